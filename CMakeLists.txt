@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.25)
+project(Lamina VERSION 0.1.0 LANGUAGES C CXX)
+
+option(LAMINA_CUDA "Build the CUDA back end if nvcc is found" ON)
+option(LAMINA_TESTS "Build the tests and the benchmark" ON)
+option(LAMINA_WERROR "Treat warnings as errors" OFF)
+
+include(cmake/Compiler.cmake)
+include(cmake/Cuda.cmake)
+
+add_subdirectory(core)
+add_subdirectory(ops)
+add_subdirectory(cpu)
+if(LAMINA_HAS_CUDA)
+  add_subdirectory(gpu)
+endif()
+add_subdirectory(io)
+add_subdirectory(pipeline)
+add_subdirectory(ui)
+add_subdirectory(app)
+
+if(LAMINA_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,34 @@
+#include "app/devices.h"
+
+#include "cpu/backend.h"
+
+namespace lamina::app {
+
+std::optional<Device> parseDevice(std::string_view name) {
+  if (name == "auto") return Device::Auto;
+  if (name == "cpu") return Device::Cpu;
+  if (name == "cuda") return Device::Cuda;
+  return std::nullopt;
+}
+
+std::shared_ptr<Backend> startGpu() {
+  throw DeviceError(
+      "This build has no CUDA. Install the CUDA toolkit from https://developer.nvidia.com/cuda-downloads "
+      "and build Lamina again.");
+}
+
+std::vector<std::pair<std::string, std::string>> describeCuda() {
+  return {{"CUDA toolkit", "not in this build"}};
+}
+
+std::shared_ptr<Backend> startBackend(Device device) {
+  if (device == Device::Cpu) return cpu::makeBackend();
+  try {
+    return startGpu();
+  } catch (const DeviceError&) {
+    if (device == Device::Cuda) throw;
+    return cpu::makeBackend();
+  }
+}
+
+}  // namespace lamina::app

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/stack_info.h"
+#include "ops/parameter.h"
+
+namespace lamina {
+
+class Plan;
+
+/// The declaration of an operation: all that the window, the command line and the manual know of it.
+struct Operation {
+  /// In recipes. It never changes.
+  std::string name{};
+  /// In menus, under `group`.
+  std::string title{};
+  std::string group{};
+  /// What it does, in a sentence or two.
+  std::string help{};
+  /// What Fiji and other programs call it, for searching.
+  std::vector<std::string> other_names{};
+  std::vector<Parameter> parameters{};
+  /// Its kernels take every sample type, so inputs are not converted to a kernel type first.
+  bool any_type = false;
+
+  /// Refuses, with UsageError, arguments that are wrong together whatever the stack. May be null.
+  void (*check)(const Arguments& arguments) = nullptr;
+  /// Starting values that suit a stack better than the defaults do. May be null.
+  ArgumentTexts (*suggest)(const StackInfo& input) = nullptr;
+  /// Fits the operation to its inputs: the step's own, then one for each Image or File argument, in the order
+  /// of `parameters`. Throws UsageError if they do not suit each other.
+  std::unique_ptr<Plan> (*plan)(const Arguments& arguments, std::span<const StackInfo> inputs) = nullptr;
+
+  /// In any letter case. Throws UsageError, with the nearest match and what is allowed.
+  const Parameter& parameter(std::string_view key) const;
+  /// Parses and checks what was typed, and adds the defaults. Throws UsageError.
+  Arguments parse(const ArgumentTexts& texts) const;
+  /// Every argument in its one spelling.
+  ArgumentTexts format(const Arguments& arguments) const;
+};
+
+/// Every operation, in the order of the menus.
+const std::vector<Operation>& operations();
+/// In any letter case. Throws UsageError, with the nearest match and what is allowed.
+const Operation& findOperation(std::string_view name);
+
+}  // namespace lamina

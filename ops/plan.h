@@ -1,0 +1,90 @@
+#pragma once
+
+#include <functional>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/stack_info.h"
+#include "ops/block.h"
+#include "ops/histogram.h"
+#include "ops/summary.h"
+
+namespace lamina {
+
+/// A box of one of a step's inputs.
+struct InputBox {
+  int input = 0;
+  Box box{};
+};
+
+/// What it takes to compute a box. The evaluator cuts work into pieces whose needs fit the budget.
+struct Needs {
+  /// These are handed to compute(), in this order.
+  std::vector<InputBox> inputs{};
+  /// The most that the plan and its kernels allocate at once, besides.
+  std::vector<BlockShape> scratch{};
+  /// compute() also reads inputs through Workspace::scan, with these rows and columns.
+  std::vector<InputBox> scanned{};
+};
+
+/// What the evaluator offers a plan while it works.
+class Workspace {
+ public:
+  virtual ~Workspace() = default;
+
+  virtual void run(const Kernel& kernel, const std::vector<Block>& inputs,
+                   const std::vector<Block>& outputs) = 0;
+  virtual Block scratch(const BlockShape& shape) = 0;
+  /// Shows `visit` a box of an input, in order of z, as many slices at a time as the budget allows.
+  virtual void scan(const InputBox& source, const std::function<void(const Block&)>& visit) = 0;
+  /// The histogram of a box of an input, with 256 bins where it is not per value. It is cached with that
+  /// input.
+  virtual Histogram histogram(const InputBox& source) = 0;
+  /// Within compute(), the summary that covers the output.
+  virtual const Summary& summary() const = 0;
+};
+
+/// The voxels that one summary covers.
+enum class SummaryScope : std::uint8_t {
+  /// The step has none.
+  None,
+  Volume,
+  /// All time points of a channel.
+  Channel,
+  /// All channels of a time point.
+  TimePoint,
+  Stack,
+};
+
+/// An operation fitted to its arguments and inputs. It is immutable, and knows neither back end nor cache.
+class Plan {
+ public:
+  explicit Plan(StackInfo output) : output_(std::move(output)) {}
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+  virtual ~Plan() = default;
+
+  const StackInfo& output() const { return output_; }
+
+  /// By default, the same box of the first input.
+  virtual Needs needs(const Box& box) const { return {.inputs = {{0, box}}}; }
+  /// Writes `output`. A voxel's value must not depend on the box that it is computed in.
+  virtual void compute(Workspace& work, const std::vector<Block>& inputs, const Block& output) const = 0;
+
+  /// Where slice `z` of a volume is an input's slice unchanged: that slice, as a box. It is then shared, not
+  /// computed. The answer is nothing for all of a volume's slices, or for none.
+  virtual std::optional<InputBox> borrow(const Box& /*slice*/) const { return std::nullopt; }
+
+  virtual SummaryScope summaryScope() const { return SummaryScope::None; }
+  /// `t` and `c` are 0 where the scope spans them. The evaluator caches the result.
+  virtual Summary summarize(Workspace& /*work*/, Index /*t*/, Index /*c*/) const { return {}; }
+  /// The scratch blocks that summarize() holds at once.
+  virtual std::vector<BlockShape> summaryScratch() const { return {}; }
+
+ private:
+  StackInfo output_;
+};
+
+}  // namespace lamina

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <exception>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "io/dataset.h"
+#include "ops/plan.h"
+#include "pipeline/recipe.h"
+
+namespace lamina {
+
+/// A digest of all that a stack's voxels depend on: the arguments of its step, and the keys of that step's
+/// inputs, back to the identity of the files.
+using NodeKey = std::array<std::uint64_t, 2>;
+
+/// A stack that can be asked for: a source, or a plan with its inputs. It is immutable and holds no voxels.
+struct Node {
+  NodeKey key{};
+  /// For progress and messages: the operation's name, or "read".
+  std::string title{};
+  StackInfo info{};
+  std::shared_ptr<const io::Source> source{};
+  std::shared_ptr<const Plan> plan{};
+  std::vector<std::shared_ptr<const Node>> inputs{};
+};
+using NodePtr = std::shared_ptr<const Node>;
+
+/// A step of a recipe, fitted to a stack.
+struct BoundStep {
+  /// What the step works on. Null if that has failed.
+  NodePtr input{};
+  /// The stack after the step. Null if the step cannot run, or if its input cannot be made.
+  NodePtr result{};
+  /// Why the step itself cannot run: an Error.
+  std::exception_ptr failure{};
+  /// For the user, such as that the input was converted to another type.
+  std::vector<std::string> notes{};
+};
+
+/// A recipe fitted to a stack.
+struct Graph {
+  NodePtr source{};
+  /// One for each step of the recipe.
+  std::vector<BoundStep> steps{};
+
+  /// The stack after the last step. Throws the first failure, if there is one.
+  NodePtr result() const;
+};
+
+/// A series as the first step sees it: with any rescale applied. Throws UsageError if there is no such
+/// series.
+NodePtr sourceNode(const io::Dataset& dataset, Index series = 0);
+
+/// Computes nothing, but opens the files that steps name. A step that cannot run is recorded, not thrown.
+Graph bindRecipe(const Recipe& recipe, const NodePtr& source);
+
+}  // namespace lamina
