@@ -1,0 +1,69 @@
+#pragma once
+
+#include <QList>
+#include <QObject>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+class QAction;
+class QMenu;
+class QWidget;
+
+namespace lamina::ui {
+
+class RecipeDocument;
+
+/// The commands that work on a recipe, for the window to put in its menus.
+class RecipeActions : public QObject {
+  Q_OBJECT
+
+ public:
+  /// `window` owns this, has the shortcuts, and is the parent of dialogs. The palette offers every action in
+  /// the window's menu bar, if it has one.
+  RecipeActions(RecipeDocument& document, QWidget* window);
+
+  /// "Process": the palette, then every operation by its group.
+  QMenu* processMenu() const { return process_menu_; }
+  /// Load, save and copy as a command.
+  QList<QAction*> fileActions() const { return file_actions_; }
+  /// Undo and redo, a separator, then stepActions().
+  QList<QAction*> editActions() const { return history_actions_ + step_actions_; }
+  /// What can be done to the selected step.
+  QList<QAction*> stepActions() const { return step_actions_; }
+  /// Opens the command palette (Ctrl+K and L).
+  QAction* paletteAction() const { return palette_action_; }
+
+  /// Offers actions in the palette that are in no menu.
+  void addToPalette(const QList<QAction*>& actions);
+  /// What the copied command reads, and the options that it needs for that, such as {"--series", "2"}.
+  void setInput(std::vector<std::filesystem::path> paths, std::vector<std::string> options = {});
+  /// Takes the recipe from a recipe file or a saved result, or tells the user why not.
+  bool loadRecipeFrom(const std::filesystem::path& path);
+
+ signals:
+  /// For the status bar, such as that the command was copied.
+  void message(const QString& text);
+
+ private:
+  void createProcessMenu();
+  void createFileActions();
+  void createEditActions();
+  QAction* createAction(const QString& text, const QString& tip, const QList<QKeySequence>& shortcuts);
+  void showPalette();
+  void load();
+  void save();
+  void copyCommand();
+
+  RecipeDocument& document_;
+  QWidget* window_;
+  QMenu* process_menu_ = nullptr;
+  QAction* palette_action_ = nullptr;
+  QList<QAction*> file_actions_;
+  QList<QAction*> history_actions_;
+  QList<QAction*> step_actions_;
+  std::vector<std::filesystem::path> input_paths_;
+  std::vector<std::string> input_options_;
+};
+
+}  // namespace lamina::ui

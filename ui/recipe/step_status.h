@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/stack_info.h"
+
+namespace lamina::ui {
+
+/// What is known of one step on the open stack.
+struct StepStatus {
+  /// What the step works on and what it gives. Missing where that cannot be made.
+  std::optional<StackInfo> input{};
+  std::optional<StackInfo> result{};
+  /// The least and the greatest value of the input, for the sliders of grey levels.
+  std::optional<Interval> input_range{};
+  /// Why the step itself cannot run. Empty if it can.
+  std::string failure{};
+  std::vector<std::string> notes{};
+  /// From its summary, such as {"threshold", 108}.
+  std::vector<std::pair<std::string, double>> values{};
+  /// What it last took to compute.
+  std::optional<double> seconds{};
+  /// From 0 to 1, while it runs. Its row shows this only once it has lasted a moment.
+  std::optional<double> progress{};
+  /// The user stopped it, so its row offers to run it again.
+  bool cancelled = false;
+
+  bool operator==(const StepStatus&) const = default;
+};
+
+struct RecipeStatus {
+  /// The name of the file, for people.
+  std::string source_name{};
+  /// Missing while no stack is open.
+  std::optional<StackInfo> source{};
+  /// One for each step of the recipe.
+  std::vector<StepStatus> steps{};
+
+  bool operator==(const RecipeStatus&) const = default;
+};
+
+}  // namespace lamina::ui
