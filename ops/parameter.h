@@ -99,6 +99,12 @@ struct Arguments {
   const T& get(const std::string& name) const {
     return std::get<T>(values.at(name));
   }
+  /// A choice as an enumerator, where `choices` are in the order of the enumeration.
+  template <class Enum>
+  Enum choice(const std::string& name, const std::vector<std::string>& choices) const {
+    return static_cast<Enum>(std::find(choices.begin(), choices.end(), get<std::string>(name)) -
+                             choices.begin());
+  }
 };
 
 }  // namespace lamina

@@ -1,9 +1,7 @@
 #pragma once
 
 #include <functional>
-#include <initializer_list>
 #include <optional>
-#include <span>
 #include <vector>
 
 #include "core/stack_info.h"
@@ -58,6 +56,20 @@ enum class SummaryScope : std::uint8_t {
   Stack,
 };
 
+/// For the output of a step that mixes values, after which a mask or labels are plain grey levels.
+inline StackInfo asIntensity(StackInfo stack) {
+  stack.kind = StackKind::Intensity;
+  return stack;
+}
+
+/// For the output of a step whose values are on a new scale, to which the file's display ranges do not apply.
+inline StackInfo withNewValues(StackInfo stack, SampleType type, StackKind kind = StackKind::Intensity) {
+  stack.type = type;
+  stack.kind = kind;
+  for (Channel& channel : stack.channels) channel.display_range.reset();
+  return stack;
+}
+
 /// An operation fitted to its arguments and inputs. It is immutable, and knows neither back end nor cache.
 class Plan {
  public:
@@ -85,6 +97,17 @@ class Plan {
 
  private:
   StackInfo output_;
+};
+
+/// A plan that only picks and reorders its inputs' slices, through borrow().
+class BorrowingPlan : public Plan {
+ public:
+  using Plan::Plan;
+
+  void compute(Workspace& /*work*/, const std::vector<Block>& /*inputs*/,
+               const Block& /*output*/) const final {
+    throw std::logic_error("A borrowed slice is never computed");
+  }
 };
 
 }  // namespace lamina

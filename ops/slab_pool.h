@@ -28,8 +28,9 @@ class SlabPool {
   Block allocate(const BlockShape& shape);
   /// What such a block counts against the budget.
   Index bytesFor(const BlockShape& shape) const;
-  /// A slab holds no more than this, unless one slice does.
-  Index slabBytes() const;
+  /// From now on a slab holds no more than this, unless one slice does. One leased slice keeps its whole
+  /// slab, so tight work needs small slabs.
+  void limitSlabs(Index bytes);
   /// Frees the slabs that are kept for reuse.
   void trim();
   MemoryUse use() const;
@@ -41,6 +42,7 @@ class SlabPool {
   Backend& backend_;
   std::function<bool()> reclaim_;
   std::shared_ptr<Shelf> shelf_;
+  Index slab_bytes_ = 0;
 };
 
 }  // namespace lamina

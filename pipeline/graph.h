@@ -25,6 +25,11 @@ struct Node {
   std::shared_ptr<const io::Source> source{};
   std::shared_ptr<const Plan> plan{};
   std::vector<std::shared_ptr<const Node>> inputs{};
+  /// The channels that the plan applies to, or none for all. The others are those of the first input.
+  std::vector<Index> channels{};
+
+  /// Where a slice is an input's slice unchanged: see Plan::borrow.
+  std::optional<InputBox> borrow(const Box& slice) const;
 };
 using NodePtr = std::shared_ptr<const Node>;
 

@@ -22,6 +22,11 @@ struct Footprint {
   std::vector<Run> runs{};
 
   static Footprint box(const Zyx<Index>& radius);
+  /// ImageJ's: the disk of its rank filters if the z radius is 0 and the others are equal, and otherwise the
+  /// ellipsoid of its 3D filters.
+  static Footprint ball(const Zyx<double>& radius);
+  /// Without the axes along which a stack of this size has one voxel.
+  Footprint flattenedFor(const Zyx<Index>& size) const;
   Index voxels() const;
   bool isBox() const { return voxels() == (2 * radius.z + 1) * (2 * radius.y + 1) * (2 * radius.x + 1); }
 };

@@ -25,6 +25,7 @@ struct Bins {
   int count = 0;
 
   LAMINA_HD double edge(int bin) const {
+    if (bin == 0) return range.low;
     return bin == count ? range.high : range.low + bin * (range.high / count - range.low / count);
   }
 

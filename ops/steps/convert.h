@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+
+#include "ops/plan.h"
+
+// The steps that the pipeline puts in by itself.
+namespace lamina::steps {
+
+/// To the kernel type that loses least: int16 for int8, and otherwise float32.
+std::unique_ptr<Plan> planToKernelType(const StackInfo& input);
+
+/// Applies the file's rescale: to int16 where that is exact for every stored value, and otherwise to float32.
+std::unique_ptr<Plan> planRescale(const StackInfo& input);
+
+/// One channel, without a copy. Throws UsageError if there is no such channel.
+std::unique_ptr<Plan> planChannel(const StackInfo& input, Index channel);
+
+}  // namespace lamina::steps

@@ -1,0 +1,21 @@
+#include "ops/steps/list.h"
+
+namespace lamina {
+
+const std::vector<Operation>& operations() {
+  // clang-format off
+  static const std::vector<Operation> list = {
+      steps::gaussian(),
+      steps::median(),
+
+      steps::math(),
+
+      steps::project(),
+
+      steps::threshold(),
+  };
+  // clang-format on
+  return list;
+}
+
+}  // namespace lamina

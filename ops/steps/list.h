@@ -1,0 +1,17 @@
+#pragma once
+
+#include "ops/operation.h"
+
+// The declaration of every operation. Each is defined in a file of this folder, and listed in list.cpp.
+namespace lamina::steps {
+
+Operation gaussian();
+Operation median();
+
+Operation math();
+
+Operation project();
+
+Operation threshold();
+
+}  // namespace lamina::steps

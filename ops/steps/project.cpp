@@ -1,0 +1,120 @@
+#include "ops/kernels/kernel.h"
+#include "ops/plan.h"
+#include "ops/steps/list.h"
+
+namespace lamina::steps {
+namespace {
+
+enum class Projection : std::uint8_t { Max, Min, Mean, Sum, Deviation };
+
+std::vector<std::string> projectionNames() {
+  return {"max", "min", "mean", "sum", "std"};
+}
+
+StackInfo projected(StackInfo stack, Projection method, bool along_time) {
+  if (along_time) {
+    stack.shape.t = 1;
+  } else {
+    stack.shape.z = 1;
+  }
+  if (method == Projection::Max || method == Projection::Min) return stack;
+  return withNewValues(stack, SampleType::Float32);
+}
+
+class ProjectPlan : public Plan {
+ public:
+  ProjectPlan(const StackInfo& input, Projection method, bool along_time)
+      : Plan(projected(input, method, along_time)),
+        input_shape_(input.shape),
+        method_(method),
+        along_time_(along_time) {}
+
+  Needs needs(const Box& box) const override {
+    Needs needs{.scanned = {{0, box}}};
+    if (fold() == Fold::Moments) needs.scratch = {momentsFor(box)};
+    return needs;
+  }
+
+  void compute(Workspace& work, const std::vector<Block>& /*inputs*/, const Block& output) const override {
+    const Box& box = output.box;
+    const Block state = fold() == Fold::Moments ? work.scratch(momentsFor(box)) : output;
+    const auto stateOf = [&](Index z) {
+      const Index depth = state.box.z.size() / box.z.size();
+      return state.withZ({z * depth, (z + 1) * depth});
+    };
+
+    if (along_time_) {
+      for (Index t = 0; t < input_shape_.t; ++t) {
+        work.scan({0, {t, box.c, box.z, box.y, box.x}}, [&](const Block& part) {
+          for (Index z = part.box.z.begin; z < part.box.z.end; ++z) {
+            work.run(FoldProjection{fold(), t == 0}, {part.withZ({z, z + 1})}, {stateOf(z)});
+          }
+        });
+      }
+    } else {
+      work.scan({0, box.withZ({0, input_shape_.z})}, [&](const Block& part) {
+        work.run(FoldProjection{fold(), part.box.z.begin == 0}, {part}, {state});
+      });
+    }
+
+    if (fold() != Fold::Moments) return;
+    for (Index z = box.z.begin; z < box.z.end; ++z) {
+      work.run(FinishProjection{statistic()}, {stateOf(z)}, {output.withZ({z, z + 1})});
+    }
+  }
+
+ private:
+  static BlockShape momentsFor(const Box& box) {
+    return {box.withZ({box.z.begin * Moments::kSlices, box.z.end * Moments::kSlices}), SampleType::Float64};
+  }
+
+  Fold fold() const {
+    return method_ == Projection::Max ? Fold::Max : method_ == Projection::Min ? Fold::Min : Fold::Moments;
+  }
+
+  Statistic statistic() const {
+    return method_ == Projection::Sum    ? Statistic::Sum
+           : method_ == Projection::Mean ? Statistic::Mean
+                                         : Statistic::Deviation;
+  }
+
+  Shape input_shape_;
+  Projection method_;
+  bool along_time_;
+};
+
+}  // namespace
+
+Operation project() {
+  return {
+      .name = "project",
+      .title = "Project",
+      .group = "Geometry",
+      .help = "Combines all slices, or all time points, into one. NaN is skipped.",
+      .other_names = {"Z Project", "Max Intensity", "Average Intensity", "Sum Slices", "Standard Deviation",
+                      "MIP"},
+      .parameters = {{.name = "method",
+                      .label = "Method",
+                      .help = "max and min keep the type, and the others give float32. std divides by n - 1.",
+                      .type = ParameterType::Choice,
+                      .default_text = "max",
+                      .choices = projectionNames()},
+                     {.name = "axis",
+                      .label = "Along",
+                      .help = "The axis that is combined.",
+                      .type = ParameterType::Choice,
+                      .default_text = "z",
+                      .choices = {"z", "t"}}},
+      .suggest =
+          [](const StackInfo& input) {
+            return ArgumentTexts{{"axis", input.shape.z == 1 && input.shape.t > 1 ? "t" : "z"}};
+          },
+      .plan = [](const Arguments& arguments, std::span<const StackInfo> inputs) -> std::unique_ptr<Plan> {
+        return std::make_unique<ProjectPlan>(inputs[0],
+                                             arguments.choice<Projection>("method", projectionNames()),
+                                             arguments.get<std::string>("axis") == "t");
+      },
+  };
+}
+
+}  // namespace lamina::steps
