@@ -38,7 +38,7 @@ double Histogram::valueOf(std::size_t bin) const {
 }
 
 Histogram gatherHistogram(SampleType type, int bins, const RunOnAll& run) {
-  if (!isFloat(type) && sampleBytes(type) <= 2) return countPerValue(type, run);
+  if (isCountedPerValue(type)) return countPerValue(type, run);
   return countInBins(std::clamp(bins, 1, CountBins::kMostBins), run);
 }
 

@@ -8,8 +8,12 @@
 
 namespace lamina {
 
-/// The finite values of some voxels, counted. Integers of up to 16 bits have one bin per value, and other
-/// types equal bins.
+/// Integers of up to 16 bits have one bin per value, and other types equal bins.
+constexpr bool isCountedPerValue(SampleType type) {
+  return !isFloat(type) && sampleBytes(type) <= 2;
+}
+
+/// The finite values of some voxels, counted.
 struct Histogram {
   /// The least and the greatest value, which are in the first and the last bin.
   Interval range{};

@@ -9,6 +9,8 @@
 
 namespace lamina {
 
+struct Holdings;
+
 /// The work that a node has cost an evaluator so far, without that of its inputs.
 struct Effort {
   Index slices = 0;
@@ -53,8 +55,7 @@ class Evaluator {
   void clear();
 
  private:
-  class Engine;
-  std::unique_ptr<Engine> engine_;
+  std::unique_ptr<Holdings> holdings_;
 };
 
 }  // namespace lamina

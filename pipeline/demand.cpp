@@ -1,0 +1,63 @@
+#include "pipeline/demand.h"
+
+namespace lamina {
+
+Box alignColumns(const Node& node, Box box) {
+  box.x = {box.x.begin - box.x.begin % kColumnAlignment,
+           std::min(roundUp(box.x.end, kColumnAlignment), node.info.shape.x)};
+  return box;
+}
+
+Index Demand::toHold(const Node& node, const Box& box) const {
+  return pool_.bytesFor({alignColumns(node, box), node.info.type});
+}
+
+Index Demand::heldFor(const Node& node, const Needs& needs) const {
+  Index bytes = 0;
+  for (const InputBox& input : needs.inputs) bytes += toHold(*node.inputs[input.input], input.box);
+  for (const BlockShape& scratch : needs.scratch) bytes += pool_.bytesFor(scratch);
+  return bytes;
+}
+
+Index Demand::toCompute(const Node& node, const Box& box) {
+  if (node.source) return 0;
+  if (const std::optional<InputBox> lender = node.borrow(box.slice(box.z.begin))) {
+    return leastToCompute(*node.inputs[lender->input], lender->box);
+  }
+  const Needs needs = node.plan->needs(alignColumns(node, box));
+  Index upstream = 0;
+  for (const InputBox& input : needs.inputs) {
+    upstream = std::max(upstream, leastToCompute(*node.inputs[input.input], input.box));
+  }
+  for (const InputBox& input : needs.scanned) {
+    upstream = std::max(upstream, leastToScan(*node.inputs[input.input], input.box));
+  }
+  return std::max(heldFor(node, needs) + upstream, leastToSummarize(node));
+}
+
+Index Demand::leastToCompute(const Node& node, const Box& box) {
+  // A step is taken to need as much at one time point as at any other, and most for its middle slice.
+  const Box slice = alignColumns(node, {0, box.c, {}, box.y, box.x}).slice(node.info.shape.z / 2);
+  const SheafKey key(node, slice);
+  if (const auto known = least_.find(key); known != least_.end()) return known->second;
+  const Index bytes = toCompute(node, slice);
+  least_.emplace(key, bytes);
+  return bytes;
+}
+
+Index Demand::leastToScan(const Node& node, const Box& box) {
+  return toHold(node, box.slice(0)) + leastToCompute(node, box);
+}
+
+Index Demand::leastToSummarize(const Node& node) {
+  if (!node.plan || node.plan->summaryScope() == SummaryScope::None) return 0;
+  Index bytes = 0;
+  for (const NodePtr& input : node.inputs) {
+    for (Index c = 0; c < input->info.shape.c; ++c) {
+      bytes = std::max(bytes, leastToScan(*input, input->info.shape.volume(0, c)));
+    }
+  }
+  return bytes + heldFor(node, {.scratch = node.plan->summaryScratch()});
+}
+
+}  // namespace lamina

@@ -1,0 +1,163 @@
+#include "pipeline/graph.h"
+
+#include <map>
+
+#include "core/text.h"
+#include "io/utf8_path.h"
+#include "ops/operation.h"
+#include "ops/steps/convert.h"
+
+namespace lamina {
+namespace {
+
+NodeKey digest(const std::string& text) {
+  const std::hash<std::string> hash;
+  return {hash(text), hash("lamina " + text)};
+}
+
+/// `recipe` says all that sets the plan apart from others with the same inputs.
+NodePtr planNode(std::string title, std::string recipe, std::unique_ptr<Plan> plan,
+                 std::vector<NodePtr> inputs, std::vector<Index> channels = {}) {
+  for (const NodePtr& input : inputs) recipe += concat("<", input->key[0], ":", input->key[1]);
+  for (const Index channel : channels) recipe += concat("#", channel);
+  Node node{digest(recipe),  std::move(title),  plan->output(),     nullptr,
+            std::move(plan), std::move(inputs), std::move(channels)};
+  if (!node.channels.empty()) {
+    // The channels that are left alone keep their meaning and their contrast.
+    const StackInfo& before = node.inputs.front()->info;
+    if (node.info.kind != before.kind) node.info.kind = StackKind::Intensity;
+    node.info.channels.resize(node.info.shape.c);
+    for (Index c = 0; c < before.shape.c; ++c) {
+      if (std::ranges::count(node.channels, c) == 0) node.info.channels[c] = before.channel(c);
+    }
+  }
+  return std::make_shared<const Node>(std::move(node));
+}
+
+/// Binds the steps of a recipe one after the other, keeping the results that have names.
+class Binder {
+ public:
+  explicit Binder(const NodePtr& source) : previous_(source), named_{{"source", source}} {}
+
+  BoundStep bind(const Step& step, std::size_t number) {
+    BoundStep bound;
+    const std::string where = concat("Step ", number, " (", step.op, "): ");
+    try {
+      bound.input = step.from.empty() ? previous_ : lookUp(step.from);
+      if (bound.input) bound.result = step.enabled ? apply(step, bound) : bound.input;
+    } catch (const UsageError& error) {
+      bound.failure = std::make_exception_ptr(UsageError(where + error.what()));
+    } catch (const Error& error) {
+      bound.failure = std::make_exception_ptr(Error(where + error.what()));
+    }
+    previous_ = bound.result;
+    if (!step.name.empty()) named_[step.name] = bound.result;
+    return bound;
+  }
+
+ private:
+  NodePtr lookUp(const std::string& name) const {
+    if (const auto found = named_.find(name); found != named_.end()) return found->second;
+    std::vector<std::string> names;
+    names.reserve(named_.size());
+    for (const auto& entry : named_) names.push_back(entry.first);
+    throw UsageError(concat("No earlier step is called '", name, "'. ", suggestAmong(name, names)));
+  }
+
+  NodePtr image(const ImageName& name) const {
+    if (name.step.empty()) return sourceNode(io::open({io::pathFromUtf8(name.path)}));
+    NodePtr node = lookUp(name.step);
+    if (!node) throw Error(concat("It needs the result called '", name.step, "', which cannot be made."));
+    if (!name.channel) return node;
+    return planNode("channel", concat("channel ", *name.channel),
+                    steps::planChannel(node->info, *name.channel), {node});
+  }
+
+  NodePtr apply(const Step& step, BoundStep& bound) const {
+    const Operation& operation = findOperation(step.op);
+    const Arguments arguments = operation.parse(step.arguments);
+
+    std::vector<NodePtr> inputs = {bound.input};
+    std::string recipe = operation.name;
+    for (const Parameter& parameter : operation.parameters) {
+      if (!arguments.has(parameter.name)) continue;
+      const Value& value = arguments.values.at(parameter.name);
+      // An image enters the key as an input, so renaming a result recomputes nothing.
+      const auto* name = std::get_if<ImageName>(&value);
+      if (name != nullptr) inputs.push_back(image(*name));
+      recipe += concat(" ", parameter.name, "=", name != nullptr ? "" : formatValue(parameter, value));
+    }
+
+    std::vector<StackInfo> infos;
+    for (NodePtr& input : inputs) {
+      if (const SampleType stored = input->info.type; !operation.any_type && !isKernelType(stored)) {
+        input = planNode("convert", "to kernel type", steps::planToKernelType(input->info), {input});
+        bound.notes.push_back(concat(infos.empty() ? "The input" : "A second image", " was converted from ",
+                                     nameOf(stored), " to ", nameOf(input->info.type), "."));
+      }
+      infos.push_back(input->info);
+    }
+
+    std::unique_ptr<Plan> plan = operation.plan(arguments, infos);
+    std::vector<Index> channels = limitedChannels(step, infos.front(), plan->output());
+    return planNode(operation.name, recipe, std::move(plan), std::move(inputs), std::move(channels));
+  }
+
+  static std::vector<Index> limitedChannels(const Step& step, const StackInfo& input,
+                                            const StackInfo& output) {
+    std::vector<Index> channels = step.channels;
+    if (channels.empty()) return channels;
+    std::ranges::sort(channels);
+    channels.erase(std::unique(channels.begin(), channels.end()), channels.end());
+    if (channels.front() < 0 || channels.back() >= input.shape.c) {
+      throw UsageError(concat("There is no channel ",
+                              channels.front() < 0 ? channels.front() : channels.back(),
+                              ": the stack has channels 0 to ", input.shape.c - 1, "."));
+    }
+    if (output.shape != input.shape || output.type != input.type) {
+      throw UsageError(
+          "channels= limits only a step that keeps the stack's type and shape, and this one does not. "
+          "Pick the channels with crop c= first.");
+    }
+    if (std::ssize(channels) == input.shape.c) channels.clear();
+    return channels;
+  }
+
+  NodePtr previous_;
+  std::map<std::string, NodePtr> named_;
+};
+
+}  // namespace
+
+std::optional<InputBox> Node::borrow(const Box& slice) const {
+  if (!channels.empty() && !std::ranges::binary_search(channels, slice.c)) return InputBox{0, slice};
+  return plan ? plan->borrow(slice) : std::nullopt;
+}
+
+NodePtr Graph::result() const {
+  for (const BoundStep& step : steps) {
+    if (step.failure) std::rethrow_exception(step.failure);
+  }
+  return steps.empty() ? source : steps.back().result;
+}
+
+NodePtr sourceNode(const io::Dataset& dataset, Index series) {
+  if (!Range{0, std::ssize(dataset.series)}.contains(series)) {
+    throw UsageError(
+        concat(dataset.name, " has no series ", series, ". Allowed: 0 to ", dataset.series.size() - 1, "."));
+  }
+  const std::shared_ptr<const io::Source>& source = dataset.series[series].source;
+  NodePtr stored = std::make_shared<const Node>(
+      Node{digest(concat(series, " of ", dataset.identity)), "read", source->info(), source});
+  if (!stored->info.rescale) return stored;
+  return planNode("rescale", "rescale", steps::planRescale(stored->info), {stored});
+}
+
+Graph bindRecipe(const Recipe& recipe, const NodePtr& source) {
+  Graph graph{source};
+  Binder binder(source);
+  for (const Step& step : recipe.steps) graph.steps.push_back(binder.bind(step, graph.steps.size() + 1));
+  return graph;
+}
+
+}  // namespace lamina

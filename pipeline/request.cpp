@@ -1,0 +1,236 @@
+#include "pipeline/request.h"
+
+#include <chrono>
+
+#include "core/text.h"
+
+namespace lamina {
+namespace {
+
+Box wholeSlices(const Node& node, const Box& box) {
+  return node.info.shape.volume(box.t, box.c).withZ(box.z);
+}
+
+/// An amount for --memory that is no less than `bytes`.
+std::string memoryArgument(Index bytes) {
+  constexpr Index kMebibyte = Index{1} << 20;
+  return bytes < 8 * kMebibyte ? concat(divideUp(bytes, 1024), "K") : concat(divideUp(bytes, kMebibyte), "M");
+}
+
+}  // namespace
+
+class Request::StepWorkspace : public Workspace {
+ public:
+  StepWorkspace(Request& request, const Node& node, Scope scope, const Summary* summary = nullptr)
+      : request_(request), node_(node), scope_(std::move(scope)), summary_(summary) {
+    scope_.title = node.title;
+  }
+
+  void run(const Kernel& kernel, const std::vector<Block>& inputs,
+           const std::vector<Block>& outputs) override {
+    scope_.job.throwIfStopped();
+    request_.holdings_.backend->run(kernel, {inputs, outputs, request_.holdings_.pool, scope_.job});
+  }
+  Block scratch(const BlockShape& shape) override { return request_.holdings_.pool.allocate(shape); }
+  void scan(const InputBox& source, const BlockVisitor& visit) override {
+    request_.scan(*node_.inputs.at(source.input), source.box, scope_, visit);
+  }
+  Histogram histogram(const InputBox& source) override {
+    return request_.histogram(*node_.inputs.at(source.input), source.box, 256, scope_);
+  }
+  const Summary& summary() const override { return *summary_; }
+
+ private:
+  Request& request_;
+  const Node& node_;
+  Scope scope_;
+  const Summary* summary_;
+};
+
+Request::Scope Request::admit(const Node& node, Index c, const std::function<Index(Demand&, Index)>& least,
+                              const Job& job) {
+  const Index budget = holdings_.pool.use().budget_bytes;
+  Index needed = least(demand_, c);
+  if (needed > budget) {
+    for (Index other = 0; other < node.info.shape.c; ++other)
+      needed = std::max(needed, least(demand_, other));
+    throw OutOfMemory(concat("A memory budget of ", formatBytes(budget), " is too small for '", node.title,
+                             "' on this stack. Give it --memory ", memoryArgument(needed), " or more."));
+  }
+  // A block can keep part of a slab alive beyond each of its ends. A quarter of what is spare is left for
+  // that.
+  const Index reserve = (budget - needed) / 4;
+  holdings_.pool.limitSlabs(reserve / (2 * demand_.blocksSeen() + 2));
+  return {budget - reserve, job, node.title};
+}
+
+bool Request::holds(const Node& node, const Box& box) const {
+  if (!node.borrow(box.slice(box.z.begin))) {
+    return holdings_.slices.holds({node, wholeSlices(node, box)}, box.z) ||
+           holdings_.slices.holds({node, alignColumns(node, box)}, box.z);
+  }
+  for (Index z = box.z.begin; z < box.z.end; ++z) {
+    const InputBox lender = node.borrow(box.slice(z)).value();
+    if (!holds(*node.inputs[lender.input], lender.box)) return false;
+  }
+  return true;
+}
+
+Block Request::fetch(const Node& node, const Box& box, const Scope& scope) {
+  if (!node.info.shape.contains(box))
+    throw std::logic_error("A box outside the stack was asked of " + node.title);
+  const Box whole = wholeSlices(node, box);
+  return fetchExactly(node, holds(node, whole) ? whole : alignColumns(node, box), scope);
+}
+
+Block Request::fetchOrStartAfresh(const Node& node, const Box& box, const Scope& scope) {
+  try {
+    return fetch(node, box, scope);
+  } catch (const OutOfMemory&) {
+    holdings_.slices.clear();
+    return fetch(node, box, scope);
+  }
+}
+
+Block Request::fetchExactly(const Node& node, const Box& box, const Scope& scope) {
+  if (node.borrow(box.slice(box.z.begin))) return borrow(node, box, scope);
+
+  const SheafKey key(node, box);
+  Block result;
+  // All that is cached is leased first, so that computing the rest cannot evict it.
+  for (const SliceCache::Stretch& stretch : holdings_.slices.take(key, box.z)) {
+    if (stretch.block) {
+      result.append(*stretch.block);
+      continue;
+    }
+    inPieces(
+        box.withZ(stretch.z), scope, [&](const Box& piece) { return demand_.toCompute(node, piece); },
+        [&](const Box& piece, const Scope& inner) {
+          const Block block = computePiece(node, piece, inner);
+          holdings_.slices.add(key, block);
+          result.append(block);
+        });
+  }
+  return result;
+}
+
+Block Request::borrow(const Node& node, const Box& box, const Scope& scope) {
+  Block result;
+  for (Index z = box.z.begin; z < box.z.end;) {
+    // Slices that lie side by side in the input, in either order, are fetched together.
+    InputBox run = node.borrow(box.slice(z)).value();
+    std::vector<Index> order = {run.box.z.begin};
+    for (++z; z < box.z.end; ++z) {
+      const InputBox next = node.borrow(box.slice(z)).value();
+      const Index slice = next.box.z.begin;
+      if (next.input != run.input || next.box != run.box.slice(slice) || !run.box.z.grown(1).contains(slice))
+        break;
+      run.box.z = {std::min(run.box.z.begin, slice), std::max(run.box.z.end, slice + 1)};
+      order.push_back(slice);
+    }
+    const Block lent = fetchExactly(*node.inputs[run.input], run.box, scope);
+    for (const Index slice : order) result.append(lent.withZ({slice, slice + 1}));
+  }
+  result.box = box;
+  return result;
+}
+
+Block Request::computePiece(const Node& node, const Box& box, const Scope& scope) {
+  Block output;
+  if (node.source) {
+    output = holdings_.pool.allocate({box, node.info.type});
+    charge(node, [&] {
+      holdings_.backend->upload(output, [&](Index z, const PlaneView& plane) {
+        scope.job.throwIfStopped();
+        node.source->read(box.slice(z), plane);
+      });
+    }).slices += box.z.size();
+    return output;
+  }
+
+  const std::shared_ptr<const Summary> found = summary(node, box.t, box.c, scope);
+  const Needs needs = node.plan->needs(box);
+  const Scope inner{scope.room_bytes - demand_.heldFor(node, needs), scope.job, scope.title};
+  std::vector<Block> inputs;
+  inputs.reserve(needs.inputs.size());
+  for (const InputBox& input : needs.inputs)
+    inputs.push_back(fetch(*node.inputs[input.input], input.box, inner));
+
+  output = holdings_.pool.allocate({box, node.info.type});
+  StepWorkspace work(*this, node, inner, found.get());
+  charge(node, [&] { node.plan->compute(work, inputs, output); }).slices += box.z.size();
+  return output;
+}
+
+void Request::scan(const Node& node, const Box& box, const Scope& scope, const BlockVisitor& visit) {
+  inPieces(
+      box, scope,
+      [&](const Box& piece) { return demand_.toHold(node, piece) + demand_.toCompute(node, piece); },
+      [&](const Box& piece, Scope inner) {
+        inner.room_bytes -= demand_.toHold(node, piece);
+        visit(fetchOrStartAfresh(node, piece, inner));
+      });
+}
+
+Histogram Request::histogram(const Node& node, const Box& box, int bins, const Scope& scope) {
+  if (box != wholeSlices(node, box)) throw std::logic_error("A histogram covers whole slices");
+  const Holdings::Key key{
+      node.key, {box.t, box.c, box.z.begin, box.z.end, isCountedPerValue(node.info.type) ? 0 : bins}};
+  if (const Histogram* known = holdings_.histograms.find(key)) return *known;
+
+  const Histogram gathered = gatherHistogram(node.info.type, bins, [&](const Kernel& kernel) {
+    scan(node, box, scope, [&](const Block& block) {
+      holdings_.backend->run(kernel, {{&block, 1}, {}, holdings_.pool, scope.job});
+    });
+  });
+  return holdings_.histograms.add(key, gathered, std::ssize(gathered.counts) * sizeof(std::uint64_t));
+}
+
+std::shared_ptr<const Summary> Request::summary(const Node& node, Index t, Index c, const Scope& scope) {
+  const SummaryScope covers = node.plan ? node.plan->summaryScope() : SummaryScope::None;
+  if (covers == SummaryScope::None || node.borrow(node.info.shape.volume(t, c).slice(0))) return nullptr;
+  if (covers == SummaryScope::Channel || covers == SummaryScope::Stack) t = 0;
+  if (covers == SummaryScope::TimePoint || covers == SummaryScope::Stack) c = 0;
+  const Holdings::Key key{node.key, {t, c}};
+  if (const auto* known = holdings_.summaries.find(key)) return *known;
+
+  const Index scratch_bytes = demand_.heldFor(node, {.scratch = node.plan->summaryScratch()});
+  StepWorkspace work(*this, node, {scope.room_bytes - scratch_bytes, scope.job});
+  std::shared_ptr<const Summary> made;
+  charge(node, [&] { made = std::make_shared<const Summary>(node.plan->summarize(work, t, c)); }).summaries +=
+      1;
+  return holdings_.summaries.add(key, made, made->table.rows() * made->table.columns.size() * sizeof(double));
+}
+
+void Request::inPieces(const Box& box, const Scope& scope, const std::function<Index(const Box&)>& bytes,
+                       const std::function<void(const Box&, const Scope&)>& work) {
+  const Index deepest = std::max<Index>(1, holdings_.backend->pieceVoxels() / box.slice(0).voxels());
+  for (Index z = box.z.begin; z < box.z.end;) {
+    scope.job.throwIfStopped();
+    Box piece = box.withZ(Range{z, z + deepest}.within(box.z));
+    if (piece.z.size() > 1) {
+      // Half of the room that one slice would leave goes to a deeper piece, and half to the steps upstream.
+      const Index limit = (bytes(box.slice(z)) + scope.room_bytes) / 2;
+      while (piece.z.size() > 1 && bytes(piece) > limit) piece.z.end = z + divideUp(piece.z.size(), 2);
+    }
+    if (piece == box) return work(piece, scope);
+    scope.job.report(scope.title, static_cast<double>(z - box.z.begin) / static_cast<double>(box.z.size()));
+    work(piece, {scope.room_bytes, scope.job.silent(), scope.title});
+    z = piece.z.end;
+  }
+}
+
+Effort& Request::charge(const Node& node, const std::function<void()>& work) {
+  const double charged_before = charged_seconds_;
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  holdings_.backend->finish();
+  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+
+  Effort& effort = holdings_.efforts.add(node.key, {});
+  effort.seconds += seconds - (charged_seconds_ - charged_before);
+  charged_seconds_ = charged_before + seconds;
+  return effort;
+}
+
+}  // namespace lamina

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "pipeline/bounded_map.h"
+#include "pipeline/demand.h"
+#include "pipeline/evaluator.h"
+
+namespace lamina {
+
+/// What an evaluator keeps from one request to the next.
+struct Holdings {
+  /// A node, then t, c and whatever else tells its entries apart.
+  using Key = std::pair<NodeKey, std::array<Index, 5>>;
+  static constexpr Index kHostBytes = Index{64} << 20;
+
+  Holdings(std::shared_ptr<Backend> device, Index budget_bytes)
+      : backend(std::move(device)), pool(*backend, budget_bytes, [this] { return slices.evict(); }) {}
+
+  std::shared_ptr<Backend> backend;
+  SlabPool pool;
+  SliceCache slices;
+  BoundedMap<Key, Histogram> histograms{kHostBytes};
+  BoundedMap<Key, std::shared_ptr<const Summary>> summaries{kHostBytes};
+  BoundedMap<NodeKey, Effort> efforts{kHostBytes / 16};
+};
+
+/// One call on the evaluator. It walks backward through the graph for what is missing, and computes forward.
+class Request {
+ public:
+  /// What a part of the request may use.
+  struct Scope {
+    Index room_bytes = 0;
+    /// The outermost loop of several pieces reports progress, and those within it do not.
+    Job job{};
+    /// The step that the user is waiting for.
+    std::string_view title{};
+  };
+  using BlockVisitor = std::function<void(const Block&)>;
+
+  explicit Request(Holdings& holdings) : holdings_(holdings), demand_(holdings.pool) {}
+
+  /// Opens the request. `least` gives the bytes that it needs at the least for a channel of `node`.
+  /// Throws OutOfMemory, naming a budget that would do for every channel.
+  Scope admit(const Node& node, Index c, const std::function<Index(Demand&, Index c)>& least, const Job& job);
+
+  /// The room of `scope` is besides that for the box itself.
+  Block fetch(const Node& node, const Box& box, const Scope& scope);
+  /// As fetch(). Cached slices may lie in larger slabs than the request counted on, so if memory runs out
+  /// this tries once more without them.
+  Block fetchOrStartAfresh(const Node& node, const Box& box, const Scope& scope);
+  void scan(const Node& node, const Box& box, const Scope& scope, const BlockVisitor& visit);
+  Histogram histogram(const Node& node, const Box& box, int bins, const Scope& scope);
+  std::shared_ptr<const Summary> summary(const Node& node, Index t, Index c, const Scope& scope);
+
+  /// Whether fetch() has nothing to compute.
+  bool holds(const Node& node, const Box& box) const;
+  Demand& demand() { return demand_; }
+
+ private:
+  class StepWorkspace;
+
+  Block fetchExactly(const Node& node, const Box& box, const Scope& scope);
+  Block borrow(const Node& node, const Box& box, const Scope& scope);
+  Block computePiece(const Node& node, const Box& box, const Scope& scope);
+  /// Calls `work` on `box`, as many slices at a time as `bytes` says fit.
+  void inPieces(const Box& box, const Scope& scope, const std::function<Index(const Box&)>& bytes,
+                const std::function<void(const Box&, const Scope&)>& work);
+  /// Runs `work` to its end on the back end, and puts its time down to `node`, less that of other nodes
+  /// within it.
+  Effort& charge(const Node& node, const std::function<void()>& work);
+
+  Holdings& holdings_;
+  Demand demand_;
+  double charged_seconds_ = 0;
+};
+
+}  // namespace lamina

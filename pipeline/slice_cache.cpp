@@ -1,0 +1,61 @@
+#include "pipeline/slice_cache.h"
+
+namespace lamina {
+
+std::vector<SliceCache::Stretch> SliceCache::take(const SheafKey& key, Range z) {
+  std::vector<Stretch> stretches;
+  Index next = z.begin;
+  for (auto at = index_.lower_bound({key, z.begin}); at != index_.end() && at->first.first == key; ++at) {
+    const Block& slab = at->second->slab;
+    const Range shared = slab.box.z.within(z);
+    if (shared.empty()) break;
+    if (next < shared.begin) stretches.push_back({{next, shared.begin}});
+    stretches.push_back({shared, slab.withZ(shared)});
+    entries_.splice(entries_.end(), entries_, at->second);
+    next = shared.end;
+  }
+  if (next < z.end) stretches.push_back({{next, z.end}});
+  return stretches;
+}
+
+bool SliceCache::holds(const SheafKey& key, Range z) const {
+  for (auto at = index_.lower_bound({key, z.begin}); !z.empty(); ++at) {
+    if (at == index_.end() || at->first.first != key || !at->second->slab.box.z.contains(z.begin))
+      return false;
+    z.begin = at->second->slab.box.z.end;
+  }
+  return true;
+}
+
+void SliceCache::add(const SheafKey& key, const Block& block) {
+  const Index depth = block.box.z.size();
+  for (Index first = 0, last = 0; first < depth; first = last) {
+    while (last < depth && block.leases[last] == block.leases[first]) ++last;
+    const Range z{block.box.z.begin + first, block.box.z.begin + last};
+    const Address address{key, z.end - 1};
+    index_.emplace(address, entries_.insert(entries_.end(), {address, block.withZ(z)}));
+  }
+}
+
+bool SliceCache::evict() {
+  // An entry holds one lease per slice. Any more are another block's.
+  const auto unused = std::ranges::find_if(entries_, [](const Entry& entry) {
+    return entry.slab.leases.front().use_count() == std::ssize(entry.slab.leases);
+  });
+  if (unused == entries_.end()) return false;
+  index_.erase(unused->address);
+  entries_.erase(unused);
+  return true;
+}
+
+void SliceCache::forget(const NodeKey& node) {
+  std::erase_if(index_, [&](const auto& item) { return item.first.first.node == node; });
+  entries_.remove_if([&](const Entry& entry) { return entry.address.first.node == node; });
+}
+
+void SliceCache::clear() {
+  index_.clear();
+  entries_.clear();
+}
+
+}  // namespace lamina
