@@ -1,3 +1,4 @@
+find_package(nlohmann_json REQUIRED)
 lamina_optimise_lightly()
 
 add_library(lamina_pipeline STATIC
@@ -5,7 +6,12 @@ add_library(lamina_pipeline STATIC
   evaluator.cpp
   export.cpp
   graph.cpp
+  recipe.cpp
+  recipe_file.cpp
+  recipe_json.cpp
   request.cpp
   slice_cache.cpp
+  step_settings.cpp
+  table_file.cpp
 )
-target_link_libraries(lamina_pipeline PUBLIC lamina_io lamina_ops)
+target_link_libraries(lamina_pipeline PUBLIC lamina_io lamina_ops PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,58 @@
+#include "pipeline/table_file.h"
+
+#include <algorithm>
+
+#include "core/text.h"
+#include "io/atomic_file.h"
+
+namespace lamina {
+namespace {
+
+std::vector<double>& columnNamed(Table& table, const std::string& name) {
+  const auto found = std::ranges::find(table.columns, name, &Table::Column::name);
+  return found != table.columns.end() ? found->values
+                                      : table.columns.emplace_back(Table::Column{name}).values;
+}
+
+std::string csvField(const std::string& text) {
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  std::string field = "\"";
+  for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
+  return field + '"';
+}
+
+}  // namespace
+
+void appendRows(Table& all, const Table& part, Index t, Index c) {
+  const std::size_t rows = all.rows() + part.rows();
+  columnNamed(all, "t");
+  columnNamed(all, "c");
+  for (const Table::Column& column : part.columns) {
+    std::vector<double>& values = columnNamed(all, column.name);
+    values.insert(values.end(), column.values.begin(), column.values.end());
+  }
+  // These are full already where the part has its own.
+  columnNamed(all, "t").resize(rows, static_cast<double>(t));
+  columnNamed(all, "c").resize(rows, static_cast<double>(c));
+}
+
+std::string tableToCsv(const Table& table) {
+  std::string csv;
+  const auto add_line = [&](const auto& field_of) {
+    for (const Table::Column& column : table.columns) {
+      csv += field_of(column);
+      csv += &column == &table.columns.back() ? '\n' : ',';
+    }
+  };
+  add_line([](const Table::Column& column) { return csvField(column.name); });
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    add_line([row](const Table::Column& column) { return formatNumber(column.values.at(row)); });
+  }
+  return csv;
+}
+
+void saveTable(const Table& table, const std::filesystem::path& path, bool overwrite) {
+  io::writeTextFile(path, tableToCsv(table), overwrite);
+}
+
+}  // namespace lamina

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "core/box.h"
+#include "ops/summary.h"
+
+namespace lamina {
+
+/// Adds the rows that a step found in one volume to `all`, behind columns `t` and `c` unless `part` has its
+/// own. Every part has the same columns.
+void appendRows(Table& all, const Table& part, Index t, Index c);
+
+/// A header, then a line for each row. Numbers read back exactly, and have decimal points in any locale.
+std::string tableToCsv(const Table& table);
+/// Throws Error, also if the file exists and `overwrite` is false.
+void saveTable(const Table& table, const std::filesystem::path& path, bool overwrite);
+
+}  // namespace lamina
