@@ -1,0 +1,35 @@
+find_package(hwy 1.0 REQUIRED)
+
+# Each of these includes itself once for every instruction set.
+set(highway_sources
+  simd/exchange.cpp
+  simd/instruction_set.cpp
+  simd/weighted_sum.cpp
+)
+set_source_files_properties(${highway_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_library(lamina_cpu STATIC
+  backend.cpp
+  colour_table.cpp
+  host_memory.cpp
+  kernels/convolve.cpp
+  kernels/median.cpp
+  kernels/pointwise.cpp
+  kernels/project.cpp
+  kernels/statistics.cpp
+  median/network.cpp
+  median/network_median.cpp
+  median/sliding_median.cpp
+  presenter.cpp
+  simd/samples.cpp
+  strips.cpp
+  ${highway_sources}
+)
+target_link_libraries(lamina_cpu PUBLIC lamina_core lamina_ops PRIVATE hwy::hwy hwy::hwy_contrib)
+
+# Three instruction sets keep the build short: the baseline, AVX2 and AVX-512, or NEON on Arm.
+target_compile_definitions(lamina_cpu PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+# Nothing reads errno or the floating-point flags, and keeping them right stops loops from being vectorised.
+# Neither option changes a value.
+target_compile_options(lamina_cpu PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang>:-fno-math-errno;-fno-trapping-math>")

@@ -1,0 +1,71 @@
+#include "cpu/backend.h"
+
+#include "core/text.h"
+#include "cpu/host_memory.h"
+#include "cpu/kernels.h"
+#include "cpu/presenter.h"
+
+namespace lamina::cpu {
+namespace {
+
+class HostSlab final : public Slab {
+ public:
+  HostSlab(Index pitch_bytes, Index rows) : pitch_bytes_(pitch_bytes), memory_(pitch_bytes * rows) {}
+
+  std::byte* data() const override { return memory_.data(); }
+  Index pitchBytes() const override { return pitch_bytes_; }
+
+ private:
+  Index pitch_bytes_;
+  HostBuffer memory_;
+};
+
+/// It has no queue: each call returns when its work is done.
+class CpuBackend final : public Backend {
+ public:
+  explicit CpuBackend(int threads) : threads_(std::make_shared<ThreadPool>(threads)) {}
+
+  std::string name() const override { return "cpu"; }
+  std::string description() const override {
+    return concat("CPU, ", threads_->size(), threads_->size() == 1 ? " thread" : " threads");
+  }
+  // The other half is for the files' pages, and for other programs.
+  Index defaultBudgetBytes() const override { return usableMemoryBytes() / 2; }
+  Index pieceVoxels() const override { return Index{std::max(threads_->size(), 8)} << 21; }
+
+  Index pitchFor(Index row_bytes) const override { return roundUp(row_bytes, kCacheLineBytes); }
+  std::unique_ptr<Slab> allocate(Index row_bytes, Index rows) override {
+    return std::make_unique<HostSlab>(pitchFor(row_bytes), rows);
+  }
+
+  void upload(const Block& block, const PlaneVisitor& fill) override {
+    threads_->forEach(block.box.z.size(), [&](Index slice) {
+      const Index z = block.box.z.begin + slice;
+      fill(z, block.hostPlane(z));
+    });
+  }
+  void download(const Block& block, const PlaneVisitor& read) override {
+    for (Index z = block.box.z.begin; z < block.box.z.end; ++z) read(z, block.hostPlane(z));
+  }
+  void run(const Kernel& kernel, const Launch& launch) override {
+    try {
+      kernel.visit([&](const auto& chosen) { cpu::run(chosen, launch, *threads_); });
+    } catch (const std::bad_alloc&) {
+      throw OutOfMemory("The computer ran out of memory. Close other programs, or lower --memory.");
+    }
+  }
+  void finish() override {}
+
+  std::unique_ptr<Presenter> makePresenter() override { return cpu::makePresenter(threads_); }
+
+ private:
+  std::shared_ptr<ThreadPool> threads_;
+};
+
+}  // namespace
+
+std::shared_ptr<Backend> makeBackend(int threads) {
+  return std::make_shared<CpuBackend>(threads);
+}
+
+}  // namespace lamina::cpu

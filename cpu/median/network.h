@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "cpu/simd/exchange.h"
+#include "ops/kernels/median.h"
+
+namespace lamina::cpu {
+
+/// A selection network for the medians of a few voxels that lie one below the other, and so share most of
+/// their footprints. Its places are numbered: first the taps, which are only read, and then the slots.
+struct MedianNetwork {
+  /// The offsets that it reads, from the topmost voxel.
+  std::vector<Zyx<int>> taps{};
+  Index slots = 0;
+  std::vector<Exchange> exchanges{};
+  /// Where the median of each voxel ends up.
+  std::vector<std::uint32_t> medians{};
+};
+
+MedianNetwork buildMedianNetwork(const Footprint& footprint, int rows);
+
+}  // namespace lamina::cpu
