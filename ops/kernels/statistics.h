@@ -26,7 +26,9 @@ struct Bins {
 
   LAMINA_HD double edge(int bin) const {
     if (bin == 0) return range.low;
-    return bin == count ? range.high : range.low + bin * (range.high / count - range.low / count);
+    if (bin == count) return range.high;
+    // Halving first keeps the widest range of doubles finite.
+    return 2 * (range.low / 2 + bin * (range.high / count / 2 - range.low / count / 2));
   }
 
   /// The bin of a value, or -1 for NaN and for a value outside the range.
