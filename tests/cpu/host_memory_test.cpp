@@ -1,0 +1,59 @@
+#include "cpu/host_memory.h"
+
+#include <fstream>
+
+#include "tests/support/environment.h"
+
+namespace lamina::testing {
+namespace {
+
+class ControlGroups : public ::testing::Test {
+ protected:
+  void write(const std::filesystem::path& name, const std::string& text) const {
+    std::filesystem::create_directories((root_ / name).parent_path());
+    std::ofstream(root_ / name) << text << '\n';
+  }
+  std::optional<Index> limit() const { return cpu::controlGroupLimitBytes(root_.path()); }
+
+ private:
+  TemporaryFolder root_;
+};
+
+TEST_F(ControlGroups, NoneMeansNoLimit) {
+  EXPECT_EQ(limit(), std::nullopt);
+  write("proc/self/cgroup", "0::/");
+  write("sys/fs/cgroup/memory.max", "max");
+  EXPECT_EQ(limit(), std::nullopt);
+}
+
+TEST_F(ControlGroups, AContainerSeesItsLimitAtTheRoot) {
+  write("proc/self/cgroup", "0::/");
+  write("sys/fs/cgroup/memory.max", "8589934592");
+  EXPECT_EQ(limit(), Index{8} << 30);
+}
+
+TEST_F(ControlGroups, TheTightestParentCounts) {
+  write("proc/self/cgroup", "0::/slurm/job_7/step_0");
+  write("sys/fs/cgroup/slurm/memory.max", "9000");
+  write("sys/fs/cgroup/slurm/job_7/memory.max", "5000");
+  write("sys/fs/cgroup/slurm/job_7/step_0/memory.max", "max");
+  write("sys/fs/cgroup/slurm/job_8/memory.max", "1000");
+  EXPECT_EQ(limit(), 5000);
+}
+
+TEST_F(ControlGroups, ReadsVersionOne) {
+  write("proc/self/cgroup", "5:cpu,cpuacct:/other\n4:memory:/job");
+  write("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712");
+  write("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "7000");
+  write("sys/fs/cgroup/memory/other/memory.limit_in_bytes", "1000");
+  EXPECT_EQ(limit(), 7000);
+}
+
+TEST(HostBuffer, BeginsAtACacheLine) {
+  for (const Index bytes : {1, 100, 5000, 5'000'000}) {
+    EXPECT_EQ(reinterpret_cast<std::uintptr_t>(cpu::HostBuffer(bytes).data()) % cpu::kCacheLineBytes, 0U);
+  }
+}
+
+}  // namespace
+}  // namespace lamina::testing

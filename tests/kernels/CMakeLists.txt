@@ -1,0 +1,12 @@
+lamina_test(kernels
+  SOURCES
+    convolve_test.cpp
+    kernel_test.cpp
+    median_test.cpp
+    pointwise_test.cpp
+    presenter_test.cpp
+    project_test.cpp
+    statistics_test.cpp
+    transfer_test.cpp
+  LIBRARIES lamina_test_support
+)

@@ -1,0 +1,155 @@
+#include "ops/presenter.h"
+
+#include <cmath>
+
+#include "tests/kernels/kernel_test.h"
+
+namespace lamina::testing {
+namespace {
+
+struct HostLayer {
+  Volume slice;
+  Shading shading;
+};
+
+/// A picture is a volume with one slice for each byte of a pixel: blue, green, red and alpha.
+Box boxOfPicture(const Viewport& viewport) {
+  return boxOf({4, viewport.height, viewport.width});
+}
+
+int byteOf(Rgb colour, Index byte) {
+  return std::array<int, 4>{colour.blue, colour.green, colour.red, 255}[byte];
+}
+
+Rgb colourOf(double value, const Shading& shading) {
+  const auto [low, high] = shading.range;
+  if (!(value > low)) return shading.colours.front();
+  if (value >= high) return shading.colours.back();
+  return shading
+      .colours[std::lround(255 * std::pow((value / 2 - low / 2) / (high / 2 - low / 2), shading.gamma))];
+}
+
+constexpr Rgb kBackdrop{12, 34, 56};
+
+Volume pictureOf(const std::vector<HostLayer>& layers, const Viewport& viewport) {
+  return tabulate(boxOfPicture(viewport), SampleType::UInt8, [&](Index byte, Index row, Index column) {
+    const auto y = static_cast<Index>(std::floor(viewport.top + (row + 0.5) / viewport.zoom));
+    const auto x = static_cast<Index>(std::floor(viewport.left + (column + 0.5) / viewport.zoom));
+    bool covered = false;
+    int sum = 0;
+    for (const auto& [slice, shading] : layers) {
+      if (!slice.box().y.contains(y) || !slice.box().x.contains(x)) continue;
+      covered = true;
+      sum += byteOf(colourOf(slice.at(slice.box().z.begin, y, x), shading), byte);
+    }
+    return covered ? sum : byteOf(kBackdrop, byte);
+  });
+}
+
+/// Random uint8 voxels, each of which is the very entry of a random colour, so that nothing is rounded.
+HostLayer exactLayer(const Box& box, std::uint64_t seed, double brightest = 255) {
+  const Volume bytes = Volume::random(boxOf({1, 256, 3}), SampleType::UInt8, seed + 1000, {0, brightest});
+  Shading shading{{0, 255}};
+  for (Index entry = 0; entry < 256; ++entry) {
+    const auto* rgb = bytes.plane(0).row<std::uint8_t>(entry);
+    shading.colours[entry] = {rgb[0], rgb[1], rgb[2]};
+  }
+  return {Volume::random(box, SampleType::UInt8, seed), shading};
+}
+
+class Presenting : public KernelTest {
+ protected:
+  Presenter& presenter() {
+    if (!presenter_) presenter_ = backend().makePresenter();
+    return *presenter_;
+  }
+
+  ::testing::AssertionResult draws(const std::vector<HostLayer>& layers, const Viewport& viewport,
+                                   double tolerance = 0) {
+    Scene scene{viewport, {}, kBackdrop};
+    for (const auto& [slice, shading] : layers) scene.layers.push_back({toBlock(slice), shading});
+    backend().finish();
+    constexpr std::uint32_t kUntouched = 0x12345678;
+    std::vector<std::uint32_t> pixels(Index{viewport.width} * viewport.height + 1, kUntouched);
+    presenter().draw(scene, std::span(pixels).first(pixels.size() - 1));
+    EXPECT_EQ(pixels.back(), kUntouched) << "The presenter wrote past the picture";
+
+    const Volume found =
+        tabulate(boxOfPicture(viewport), SampleType::UInt8, [&](Index byte, Index row, Index column) {
+          return pixels[row * viewport.width + column] >> 8 * byte & 255;
+        });
+    return closeVoxels(found, pictureOf(layers, viewport), tolerance)
+           << concat("\nz is the byte: blue, green, red, alpha. ", layers.size(), " layers, from left ",
+                     viewport.left, " and top ", viewport.top, ", zoom ", viewport.zoom);
+  }
+
+ private:
+  std::unique_ptr<Presenter> presenter_;
+};
+
+TEST_P(Presenting, ZoomsAndPans) {
+  const std::vector layers = {exactLayer(boxOf({1, 71, 133}), 1)};
+  for (const double zoom : {1.0, 2.0, 0.5, 0.013, 0.37, 1.5, 7.3, 300.0}) {
+    for (const auto& [left, top] : {std::pair{0.0, 0.0}, {-20.25, -3.5}, {100.7, 60.1}, {-1e10, 1e10}}) {
+      ASSERT_TRUE(draws(layers, {151, 83, left, top, zoom}));
+    }
+  }
+}
+
+TEST_P(Presenting, PicturesOfOddSizes) {
+  const std::vector layers = {exactLayer(boxOf({1, 300, 1100}), 2)};
+  for (const auto& [width, height] : {std::pair{1, 1}, {3, 300}, {1025, 33}, {1920, 270}, {31, 7}, {0, 0}}) {
+    ASSERT_TRUE(draws(layers, {width, height, -2, -1, 1}));
+  }
+}
+
+TEST_P(Presenting, NoLayersLeaveTheBackground) {
+  ASSERT_TRUE(draws({}, {70, 40}));
+}
+
+TEST_P(Presenting, LayersAddUpWhereTheyOverlap) {
+  const std::vector layers = {exactLayer({0, 0, {5, 6}, {10, 40}, {32, 99}}, 3),
+                              exactLayer({0, 1, {5, 6}, {25, 60}, {64, 150}}, 4),
+                              exactLayer({0, 2, {0, 1}, {0, 30}, {0, 70}}, 5)};
+  for (const double zoom : {1.0, 0.6, 2.5}) ASSERT_TRUE(draws(layers, {170, 90, -5, -5, zoom}));
+}
+
+TEST_P(Presenting, ManyLayers) {
+  std::vector<HostLayer> layers;
+  while (layers.size() < 40) {
+    layers.push_back(exactLayer(boxOf({1, 9, 35}), layers.size(), 8));
+    ASSERT_TRUE(draws(layers, {40, 12, -1, -1, 1}));
+  }
+}
+
+TEST_P(Presenting, EveryTypeAtEveryContrast) {
+  const Box box{0, 0, {3, 4}, {2, 33}, {32, 163}};
+  for (const SampleType type : kSampleTypes) {
+    Volume slice = awkwardVolume(box, type, 6);
+    slice.paste(Volume::random({0, 0, box.z, {2, 12}, box.x}, type, 7, {-20, 120}));
+    for (const Interval range : {limitsOf(type), Interval{-10.5, 99}, Interval{1, 1}}) {
+      for (const double gamma : {1.0, 0.45, 2.2}) {
+        ASSERT_TRUE(
+            draws({{slice, {range, gamma, colourRamp({255, 128, 0}, {0, 0, 255})}}}, {140, 36, 28, 0, 1}, 1))
+            << concat(nameOf(type), ", range ", range.low, " to ", range.high, ", gamma ", gamma);
+      }
+    }
+  }
+}
+
+TEST_P(Presenting, ReadsExactValues) {
+  for (const SampleType type : kSampleTypes) {
+    const Volume slice = awkwardVolume({0, 0, {4, 5}, {7, 10}, {64, 99}}, type, 8);
+    const Block block = toBlock(slice);
+    backend().finish();
+    forEachVoxel(slice.box(), [&](Index z, Index y, Index x) {
+      ASSERT_EQ(presenter().readValue(block, y, x), formatSample(type, slice.sample(z, y, x)))
+          << nameOf(type) << " at y " << y << ", x " << x;
+    });
+  }
+}
+
+LAMINA_ON_EACH_BACKEND(Presenting);
+
+}  // namespace
+}  // namespace lamina::testing
