@@ -28,7 +28,9 @@ class RecipeActions : public QObject {
   /// Load, save and copy as a command.
   QList<QAction*> fileActions() const { return file_actions_; }
   /// Undo and redo, a separator, then stepActions().
-  QList<QAction*> editActions() const { return history_actions_ + step_actions_; }
+  QList<QAction*> editActions() const { return edit_actions_; }
+  QAction* undoAction() const { return undo_action_; }
+  QAction* redoAction() const { return redo_action_; }
   /// What can be done to the selected step.
   QList<QAction*> stepActions() const { return step_actions_; }
   /// Opens the command palette (Ctrl+K and L).
@@ -44,13 +46,17 @@ class RecipeActions : public QObject {
  signals:
   /// For the status bar, such as that the command was copied.
   void message(const QString& text);
+  /// For the panel: the keyboard is wanted in the selected step's form.
+  void formRequested();
 
  private:
   void createProcessMenu();
   void createFileActions();
+  void createStepActions();
   void createEditActions();
   QAction* createAction(const QString& text, const QString& tip, const QList<QKeySequence>& shortcuts);
   void showPalette();
+  QString startFolder() const;
   void load();
   void save();
   void copyCommand();
@@ -59,11 +65,15 @@ class RecipeActions : public QObject {
   QWidget* window_;
   QMenu* process_menu_ = nullptr;
   QAction* palette_action_ = nullptr;
+  QAction* undo_action_ = nullptr;
+  QAction* redo_action_ = nullptr;
+  QList<QAction*> extra_actions_;
   QList<QAction*> file_actions_;
-  QList<QAction*> history_actions_;
+  QList<QAction*> edit_actions_;
   QList<QAction*> step_actions_;
   std::vector<std::filesystem::path> input_paths_;
   std::vector<std::string> input_options_;
+  QString recipe_folder_;
 };
 
 }  // namespace lamina::ui

@@ -30,8 +30,10 @@ class RecipeDocument : public QObject {
   const std::vector<StepId>& stepIds() const { return state_.ids; }
   /// The step whose result is to be shown, or kSource.
   int selected() const { return state_.selected; }
+  /// An index beyond either end selects that end.
   void select(int index);
 
+  /// It always has one entry for each step.
   const RecipeStatus& status() const { return status_; }
   /// For the recipe as it is now. Cheap, so it can be called for every bit of progress.
   void setStatus(RecipeStatus status);
@@ -47,21 +49,23 @@ class RecipeDocument : public QObject {
   void addStep(const std::string& op);
   void duplicateStep(int index);
   void removeStep(int index);
+  /// Switches it on or off.
+  void toggleStep(int index);
   void moveStep(int from, int to);
-  /// If the step's name changes, those that refer to it follow.
+  /// Other steps follow as withStep() says.
   void changeStep(int index, const Step& step, const QString& description);
-  /// For a change that touches other steps too, but not their number or order.
-  void changeSteps(const Recipe& recipe, const QString& description);
 
   /// All changes between these two are one step of the history.
   void beginDrag();
   void endDrag();
+  bool isDragging() const { return dragging_; }
 
  signals:
   /// recipe() and selected() are both up to date when either of these two is sent.
   void recipeChanged();
   void selectionChanged(int index);
   void statusChanged();
+  void dragEnded();
 
  private:
   struct State {

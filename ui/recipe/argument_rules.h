@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ops/operation.h"
+#include "pipeline/recipe.h"
+#include "ui/recipe/step_status.h"
+
+// What a declaration means for arguments that are still being edited, and so may be incomplete or wrong.
+namespace lamina::ui {
+
+/// One without parameters if the step's is unknown.
+const Operation& operationOf(const Step& step);
+
+/// What was given, or else the default. Nothing if there is neither, or if the text is not valid.
+std::optional<Value> valueOf(const Parameter& parameter, const ArgumentTexts& arguments);
+
+template <class T>
+std::optional<T> valueAs(const std::optional<Value>& value) {
+  return value ? std::optional(std::get<T>(*value)) : std::nullopt;
+}
+
+/// The parameters that are given `instead_of` this one.
+std::vector<const Parameter*> alternativesTo(const Operation& operation, const Parameter& parameter);
+/// Whether the choice that the parameter `depends_on` lets it have a meaning.
+bool isRelevant(const Operation& operation, const Parameter& parameter, const ArgumentTexts& arguments);
+/// Whether the parameter is relevant and is on the side of its alternatives that is taken.
+bool isInUse(const Operation& operation, const Parameter& parameter, const ArgumentTexts& arguments);
+
+/// What a slider for the parameter covers, if it can have one.
+std::optional<Interval> sliderRange(const Parameter& parameter, const StepStatus& status);
+
+/// A value to begin with, for a parameter that is brought into use. Empty for a file, which has to be chosen.
+std::string startingText(const Operation& operation, const Parameter& parameter, const StepStatus& status);
+/// The arguments of a new step.
+ArgumentTexts startingArguments(const Operation& operation, const StepStatus& status);
+
+}  // namespace lamina::ui

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <QWidget>
+#include <optional>
+
+class QHBoxLayout;
+class QVBoxLayout;
+
+namespace lamina::ui {
+
+class ToneLabel;
+
+/// A row of the recipe: a badge and two lines of text whose height never changes, with a body below them.
+class Card : public QWidget {
+ public:
+  struct Face {
+    /// In the badge. 0 draws a stack instead.
+    int number = 0;
+    QString title{};
+    QString subtitle{};
+    bool selected = false;
+    /// It has no part in the stack that is shown.
+    bool idle = false;
+    bool switched_off = false;
+    bool failed = false;
+  };
+
+  explicit Card(QWidget* parent);
+
+  void setFace(const Face& face);
+  /// Lines of text under the body.
+  void setMessages(const QString& failure, const QString& notes);
+  /// The part that is clicked and dragged.
+  QRect headerRect() const;
+
+ protected:
+  QWidget& header() const { return *header_; }
+  QHBoxLayout& titleLine() const { return *title_line_; }
+  QHBoxLayout& subtitleLine() const { return *subtitle_line_; }
+  void addBody(QWidget* body);
+  /// A bar along the lower edge of the header, which takes no room.
+  void setProgress(std::optional<double> fraction);
+
+  void paintEvent(QPaintEvent* event) override;
+
+ private:
+  void paintBadge(QPainter& painter) const;
+
+  QVBoxLayout* layout_;
+  QWidget* header_;
+  QHBoxLayout* title_line_;
+  QHBoxLayout* subtitle_line_;
+  ToneLabel* title_;
+  ToneLabel* subtitle_;
+  ToneLabel* failure_;
+  ToneLabel* notes_;
+  Face face_;
+  std::optional<double> progress_;
+};
+
+}  // namespace lamina::ui

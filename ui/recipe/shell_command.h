@@ -1,0 +1,19 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "pipeline/recipe.h"
+
+namespace lamina::ui {
+
+/// `word` as one argument in a POSIX shell.
+std::string shellQuoted(const std::string& word);
+
+/// The `lamina-cli` command that runs the recipe and saves the result beside the input. It works from any
+/// folder. Without inputs it has INPUT and OUTPUT.tif, for the user to replace.
+std::string commandFor(const Recipe& recipe, const std::vector<std::filesystem::path>& inputs,
+                       const std::vector<std::string>& options = {});
+
+}  // namespace lamina::ui

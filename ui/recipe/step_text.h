@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+
+#include "pipeline/recipe.h"
+#include "ui/recipe/step_status.h"
+
+// What a step's row says.
+namespace lamina::ui {
+
+/// The settings in one line, such as "radius 2 px · box · channel 1".
+std::string describeSettings(const Step& step);
+/// "threshold 108".
+std::string describeValues(const StepStatus& status);
+/// "0.4 ms", "1.2 s" or "3 min 5 s".
+std::string describeSeconds(double seconds);
+/// Why the step cannot run on any stack. Empty if nothing is wrong with it.
+std::string describeProblem(const Recipe& recipe, int index);
+
+}  // namespace lamina::ui
