@@ -1,0 +1,150 @@
+#include "io/corrections.h"
+
+#include "core/text.h"
+#include "io/limits.h"
+#include "io/opening.h"
+#include "io/plane_order.h"
+#include "io/stored_source.h"
+#include "io/utf8_path.h"
+
+namespace lamina::io {
+namespace {
+
+struct NamedAxis {
+  char letter = 'Z';
+  /// 0 if it was not given.
+  Index length = 0;
+};
+
+std::vector<NamedAxis> parseAxes(const std::string& text) {
+  std::vector<NamedAxis> axes;
+  std::string lower = lowerCase(trim(text));
+  if (lower.ends_with("yx")) lower.resize(lower.size() - 2);
+  for (std::size_t at = 0; at < lower.size();) {
+    const std::size_t which = std::string_view("tcz").find(lower[at]);
+    const std::size_t end = std::min(lower.find_first_not_of("0123456789", at + 1), lower.size());
+    const Index length = parseInteger(lower.substr(at + 1, end - at - 1)).value_or(0);
+    if (which == std::string_view::npos || lower.find(lower[at]) != at || (end > at + 1 && length < 1)) {
+      throw UsageError(concat("'", text,
+                              "' is not a list of axes. Give T, C and Z at most once each, slowest ",
+                              "first, with lengths where they are needed, as in T, TZ or T5Z."));
+    }
+    axes.push_back({"TCZ"[which], length});
+    at = end;
+  }
+  return axes;
+}
+
+/// The same planes under other axes.
+struct Renaming {
+  Shape shape{};
+  std::string order{};
+  /// `shape` and `order` have all three axes; this is the file's order to go with them.
+  std::string stored_order{};
+};
+
+/// Axes that are not named have length 1, but for channels, which are then kept.
+std::optional<Renaming> fitAxes(std::vector<NamedAxis> axes, Shape stored, std::string stored_order) {
+  const bool keeps_channels = std::ranges::count(axes, 'C', &NamedAxis::letter) == 0;
+  std::vector<Index> lengths;
+  for (const char axis : stored_order) {
+    if (lengthOf(stored, axis) > 1 && !(axis == 'C' && keeps_channels))
+      lengths.push_back(lengthOf(stored, axis));
+  }
+  // Without lengths, the axes rename those that the file has.
+  const Index unknown = std::ranges::count(axes, 0, &NamedAxis::length);
+  if (unknown > 1) {
+    if (lengths.size() != axes.size()) return std::nullopt;
+    for (std::size_t i = 0; i < axes.size(); ++i) {
+      if (axes[i].length == 0) axes[i].length = lengths[i];
+    }
+  }
+  Index planes = stored.planes() / (keeps_channels ? stored.c : 1);
+  for (const NamedAxis& axis : axes) {
+    if (axis.length == 0) continue;
+    if (planes % axis.length != 0) return std::nullopt;
+    planes /= axis.length;
+  }
+  if (unknown != 1 && planes != 1) return std::nullopt;
+
+  Renaming renaming{.shape = {1, keeps_channels ? stored.c : 1, 1, stored.y, stored.x}};
+  for (const NamedAxis& axis : axes) {
+    lengthOf(renaming.shape, axis.letter) = axis.length == 0 ? planes : axis.length;
+    renaming.order += axis.letter;
+  }
+  if (renaming.shape.c > kMaxChannels) return std::nullopt;
+  for (const char axis : {'T', 'Z', 'C'}) {
+    if (renaming.order.find(axis) == std::string::npos) renaming.order += axis;
+  }
+  if (keeps_channels) std::ranges::stable_partition(stored_order, [](char axis) { return axis != 'C'; });
+  renaming.stored_order = std::move(stored_order);
+  return renaming;
+}
+
+class CorrectedSource final : public StoredSource {
+ public:
+  CorrectedSource(const std::string& name, std::shared_ptr<const Source> stored, StackInfo info,
+                  const Renaming& renaming)
+      : StoredSource(pathFromUtf8(name), std::move(info), renaming.order),
+        stored_(std::move(stored)),
+        stored_order_(renaming.stored_order) {}
+
+ private:
+  void readSlice(const Box& slice, const PlaneView& into) const override {
+    const Index index = planeIndex(order(), info().shape, {slice.t, slice.c, slice.z.begin});
+    const auto [t, c, z] = planePosition(stored_order_, stored_->info().shape, index);
+    stored_->read({t, c, {z, z + 1}, slice.y, slice.x}, into);
+  }
+
+  std::shared_ptr<const Source> stored_;
+  std::string stored_order_;
+};
+
+StackInfo correctedInfo(StackInfo info, const Shape& shape, const std::optional<Size>& spacing) {
+  if (shape.c != info.shape.c) info.channels.clear();
+  if (shape.z == 1 && info.shape.z > 1) info.calibration.spacing.z.reset();
+  if (shape.t == 1 && info.shape.t > 1) info.calibration.frame_interval_s.reset();
+  info.shape = shape;
+  if (spacing) {
+    info.calibration.spacing = {spacing->lengths.z, spacing->lengths.y, spacing->lengths.x};
+    info.calibration.unit = spacing->unit;
+  }
+  return info;
+}
+
+}  // namespace
+
+void applyCorrections(Dataset& dataset, const OpenOptions& options) {
+  const std::vector<NamedAxis> axes = parseAxes(options.axes);
+  if (axes.empty() && !options.spacing) return;
+  if (options.spacing) {
+    const auto [z, y, x] = options.spacing->lengths;
+    if (!(z >= 0 && y > 0 && x > 0)) {
+      throw UsageError(concat("'", formatSize(*options.spacing),
+                              "' is not a voxel size. Its lengths must be ",
+                              "above 0, as in 2,0.5,0.5um; a z of 0 means unknown."));
+    }
+  }
+
+  std::vector<std::string> misfits;
+  for (Series& series : dataset.series) {
+    const StackInfo info = series.source->info();
+    const auto* stored = dynamic_cast<const StoredSource*>(series.source.get());
+    const std::string order = stored != nullptr ? stored->order() : "TZC";
+    const std::optional<Renaming> fit = axes.empty() ? std::nullopt : fitAxes(axes, info.shape, order);
+    if (!axes.empty() && !fit) misfits.push_back(concat("(", describe(info.shape), ")"));
+    const Renaming renaming = fit.value_or(Renaming{info.shape, order, order});
+    series.source = std::make_shared<CorrectedSource>(
+        dataset.name, series.source, correctedInfo(info, renaming.shape, options.spacing), renaming);
+  }
+  if (misfits.empty()) return;
+  const std::string message =
+      concat(dataset.name, ": the axes '", options.axes, "' do not fit ", listBriefly(misfits));
+  if (misfits.size() == dataset.series.size()) {
+    throw UsageError(message +
+                     ". Give lengths that divide the number of planes for all axes but one, as in T5Z.");
+  }
+  dataset.warnings.push_back(message + ". Those series keep the file's axes.");
+}
+
+}  // namespace lamina::io

@@ -1,0 +1,78 @@
+#include "io/notes.h"
+
+#include <charconv>
+
+#include "core/text.h"
+
+namespace lamina::io {
+namespace {
+
+std::string channelKey(Index c, std::string_view what) {
+  return concat("lamina_channel", c, "_", what);
+}
+
+/// "rrggbb" for each colour, or for the last alone if the map is a ramp from black.
+std::string formatColours(const ColourMap& colours) {
+  constexpr std::string_view kDigits = "0123456789abcdef";
+  std::string text;
+  for (std::size_t i = colours == colourRamp(colours.back()) ? 255 : 0; i < colours.size(); ++i) {
+    for (const int part : {colours[i].red, colours[i].green, colours[i].blue}) {
+      text += {kDigits[part / 16], kDigits[part % 16]};
+    }
+  }
+  return text;
+}
+
+std::optional<ColourMap> parseColours(std::string_view text) {
+  const auto colour = [text](std::size_t i) {
+    unsigned value = 0;
+    std::from_chars(text.data() + 6 * i, text.data() + 6 * (i + 1), value, 16);
+    return Rgb{static_cast<std::uint8_t>(value >> 16), static_cast<std::uint8_t>(value >> 8),
+               static_cast<std::uint8_t>(value)};
+  };
+  if (text.size() == 6) return colourRamp(colour(0));
+  ColourMap colours;
+  if (text.size() != 6 * colours.size()) return std::nullopt;
+  for (std::size_t i = 0; i < colours.size(); ++i) colours[i] = colour(i);
+  return colours;
+}
+
+}  // namespace
+
+KeyValues notesOn(const StackInfo& info, const std::string& recipe) {
+  KeyValues notes;
+  notes.entries["lamina_kind"] = nameOf(info.kind);
+  if (!recipe.empty()) notes.entries["lamina_recipe"] = recipe;
+  if (!info.calibration.spacing.z) notes.entries["lamina_depth"] = "unknown";
+  for (Index c = 0; c < std::min(info.shape.c, std::ssize(info.channels)); ++c) {
+    const Channel& channel = info.channels[c];
+    if (!channel.name.empty()) notes.entries[channelKey(c, "name")] = channel.name;
+    if (channel.colours) notes.entries[channelKey(c, "colours")] = formatColours(*channel.colours);
+    if (channel.display_range) {
+      notes.entries[channelKey(c, "low")] = formatNumber(channel.display_range->low);
+      notes.entries[channelKey(c, "high")] = formatNumber(channel.display_range->high);
+    }
+  }
+  return notes;
+}
+
+void applyNotes(const KeyValues& notes, StackInfo& info, std::string& recipe) {
+  const std::optional<StackKind> kind = parseStackKind(notes.text("lamina_kind"));
+  if (!kind) return;
+  info.kind = *kind;
+  recipe = notes.text("lamina_recipe");
+  if (notes.has("lamina_depth")) info.calibration.spacing.z.reset();
+  info.channels.clear();
+  for (Index c = 0; c < info.shape.c; ++c) {
+    Channel channel{.name = std::string(notes.text(channelKey(c, "name"))),
+                    .colours = parseColours(notes.text(channelKey(c, "colours")))};
+    const std::optional<double> low = notes.number(channelKey(c, "low"));
+    const std::optional<double> high = notes.number(channelKey(c, "high"));
+    if (low && high) channel.display_range = Interval{*low, *high};
+    if (channel == Channel{}) continue;
+    info.channels.resize(c);
+    info.channels.push_back(std::move(channel));
+  }
+}
+
+}  // namespace lamina::io

@@ -1,0 +1,65 @@
+#include "io/raw_source.h"
+
+#include "io/file.h"
+#include "io/limits.h"
+#include "io/opening.h"
+#include "io/plane_order.h"
+#include "io/planes.h"
+#include "io/stored_source.h"
+
+namespace lamina::io {
+namespace {
+
+class RawSource final : public StoredSource {
+ public:
+  /// `steps` holds the bytes from one index to the next along each axis.
+  RawSource(std::shared_ptr<const File> file, StackInfo info, std::string order, RawLayout layout,
+            Shape steps)
+      : StoredSource(file->path(), std::move(info), std::move(order)),
+        file_(std::move(file)),
+        layout_(std::move(layout)),
+        steps_(steps) {}
+
+ private:
+  void readSlice(const Box& slice, const PlaneView& into) const override {
+    file_->checkUnchanged();
+    const Index offset = layout_.offset + slice.t * steps_.t + slice.c * steps_.c + slice.z.begin * steps_.z +
+                         slice.y.begin * steps_.y + slice.x.begin * steps_.x;
+    readSamples(*file_, offset, steps_.y, steps_.x, into);
+    convertByteOrder(into, layout_.byte_order);
+  }
+
+  std::shared_ptr<const File> file_;
+  RawLayout layout_;
+  Shape steps_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Source> openRaw(const std::shared_ptr<const File>& file, StackInfo info,
+                                      const RawLayout& layout, Opening& opening) {
+  checkLimits(file->path(), info.shape, info.type);
+  Shape steps;
+  Index step = sampleBytes(info.type);
+  for (auto axis = layout.axes.rbegin(); axis != layout.axes.rend(); ++axis) {
+    lengthOf(steps, *axis) = step;
+    step *= lengthOf(info.shape, *axis);
+  }
+  std::string order = layout.axes;
+  std::erase_if(order, [](char axis) { return axis == 'Y' || axis == 'X'; });
+
+  // Planes end in the order in which they are stored, so the whole ones are found by bisection.
+  const Index plane_span =
+      (info.shape.y - 1) * steps.y + (info.shape.x - 1) * steps.x + sampleBytes(info.type);
+  Range unsure{0, info.shape.planes()};
+  while (!unsure.empty()) {
+    const Index middle = unsure.begin + unsure.size() / 2;
+    const auto [t, c, z] = planePosition(order, info.shape, middle);
+    const bool whole = file->holds(layout.offset, t * steps.t + c * steps.c + z * steps.z + plane_span);
+    unsure = whole ? Range{middle + 1, unsure.end} : Range{unsure.begin, middle};
+  }
+  info.shape = opening.keepWhole(file->path(), info.shape, order, unsure.begin);
+  return std::make_shared<RawSource>(file, std::move(info), order, layout, steps);
+}
+
+}  // namespace lamina::io
