@@ -15,3 +15,5 @@ add_library(lamina_pipeline STATIC
   table_file.cpp
 )
 target_link_libraries(lamina_pipeline PUBLIC lamina_io lamina_ops PRIVATE nlohmann_json::nlohmann_json)
+
+add_subdirectory(preview)

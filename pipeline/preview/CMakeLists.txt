@@ -1,0 +1,12 @@
+add_library(lamina_preview STATIC
+  chores.cpp
+  previewer.cpp
+  referee.cpp
+  request.cpp
+  studio.cpp
+  subject.cpp
+  survey.cpp
+  tally.cpp
+)
+target_link_libraries(lamina_preview PUBLIC lamina_pipeline)
+set_target_properties(lamina_preview PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

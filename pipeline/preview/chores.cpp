@@ -1,0 +1,171 @@
+#include "pipeline/preview/chores.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "ops/operation.h"
+
+namespace lamina::preview {
+namespace {
+
+constexpr Index kSlicesAhead = 6;
+
+bool hasGreyLevel(const Step& step) {
+  const auto& all = operations();
+  const auto operation = std::ranges::find(all, step.op, &Operation::name);
+  return operation != all.end() && std::ranges::any_of(operation->parameters, &Parameter::grey_level);
+}
+
+}  // namespace
+
+Chores::Chores(Subject& subject, Evaluator& evaluator, const Position& previous,
+               std::function<void(Report)> report)
+    : subject_(subject),
+      evaluator_(evaluator),
+      report_(std::move(report)),
+      shown_(subject.shown()),
+      on_show_(subject.request().boxesIn(shown_->info.shape)) {
+  planPrefetch(previous);
+  planSurveys();
+  planVolume();
+}
+
+void Chores::planPrefetch(const Position& previous) {
+  const Shape& shape = shown_->info.shape;
+  const Position from = previous.within(shape);
+  Position at = subject_.request().position.within(shape);
+  if (at.t == from.t && at.z == from.z) return;
+  const Index t_step = at.t - from.t;
+  const Index z_step = t_step == 0 ? at.z - from.z : 0;
+  for (Index left = std::min(kSlicesAhead, slicesThatFit() - 1); left > 0; --left) {
+    at.t += t_step;
+    at.z += z_step;
+    if (at != at.within(shape)) break;
+    ahead_.push_back(at);
+  }
+}
+
+void Chores::planSurveys() {
+  const Request& request = subject_.request();
+  const std::vector<BoundStep>& steps = subject_.graph().steps;
+  std::vector<NodePtr> nodes{shown_};
+  for (std::size_t step = 0; step < steps.size(); ++step) {
+    const bool compared = request.with_before && request.step == step;
+    if (steps[step].input && (compared || hasGreyLevel(request.recipe.steps[step]))) {
+      nodes.push_back(steps[step].input);
+    }
+  }
+  for (const NodePtr& node : nodes) {
+    for (const Box& slice : request.boxesIn(node->info.shape)) {
+      const Survey* survey = subject_.findSurvey(*node, slice.c);
+      if (survey == nullptr || !survey->finished()) to_count_.push_back({node, slice});
+    }
+  }
+  surveys_planned_ = to_count_.size();
+}
+
+void Chores::planVolume() {
+  if (subject_.request().region) return;
+  const Index depth = shown_->info.shape.z;
+  const Index slices = std::min(depth, slicesThatFit());
+  if (slices < 2) return;
+  for (const Box& slice : on_show_) {
+    const Index first = std::clamp<Index>(slice.z.begin - slices / 2, 0, depth - slices);
+    to_keep_.push_back(slice.withZ({first, first + slices}));
+  }
+}
+
+std::optional<Position> Chores::nextAhead() const {
+  if (ahead_.empty()) return std::nullopt;
+  return ahead_.front();
+}
+
+void Chores::prefetch(const Job& job) {
+  const Position at = ahead_.front();
+  ahead_.pop_front();
+  try {
+    for (Box box : on_show_) {
+      box.t = at.t;
+      evaluator_.fetch(*shown_, box.slice(at.z), job);
+    }
+  } catch (const DeviceError&) {
+    throw;
+  } catch (const Error&) {
+    // The user is told if the scrub does get there.
+    ahead_.clear();
+  }
+}
+
+void Chores::load(const Job& job) {
+  try {
+    if (!to_count_.empty()) return count(to_count_.front(), job);
+    Box& rest = to_keep_.front();
+    const Index voxels = std::max(pieceVoxels(), rest.y.size() * rest.x.size());
+    const Box piece = pieceAt(rest, rest.z.begin, rest.y.begin, voxels);
+    if (!evaluator_.holds(*shown_, piece)) evaluator_.fetch(*shown_, piece, job);
+    rest.z.begin = piece.z.end;
+    if (rest.z.empty()) to_keep_.pop_front();
+  } catch (const DeviceError&) {
+    throw;
+  } catch (const Error&) {
+    // Nobody has asked for this, so it is simply left undone.
+    to_count_.empty() ? to_keep_.pop_front() : to_count_.pop_front();
+  }
+}
+
+void Chores::count(const Target& target, const Job& job) {
+  const Node& node = *target.node;
+  const bool first_look = subject_.findSurvey(node, target.slice.c) == nullptr;
+  Survey& survey = subject_.survey(evaluator_, node, target.slice, job);
+  if (first_look) report_(subject_.outline());
+
+  if (!survey.finished()) {
+    // After a piece has failed, single slices keep as much as possible of what is whole.
+    const Index plane_voxels = node.info.shape.y * node.info.shape.x;
+    const Box piece = survey.nextPiece(warned_ ? std::min(plane_voxels, pieceVoxels()) : pieceVoxels());
+    Histogram counts;
+    try {
+      const auto add = [&](const Block& block) {
+        counts = combine(counts, histogramOf(evaluator_.backend(), block.withY(piece.y), job));
+      };
+      evaluator_.scan(node, piece, add, job);
+    } catch (const DeviceError&) {
+      throw;
+    } catch (const OutOfMemory&) {
+      throw;
+    } catch (const Error& error) {
+      if (!std::exchange(warned_, true)) return report_(Warning{error.what()});
+    }
+    if (survey.add(piece, counts)) {
+      report_(Counted{node.key, piece.c, survey.tally()});
+      report_(subject_.outline());
+    }
+  }
+  if (survey.finished()) to_count_.pop_front();
+}
+
+double Chores::fractionLoaded() const {
+  if (to_count_.empty()) return 1;
+  const Survey* survey = subject_.findSurvey(*to_count_.front().node, to_count_.front().slice.c);
+  const auto done = static_cast<double>(surveys_planned_ - to_count_.size());
+  return (done + (survey != nullptr ? survey->fraction() : 0)) / static_cast<double>(surveys_planned_);
+}
+
+Index Chores::slicesThatFit() const {
+  Index bytes = 0;
+  for (const NodePtr& node : subject_.lineage()) {
+    for (const Box& box : subject_.request().boxesIn(node->info.shape)) {
+      bytes += box.y.size() * evaluator_.backend().pitchFor(BlockShape{box, node->info.type}.rowBytes());
+    }
+  }
+  // The rest is for margins, scratch and the picture on show.
+  return evaluator_.memory().budget_bytes * 2 / 3 / bytes;
+}
+
+Index Chores::pieceVoxels() const {
+  constexpr Index kBudgetBytesPerVoxel = 64;
+  return std::min(evaluator_.backend().pieceVoxels(),
+                  evaluator_.memory().budget_bytes / kBudgetBytesPerVoxel);
+}
+
+}  // namespace lamina::preview

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+
+#include "pipeline/preview/subject.h"
+
+namespace lamina::preview {
+
+/// The work for idle time after a picture, in short pieces: the slices ahead of the scrub, then the
+/// histograms of the whole stack, then as much of the volume on show as the budget has room for.
+class Chores {
+ public:
+  /// `previous` is where the last picture was, which tells the way of the scrub. subject.shown() is not null.
+  Chores(Subject& subject, Evaluator& evaluator, const Position& previous,
+         std::function<void(Report)> report);
+
+  /// The slice that prefetch() would get next.
+  std::optional<Position> nextAhead() const;
+  void prefetch(const Job& job);
+
+  bool loaded() const { return to_count_.empty() && to_keep_.empty(); }
+  /// Counts or reads one piece. After Cancelled, the same piece is next.
+  void load(const Job& job);
+  double fractionLoaded() const;
+
+ private:
+  /// A channel of a node, by the slice of it to look at first.
+  struct Target {
+    NodePtr node{};
+    Box slice{};
+  };
+
+  void planPrefetch(const Position& previous);
+  void planSurveys();
+  void planVolume();
+  void count(const Target& target, const Job& job);
+  /// How many positions fit in the budget, with all that they are made from.
+  Index slicesThatFit() const;
+  Index pieceVoxels() const;
+
+  Subject& subject_;
+  Evaluator& evaluator_;
+  std::function<void(Report)> report_;
+  NodePtr shown_;
+  std::vector<Box> on_show_;
+  std::deque<Position> ahead_;
+  std::deque<Target> to_count_;
+  std::size_t surveys_planned_ = 0;
+  /// What is left to read of each channel.
+  std::deque<Box> to_keep_;
+  bool warned_ = false;
+};
+
+}  // namespace lamina::preview

@@ -1,0 +1,263 @@
+#include "pipeline/preview/previewer.h"
+
+#include <utility>
+
+#include "pipeline/preview/studio.h"
+
+namespace lamina::preview {
+
+/// Orders are left under the mutex, and the thread takes the most urgent: a change of back end, a save, a
+/// picture, and otherwise a chore.
+class Previewer::Worker {
+ public:
+  Worker(Options options, std::function<void(Report)> report)
+      : options_(std::move(options)),
+        report_(std::move(report)),
+        referee_(options_.patience),
+        studio_(options_.budget_bytes, referee_, report_),
+        thread_([this] { run(); }) {}
+
+  ~Worker() {
+    order([this] {
+      closing_ = true;
+      for (const Work work : {Work::Picture, Work::Saving}) referee_.stop(work);
+    });
+  }
+
+  void show(std::shared_ptr<const Request> request) {
+    const std::lock_guard lock(mutex_);
+    newest_ = std::move(request);
+    picture_due_ = true;
+    picture_cancelled_ = false;
+    quiet_from_ = std::chrono::steady_clock::now() + options_.patience;
+    referee_.newRequest(newest_);
+    ordered_.notify_one();
+  }
+
+  void cancelPicture() {
+    order([this] { picture_cancelled_ = referee_.stop(Work::Picture); });
+  }
+
+  void setLoading(bool loading) {
+    order([&] { loading_ = loading; });
+  }
+
+  void save(std::shared_ptr<const Request> request, std::filesystem::path path, bool overwrite) {
+    order([&] {
+      saves_.push_back({std::move(request), std::move(path), overwrite});
+      referee_.stop(Work::Picture);
+    });
+  }
+
+  void cancelSave() {
+    order([this] {
+      for (Save& save : saves_) save.cancelled = true;
+      referee_.stop(Work::Saving);
+    });
+  }
+
+  void startGpu(GpuFactory factory) {
+    gpu_starter_ = std::jthread([this, factory = std::move(factory)] {
+      Move move;
+      try {
+        move.gpu = factory();
+      } catch (const std::exception& error) {
+        move.reason = error.what();
+      }
+      order([&] {
+        // A slow step is better begun again on the GPU. Reading would be no quicker there.
+        if (move.gpu && newest_ && newest_->step) referee_.stop(Work::Picture);
+        move_ = std::move(move);
+      });
+    });
+  }
+
+  void abandonGpu(std::string reason) {
+    order([&] {
+      if (!on_gpu_) return;
+      move_ = {nullptr, std::move(reason)};
+      referee_.stop(Work::Picture);
+    });
+  }
+
+ private:
+  using Work = Referee::Work;
+  using Lock = std::unique_lock<std::mutex>;
+
+  struct Save {
+    std::shared_ptr<const Request> request{};
+    std::filesystem::path path{};
+    bool overwrite = false;
+    bool cancelled = false;
+  };
+
+  /// To a GPU, or for a reason to the CPU.
+  struct Move {
+    std::shared_ptr<Backend> gpu{};
+    std::string reason{};
+  };
+
+  void order(const std::function<void()>& change) {
+    const std::lock_guard lock(mutex_);
+    change();
+    referee_.stop(Work::Chore);
+    ordered_.notify_one();
+  }
+
+  /// Does `work` without the lock, and says whether it came to its end.
+  bool attempt(Lock& lock, const std::function<void()>& work) {
+    std::optional<Move> retreat;
+    bool ended = false;
+    lock.unlock();
+    try {
+      work();
+      ended = true;
+    } catch (const Cancelled&) {
+    } catch (const DeviceError& error) {
+      retreat = {nullptr, error.what()};
+    } catch (const std::exception& error) {
+      report_(Warning{error.what()});
+      studio_.dropChores();
+      ended = true;
+    }
+    lock.lock();
+    if (retreat) move_ = std::move(retreat);
+    return ended;
+  }
+
+  void run() {
+    studio_.useBackend(options_.cpu);
+    report_(Device{options_.cpu->description()});
+    Lock lock(mutex_);
+    while (!closing_) {
+      if (move_) {
+        changeBackend(lock, *std::exchange(move_, {}));
+      } else if (!saves_.empty()) {
+        saveNext(lock);
+      } else if (picture_due_) {
+        makeFrame(lock);
+      } else {
+        doChore(lock);
+      }
+    }
+  }
+
+  void changeBackend(Lock& lock, const Move& move) {
+    const bool lost = on_gpu_ && !move.gpu;
+    on_gpu_ = move.gpu != nullptr;
+    const bool changes = lost || on_gpu_;
+    if (changes && newest_ && !picture_cancelled_) picture_due_ = true;
+    attempt(lock, [&] {
+      const std::shared_ptr<Backend>& backend = move.gpu ? move.gpu : options_.cpu;
+      if (changes) studio_.useBackend(backend);
+      // So that nobody takes the previewer for idle on the old back end.
+      studio_.reportActivity(Activity::Kind::Picture);
+      report_(Device{backend->description(), move.reason, lost});
+    });
+  }
+
+  void saveNext(Lock& lock) {
+    const Save save = saves_.front();
+    if (save.cancelled) {
+      attempt(lock, [&] { report_(Saved{.path = save.path, .cancelled = true}); });
+    } else {
+      const std::stop_token stop = referee_.begin(Work::Saving, nullptr);
+      // A save that the GPU has failed is tried again on the CPU.
+      if (!attempt(lock, [&] { studio_.save(save.request, save.path, save.overwrite, stop); })) return;
+    }
+    saves_.pop_front();
+  }
+
+  void makeFrame(Lock& lock) {
+    picture_due_ = false;
+    const std::shared_ptr<const Request> request = newest_;
+    const std::stop_token stop = referee_.begin(Work::Picture, request);
+    if (attempt(lock, [&] { studio_.makeFrame(request, stop); })) {
+      picture_cancelled_ = false;
+    } else if (picture_cancelled_) {
+      picture_due_ = false;
+      attempt(lock, [&, cancelled = newest_] { studio_.reportCancelledFrame(cancelled); });
+    } else {
+      picture_due_ = true;
+    }
+  }
+
+  void doChore(Lock& lock) {
+    Chores* chores = studio_.chores();
+    if (const std::optional<Position> ahead = chores != nullptr ? chores->nextAhead() : std::nullopt) {
+      Request next = *newest_;
+      next.position = *ahead;
+      const Job job{
+          referee_.begin(Work::Chore, newest_, [next](const Request& asked) { return asked == next; })};
+      attempt(lock, [&] { chores->prefetch(job); });
+    } else if (chores == nullptr || !loading_ || chores->loaded()) {
+      studio_.reportActivity(Activity::Kind::Idle);
+      ordered_.wait(lock);
+    } else if (std::chrono::steady_clock::now() < quiet_from_) {
+      // In the middle of a drag, the next picture would only have to wait for this to stop.
+      ordered_.wait_until(lock, std::chrono::steady_clock::time_point(quiet_from_));
+    } else {
+      const Job job{referee_.begin(Work::Chore, newest_)};
+      attempt(lock, [&] {
+        studio_.reportActivity(Activity::Kind::Loading, chores->fractionLoaded());
+        chores->load(job);
+      });
+    }
+  }
+
+  const Options options_;
+  const std::function<void(Report)> report_;
+  Referee referee_;
+  Studio studio_;
+
+  std::mutex mutex_;
+  std::condition_variable ordered_;
+  std::shared_ptr<const Request> newest_;
+  std::chrono::steady_clock::time_point quiet_from_;
+  std::deque<Save> saves_;
+  std::optional<Move> move_;
+  bool picture_due_ = false;
+  bool picture_cancelled_ = false;
+  bool loading_ = true;
+  bool on_gpu_ = false;
+  bool closing_ = false;
+
+  // Last, so that they are joined while all the rest is still there.
+  std::jthread thread_;
+  std::jthread gpu_starter_;
+};
+
+Previewer::Previewer(Options options, std::function<void(Report)> report)
+    : worker_(std::make_unique<Worker>(std::move(options), std::move(report))) {}
+
+Previewer::~Previewer() = default;
+
+void Previewer::show(std::shared_ptr<const Request> request) {
+  worker_->show(std::move(request));
+}
+
+void Previewer::cancelPicture() {
+  worker_->cancelPicture();
+}
+
+void Previewer::setLoading(bool loading) {
+  worker_->setLoading(loading);
+}
+
+void Previewer::save(std::shared_ptr<const Request> request, std::filesystem::path path, bool overwrite) {
+  worker_->save(std::move(request), std::move(path), overwrite);
+}
+
+void Previewer::cancelSave() {
+  worker_->cancelSave();
+}
+
+void Previewer::startGpu(GpuFactory factory) {
+  worker_->startGpu(std::move(factory));
+}
+
+void Previewer::abandonGpu(std::string reason) {
+  worker_->abandonGpu(std::move(reason));
+}
+
+}  // namespace lamina::preview

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+
+#include "pipeline/preview/reports.h"
+
+namespace lamina::preview {
+
+/// Throws DeviceError, which says why there is no GPU.
+using GpuFactory = std::function<std::shared_ptr<Backend>()>;
+
+struct Options {
+  /// Where the work starts, and where it goes on after a GPU has failed.
+  std::shared_ptr<Backend> cpu{};
+  std::optional<Index> budget_bytes{};
+  /// The pause in the requests after which an outdated picture is given up, and loading goes on.
+  std::chrono::milliseconds patience{60};
+};
+
+/// Turns requests into pictures on a thread of its own, which owns the evaluator. Only the newest request is
+/// taken up. No call here waits for the work, except the destructor, which first stops it.
+class Previewer {
+ public:
+  /// `report` is called on the previewer's thread, and must not call the previewer.
+  Previewer(Options options, std::function<void(Report)> report);
+  ~Previewer();
+  Previewer(const Previewer&) = delete;
+  Previewer& operator=(const Previewer&) = delete;
+
+  void show(std::shared_ptr<const Request> request);
+  /// Gives up the picture that is being made. Its frame says so.
+  void cancelPicture();
+  /// Whether idle time goes into reading and counting the whole stack. It does at first.
+  void setLoading(bool loading);
+
+  /// Saves all of the stack that `request` shows, with the steps that made it.
+  /// Pictures wait meanwhile. Ends with a Saved.
+  void save(std::shared_ptr<const Request> request, std::filesystem::path path, bool overwrite);
+  void cancelSave();
+
+  /// Calls `factory` on another thread, and moves the work to what it gives. Ends with a Device. Call it
+  /// once.
+  void startGpu(GpuFactory factory);
+  /// Goes back to the CPU after a DeviceError elsewhere, such as in a presenter.
+  void abandonGpu(std::string reason);
+
+ private:
+  class Worker;
+  std::unique_ptr<Worker> worker_;
+};
+
+}  // namespace lamina::preview

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <filesystem>
+#include <variant>
+
+#include "ops/slab_pool.h"
+#include "pipeline/graph.h"
+#include "pipeline/preview/request.h"
+#include "pipeline/preview/tally.h"
+
+// What a Previewer tells its owner. These are values, so they can be handed to any thread.
+namespace lamina::preview {
+
+/// One channel of a picture.
+struct Slice {
+  /// It may have more rows and columns than were asked for.
+  Block block{};
+  Tally tally{};
+};
+
+/// The wanted slices of one stack.
+struct Picture {
+  NodePtr node{};
+  Position position{};
+  std::vector<Slice> slices{};
+};
+
+/// The answer to a request: a picture, or why there is none.
+struct Frame {
+  std::shared_ptr<const Request> request{};
+  /// Whose memory the blocks are in.
+  std::shared_ptr<Backend> backend{};
+  std::optional<Picture> picture{};
+  /// The input of the step, if it was asked for.
+  std::optional<Picture> before{};
+  std::string failure{};
+  /// The step that has failed, which may be an earlier one than was asked for.
+  std::optional<std::size_t> failed_step{};
+  /// Previewer::cancel() stopped it.
+  bool cancelled = false;
+};
+
+struct StepReport {
+  /// Null where the stack cannot be made.
+  NodePtr input{};
+  NodePtr result{};
+  std::optional<Interval> input_range{};
+  std::string failure{};
+  std::vector<std::string> notes{};
+  std::vector<std::pair<std::string, double>> values{};
+  /// What its share of a picture last took.
+  std::optional<double> seconds{};
+};
+
+/// A request's recipe, fitted to its stack. It comes before the frame, and again when more is known.
+struct Outline {
+  std::shared_ptr<const Request> request{};
+  NodePtr source{};
+  std::vector<StepReport> steps{};
+};
+
+/// More of a channel has been counted.
+struct Counted {
+  NodeKey key{};
+  Index c = 0;
+  Tally tally{};
+};
+
+/// What the previewer is doing.
+struct Activity {
+  enum class Kind : std::uint8_t { Idle, Picture, Loading, Saving };
+
+  Kind kind = Kind::Idle;
+  /// The last request that it has taken up.
+  std::shared_ptr<const Request> request{};
+  double fraction = 0;
+  /// For a picture: the step that is being worked on.
+  std::optional<std::size_t> step{};
+  MemoryUse memory{};
+};
+
+/// Which back end does the work. It comes at the start, and whenever a GPU arrives, is refused or is lost.
+struct Device {
+  std::string description{};
+  /// Why it is not a GPU.
+  std::string reason{};
+  /// A GPU was in use, and has failed.
+  bool lost = false;
+};
+
+struct Saved {
+  std::filesystem::path path{};
+  /// Empty if the file was written, or if the user stopped it.
+  std::string failure{};
+  bool cancelled = false;
+};
+
+/// A part of the stack that is not on show could not be read or computed.
+struct Warning {
+  std::string text{};
+};
+
+using Report = std::variant<Frame, Outline, Counted, Activity, Device, Saved, Warning>;
+
+}  // namespace lamina::preview

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "io/dataset.h"
+#include "pipeline/recipe.h"
+
+namespace lamina::preview {
+
+/// A slice of a stack.
+struct Position {
+  Index t = 0;
+  Index c = 0;
+  Index z = 0;
+
+  /// The nearest position that `shape` has.
+  Position within(const Shape& shape) const;
+  bool operator==(const Position&) const = default;
+};
+
+/// A part of a slice.
+struct Region {
+  Range y{};
+  Range x{};
+
+  bool operator==(const Region&) const = default;
+};
+
+/// What somebody wants to see. They cannot know the shape of a result beforehand, so what lies outside it is
+/// moved inside.
+struct Request {
+  std::shared_ptr<const io::Dataset> dataset{};
+  Index series = 0;
+  Recipe recipe{};
+  /// The step whose result is wanted. Without one, the source.
+  std::optional<std::size_t> step{};
+  /// Also the input of that step.
+  bool with_before = false;
+  Position position{};
+  /// Besides position.c, every channel that is not hidden.
+  bool composite = false;
+  std::set<Index> hidden_channels{};
+  /// Without one, whole slices.
+  std::optional<Region> region{};
+
+  /// One slice for each wanted channel of a stack.
+  std::vector<Box> boxesIn(const Shape& shape) const;
+  /// Whether the two agree on the source and on the first `steps` steps.
+  bool sharesSteps(const Request& other, std::size_t steps) const;
+  bool operator==(const Request&) const = default;
+};
+
+}  // namespace lamina::preview

@@ -1,0 +1,161 @@
+#include "pipeline/preview/studio.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "pipeline/export.h"
+#include "pipeline/recipe_file.h"
+
+namespace lamina::preview {
+namespace {
+
+/// Runs `work`, and gives the message of what went wrong with it. A stop and a failed GPU are not its fault.
+std::string failureOf(const std::function<void()>& work) {
+  try {
+    work();
+    return {};
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const DeviceError&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    return "The computer has run out of memory. Close other programs, or start Lamina with a lower --memory.";
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+}
+
+/// Whether a request needs the summary that `node`, which belongs to `step`, has for the volume of `box`.
+Referee::Serves needsSummary(std::shared_ptr<const Request> running, NodePtr node, std::size_t step,
+                             const Box& box) {
+  return [running = std::move(running), node = std::move(node), step, box](const Request& request) {
+    const SummaryScope scope = node->plan->summaryScope();
+    const bool any_t = scope == SummaryScope::Channel || scope == SummaryScope::Stack;
+    const bool any_c = scope == SummaryScope::TimePoint || scope == SummaryScope::Stack;
+    return request.step >= step && request.sharesSteps(*running, step + 1) &&
+           std::ranges::any_of(request.boxesIn(node->info.shape), [&](const Box& wanted) {
+             return (any_t || wanted.t == box.t) && (any_c || wanted.c == box.c);
+           });
+  };
+}
+
+}  // namespace
+
+Studio::Studio(std::optional<Index> budget_bytes, Referee& referee, std::function<void(Report)> report)
+    : budget_bytes_(budget_bytes), referee_(referee), report_(std::move(report)) {}
+
+void Studio::useBackend(std::shared_ptr<Backend> backend) {
+  chores_.reset();
+  evaluator_ = std::make_unique<Evaluator>(backend, budget_bytes_);
+  backend_ = std::move(backend);
+}
+
+void Studio::makeFrame(const std::shared_ptr<const Request>& request, std::stop_token stop) {
+  request_ = request;
+  const std::shared_ptr<const Request> last = std::exchange(last_begun_, request);
+  const bool same_file = last && last->dataset == request->dataset;
+  chores_.reset();
+  if (!same_file) evaluator_->clear();
+  running_step_ = request->step;
+  reportActivity(Activity::Kind::Picture);
+
+  Frame frame{request, backend_};
+  const Job job{std::move(stop), [this](std::string_view, double fraction) {
+                  reportActivity(Activity::Kind::Picture, fraction);
+                }};
+  if (std::string failure = failureOf([&] { fillFrame(frame, job); }); !failure.empty()) {
+    frame = {.request = request, .backend = backend_, .failure = failure, .failed_step = running_step_};
+    if (running_step_) subject_.noteFailure(*running_step_, std::move(failure));
+  }
+  const bool has_picture = frame.picture.has_value();
+  referee_.pictureWasShown();
+  report_(std::move(frame));
+  report_(subject_.outline());
+  if (has_picture) chores_.emplace(subject_, *evaluator_, (same_file ? last : request)->position, report_);
+}
+
+void Studio::fillFrame(Frame& frame, const Job& job) {
+  subject_.bind(request_);
+  const Outline outline = subject_.outline();
+  report_(outline);
+  const NodePtr shown = subject_.shown();
+  if (!shown) {
+    frame.failed_step = subject_.failedStep();
+    frame.failure = outline.steps.at(*frame.failed_step).failure;
+    return;
+  }
+
+  const std::vector<double> seconds_before = secondsByStep();
+  gatherSummaries(job);
+  frame.picture = subject_.takePicture(*evaluator_, shown, job);
+  if (request_->with_before && request_->step) {
+    const NodePtr& input = subject_.graph().steps[*request_->step].input;
+    if (input) frame.before = subject_.takePicture(*evaluator_, input, job.silent());
+  }
+  const std::vector<double> seconds = secondsByStep();
+  for (std::size_t step = 0; step < seconds.size(); ++step) {
+    if (seconds[step] > seconds_before[step])
+      subject_.noteSeconds(step, seconds[step] - seconds_before[step]);
+  }
+}
+
+// fetch() would gather these by itself. Here the referee can be told, so that a scrub does not restart them.
+void Studio::gatherSummaries(const Job& job) {
+  for (const NodePtr& node : subject_.lineage()) {
+    if (!node->plan || node->plan->summaryScope() == SummaryScope::None) continue;
+    const std::optional<std::size_t> step = subject_.stepOf(*node);
+    if (!step) continue;
+    running_step_ = step;
+    const std::vector<Index>& changed = request_->recipe.steps[*step].channels;
+    for (const Box& box : request_->boxesIn(node->info.shape)) {
+      if (!changed.empty() && std::ranges::find(changed, box.c) == changed.end()) continue;
+      referee_.nowServes(needsSummary(request_, node, *step, box));
+      const std::shared_ptr<const Summary> summary = evaluator_->summary(*node, box.t, box.c, job);
+      if (summary && box.c == request_->position.within(node->info.shape).c)
+        subject_.noteSummary(*step, *summary);
+    }
+  }
+  running_step_ = request_->step;
+  referee_.nowServes({});
+}
+
+std::vector<double> Studio::secondsByStep() const {
+  std::vector<double> seconds(subject_.graph().steps.size());
+  for (const NodePtr& node : subject_.lineage()) {
+    if (const auto step = subject_.stepOf(*node)) seconds[*step] += evaluator_->effort(*node).seconds;
+  }
+  return seconds;
+}
+
+void Studio::reportCancelledFrame(std::shared_ptr<const Request> request) {
+  if (request != request_) running_step_ = request->step;
+  request_ = std::move(request);
+  report_(Frame{.request = request_, .backend = backend_, .failed_step = running_step_, .cancelled = true});
+}
+
+void Studio::save(const std::shared_ptr<const Request>& request, const std::filesystem::path& path,
+                  bool overwrite, std::stop_token stop) {
+  reportActivity(Activity::Kind::Saving);
+  const Job job{std::move(stop), [this](std::string_view, double fraction) {
+                  reportActivity(Activity::Kind::Saving, fraction);
+                }};
+  report_(Saved{path, failureOf([&] {
+                  Recipe recipe = request->recipe;
+                  recipe.steps.resize(request->step ? *request->step + 1 : 0);
+                  const Graph graph = bindRecipe(recipe, sourceNode(*request->dataset, request->series));
+                  const io::SaveOptions options{.overwrite = overwrite,
+                                                .recipe = recipe.steps.empty() ? "" : recipeToJson(recipe)};
+                  exportStack(*evaluator_, *graph.result(), path, options, job);
+                })});
+}
+
+void Studio::reportActivity(Activity::Kind kind, double fraction) {
+  const auto now = std::chrono::steady_clock::now();
+  const bool same_work = kind == reported_.kind && request_ == reported_.request;
+  if (same_work && kind != Activity::Kind::Idle && now - reported_at_ < std::chrono::milliseconds(50)) return;
+  reported_ = {kind, request_, fraction, running_step_, evaluator_->memory()};
+  reported_at_ = now;
+  report_(reported_);
+}
+
+}  // namespace lamina::preview

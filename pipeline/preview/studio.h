@@ -1,0 +1,48 @@
+#pragma once
+
+#include "pipeline/preview/chores.h"
+#include "pipeline/preview/referee.h"
+
+namespace lamina::preview {
+
+/// The previewer's work, without its threads: one evaluator, and the jobs that are done with it.
+/// Each job throws Cancelled when it is stopped and DeviceError when the GPU fails, and reports all else.
+class Studio {
+ public:
+  Studio(std::optional<Index> budget_bytes, Referee& referee, std::function<void(Report)> report);
+
+  /// Drops all that is cached.
+  void useBackend(std::shared_ptr<Backend> backend);
+
+  void makeFrame(const std::shared_ptr<const Request>& request, std::stop_token stop);
+  /// In place of the frame that was stopped.
+  void reportCancelledFrame(std::shared_ptr<const Request> request);
+  void save(const std::shared_ptr<const Request>& request, const std::filesystem::path& path, bool overwrite,
+            std::stop_token stop);
+
+  /// What there is to do after the last frame. Null if that had no picture.
+  Chores* chores() { return chores_ ? &*chores_ : nullptr; }
+  void dropChores() { chores_.reset(); }
+  /// Passes on a change of kind at once, and progress now and then.
+  void reportActivity(Activity::Kind kind, double fraction = 0);
+
+ private:
+  void fillFrame(Frame& frame, const Job& job);
+  void gatherSummaries(const Job& job);
+  std::vector<double> secondsByStep() const;
+
+  std::optional<Index> budget_bytes_;
+  Referee& referee_;
+  std::function<void(Report)> report_;
+  std::shared_ptr<Backend> backend_;
+  std::unique_ptr<Evaluator> evaluator_;
+  std::shared_ptr<const Request> request_;
+  std::shared_ptr<const Request> last_begun_;
+  Subject subject_;
+  std::optional<Chores> chores_;
+  std::optional<std::size_t> running_step_;
+  Activity reported_;
+  std::chrono::steady_clock::time_point reported_at_;
+};
+
+}  // namespace lamina::preview

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+
+#include "ops/histogram.h"
+
+namespace lamina::preview {
+
+/// How much of a stack has been counted.
+enum class Coverage : std::uint8_t { OneSlice, Part, Whole };
+
+/// What is known so far of the values of one channel, over all slices and time points.
+struct Tally {
+  std::shared_ptr<const Histogram> histogram{};
+  Coverage coverage = Coverage::OneSlice;
+
+  bool operator==(const Tally&) const = default;
+};
+
+/// Counts a block that is in the memory of `backend`.
+Histogram histogramOf(Backend& backend, const Block& block, const Job& job);
+
+/// The histogram of the voxels of both. Equal bins over different ranges are dealt into new ones, which can
+/// move a count to a neighbouring bin. The range is always exact.
+Histogram combine(const Histogram& first, const Histogram& second);
+
+/// The value at the lower edge of a bin, or with `bin` one past the last, at the upper edge of that.
+double binEdge(const Histogram& histogram, std::size_t bin);
+
+}  // namespace lamina::preview
