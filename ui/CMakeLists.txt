@@ -1,1 +1,98 @@
-add_subdirectory(recipe)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGL)
+lamina_optimise_lightly()
+
+add_library(lamina_ui STATIC)
+target_link_libraries(lamina_ui PUBLIC lamina_preview Qt6::Widgets PRIVATE Qt6::OpenGL)
+set_target_properties(lamina_ui PROPERTIES AUTOMOC ON)
+
+# Qt's headers cost more to compile than any of these files. So they are precompiled, and each folder is one
+# unit, unless the build asks for larger ones.
+target_precompile_headers(lamina_ui PRIVATE
+  <QApplication> <QBoxLayout> <QFileDialog> <QKeyEvent> <QLabel> <QMenu> <QPainter> <QTimer> <QToolButton>
+  <filesystem> <set> <thread>
+)
+if(NOT CMAKE_UNITY_BUILD)
+  set_target_properties(lamina_ui PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+endif()
+
+function(lamina_ui_folder folder)
+  list(TRANSFORM ARGN PREPEND ${folder}/ OUTPUT_VARIABLE sources)
+  target_sources(lamina_ui PRIVATE ${sources})
+  string(MAKE_C_IDENTIFIER ${folder} group)
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+endfunction()
+
+lamina_ui_folder(.
+  commands.cpp
+  help_menu.cpp
+  main_window.cpp
+  player.cpp
+  recipe_status.cpp
+  view_actions.cpp
+  viewer.cpp
+)
+lamina_ui_folder(canvas
+  canvas.cpp
+  display_path.cpp
+  drawing.cpp
+  gl_check.cpp
+  gl_surface.cpp
+  interop_renderer.cpp
+  slice_view.cpp
+)
+lamina_ui_folder(files
+  file_actions.cpp
+  opener.cpp
+  recent_files.cpp
+  saver.cpp
+)
+lamina_ui_folder(panels
+  axis_bar.cpp
+  channel_list.cpp
+  display_panel.cpp
+  header_bar.cpp
+  histogram_view.cpp
+  notice_bar.cpp
+  parts.cpp
+  status_bar.cpp
+)
+lamina_ui_folder(recipe
+  argument_rules.cpp
+  buttons.cpp
+  card.cpp
+  card_dragger.cpp
+  choice_fields.cpp
+  command_palette.cpp
+  command_search.cpp
+  field.cpp
+  form_row.cpp
+  image_fields.cpp
+  look.cpp
+  number_fields.cpp
+  recipe_actions.cpp
+  recipe_document.cpp
+  recipe_panel.cpp
+  routing_form.cpp
+  shell_command.cpp
+  size_field.cpp
+  slider.cpp
+  slider_scale.cpp
+  step_card.cpp
+  step_form.cpp
+  step_list.cpp
+  step_names.cpp
+  step_text.cpp
+)
+lamina_ui_folder(theme
+  flat_style.cpp
+  icons.cpp
+  theme.cpp
+)
+lamina_ui_folder(view
+  axes.cpp
+  camera.cpp
+  colour_maps.cpp
+  limits.cpp
+  readout.cpp
+  view_state.cpp
+)

@@ -1,0 +1,170 @@
+#include "ui/canvas/canvas.h"
+
+#include <QImage>
+#include <QPainter>
+#include <algorithm>
+
+#include "ui/canvas/gl_surface.h"
+#include "ui/theme/theme.h"
+
+namespace lamina::ui {
+
+Canvas::Canvas(bool try_interop, QWidget* parent) : QWidget(parent), try_interop_(try_interop) {
+  setAttribute(Qt::WA_OpaquePaintEvent);
+  for (QTimer* timer : {&draw_soon_, &draw_again_}) {
+    timer->setSingleShot(true);
+    connect(timer, &QTimer::timeout, this, &Canvas::drawThroughInterop);
+  }
+  draw_again_.setInterval(50);
+}
+
+Canvas::~Canvas() {
+  stopInterop();
+}
+
+// A widget's corner need not be on a device pixel, while its picture's is.
+QPointF Canvas::toDevice(const QPointF& point) const {
+  const double ratio = devicePixelRatioF();
+  const QPointF corner = QPointF(mapTo(window(), QPoint())) * ratio;
+  constexpr double kRoundingError = 1e-6;
+  return point * ratio + corner - corner.toPoint() + QPointF(kRoundingError, kRoundingError);
+}
+
+void Canvas::setBackend(const std::shared_ptr<Backend>& backend) {
+  if (backend == backend_) return;
+  stopInterop();
+  presenter_.reset();
+  backend_ = backend;
+  why_no_interop_.clear();
+  if (!backend_) return;
+  try {
+    presenter_ = backend_->makePresenter();
+  } catch (const Error& error) {
+    return reportFailure(error);
+  }
+
+  const bool on_gpu = backend_->name() != "cpu";
+  if (on_gpu && try_interop_) {
+    startInterop();
+  } else if (on_gpu) {
+    why_no_interop_ = tr("Chosen with LAMINA_DISPLAY=copy.");
+  }
+  setPath(surface_ != nullptr ? DisplayPath::Interop : on_gpu ? DisplayPath::Copy : DisplayPath::Cpu);
+}
+
+void Canvas::startInterop() {
+  try {
+    surface_ = new GlSurface(*presenter_, deviceSize(), [this] {
+      redraw();
+      // A driver may learn of a window's new size only when it swaps buffers.
+      draw_again_.start();
+    });
+  } catch (const Error& error) {
+    why_no_interop_ = error.what();
+    return;
+  }
+  container_.reset(createWindowContainer(surface_, this));
+  container_->setAttribute(Qt::WA_TransparentForMouseEvents);
+  container_->setAcceptDrops(false);
+  container_->setGeometry(rect());
+  container_->show();
+}
+
+void Canvas::stopInterop() {
+  surface_ = nullptr;
+  container_.reset();
+}
+
+void Canvas::setPath(DisplayPath path) {
+  path_ = path;
+  redraw();
+  emit pathChanged();
+}
+
+void Canvas::redraw() {
+  outdated_ = true;
+  if (surface_ == nullptr) return update();
+  if (!draw_soon_.isActive()) draw_soon_.start(0);
+}
+
+void Canvas::resizeEvent(QResizeEvent* /*event*/) {
+  if (container_) {
+    container_->setGeometry(rect());
+    draw_again_.start();
+  }
+  redraw();
+}
+
+void Canvas::drawThroughInterop() {
+  if (surface_ == nullptr || !surface_->isExposed()) return;
+  try {
+    DrawTime time{std::chrono::steady_clock::now()};
+    const Drawing drawing = compose();
+    surface_->draw(drawing);
+    if (timed_) surface_->finish();
+    time.end = std::chrono::steady_clock::now();
+    surface_->present();
+    finishDrawing(drawing, time);
+  } catch (const Error& error) {
+    // If the GPU itself has failed, and not just the sharing, then the copy finds that out.
+    why_no_interop_ = error.what();
+    stopInterop();
+    setPath(DisplayPath::Copy);
+  }
+}
+
+void Canvas::paintEvent(QPaintEvent* /*event*/) {
+  const auto start = std::chrono::steady_clock::now();
+  QPainter painter(this);
+  if (surface_ != nullptr) return painter.fillRect(rect(), theme::kCanvas);
+  Drawing drawing = compose();
+  if (!presenter_) drawing.panes.clear();
+  // At a fractional scale, the panes may leave a line of pixels at the edge.
+  if (drawing.panes.empty() || devicePixelRatioF() != 1) painter.fillRect(rect(), theme::kCanvas);
+  try {
+    for (const Pane& pane : drawing.panes) paintPane(painter, pane);
+  } catch (const Error& error) {
+    return reportFailure(error);
+  }
+  paintOverlay(painter, drawing.overlay, size());
+  finishDrawing(drawing, {start, std::chrono::steady_clock::now()});
+}
+
+void Canvas::paintPane(QPainter& painter, const Pane& pane) {
+  const Viewport& viewport = pane.scene.viewport;
+  pixels_.resize(static_cast<std::size_t>(viewport.width) * viewport.height);
+  presenter_->draw(pane.scene, pixels_);
+  const QImage image(reinterpret_cast<const uchar*>(pixels_.data()), viewport.width, viewport.height,
+                     QImage::Format_RGB32);
+
+  // Undoing all of the painter's scaling puts each pixel of the image on one of the screen.
+  const QTransform to_device = painter.deviceTransform();
+  const QPoint corner = to_device.map(QPointF()).toPoint() + pane.corner;
+  painter.save();
+  painter.setWorldTransform(to_device.inverted());
+  painter.drawImage(corner, image);
+  painter.restore();
+}
+
+void Canvas::finishDrawing(const Drawing& drawing, const DrawTime& time) {
+  outdated_ = false;
+  if (!drawing.panes.empty()) emit painted(time);
+}
+
+std::string Canvas::readValue(const Block& block, Index y, Index x) {
+  try {
+    if (presenter_) return presenter_->readValue(block, y, x);
+  } catch (const Error& error) {
+    reportFailure(error);
+  }
+  return {};
+}
+
+void Canvas::reportFailure(const std::exception& error) {
+  stopInterop();
+  presenter_.reset();
+  // Not at once, since whoever hears of it changes what the caller is working on.
+  QTimer::singleShot(0, this, [this, reason = QString(error.what())] { emit deviceFailed(reason); });
+}
+
+}  // namespace lamina::ui

@@ -1,0 +1,78 @@
+#include "ui/canvas/drawing.h"
+
+#include <QPainter>
+#include <QTextOption>
+#include <cmath>
+
+#include "ui/theme/theme.h"
+
+namespace lamina::ui {
+namespace {
+
+constexpr double kOverlayGap = 12;
+
+/// `x` is where the caption begins, or with `ends_there` where it ends.
+void paintCaption(QPainter& painter, const QString& text, double x, bool ends_there) {
+  if (text.isEmpty()) return;
+  const QFontMetricsF metrics(painter.font());
+  const QSizeF size(metrics.horizontalAdvance(text) + 20, metrics.height() + 8);
+  const QRectF pill({ends_there ? x - size.width() : x, 20}, size);
+  painter.setPen(Qt::NoPen);
+  painter.setBrush(QColor(16, 18, 21, 205));
+  painter.drawRoundedRect(pill, size.height() / 2, size.height() / 2);
+  painter.setPen(theme::kText);
+  painter.drawText(pill, Qt::AlignCenter, text);
+}
+
+void paintSplit(QPainter& painter, double x, double height) {
+  painter.fillRect(QRectF(x - 2, 0, 4, height), QColor(0, 0, 0, 90));
+  painter.fillRect(QRectF(x - 1, 0, 2, height), theme::kText);
+  const QPointF middle(x, height / 2);
+  painter.setPen(QPen(QColor(0, 0, 0, 90), 1.5));
+  painter.setBrush(theme::kText);
+  painter.drawEllipse(middle, 13, 13);
+  painter.setPen(QPen(QColor(theme::kWindow), 1.6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+  for (const double side : {-1.0, 1.0}) {
+    painter.drawPolyline(QPolygonF{middle + QPointF(3 * side, -4), middle + QPointF(7 * side, 0),
+                                   middle + QPointF(3 * side, 4)});
+  }
+}
+
+void paintMessage(QPainter& painter, const Overlay& overlay, const QSizeF& size) {
+  QColor veil(theme::kCanvas);
+  veil.setAlpha(190);
+  painter.fillRect(QRectF({}, size), veil);
+
+  const double width = std::min(560.0, size.width() - 2 * kOverlayGap);
+  const QRectF column((size.width() - width) / 2, 0, width, size.height());
+  QTextOption centred(Qt::AlignHCenter);
+  centred.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+  const double detail_height = painter.boundingRect(column, overlay.detail, centred).height();
+  const double divide = (size.height() - detail_height) / 2 + kOverlayGap;
+  painter.setPen(theme::kDimText);
+  painter.drawText(column.adjusted(0, divide, 0, 0), overlay.detail, centred);
+
+  QFont large = painter.font();
+  large.setPointSizeF(large.pointSizeF() * 1.4);
+  painter.setFont(large);
+  painter.setPen(overlay.is_failure ? theme::kError : theme::kText);
+  painter.drawText(QRectF(0, 0, size.width(), divide - kOverlayGap), Qt::AlignHCenter | Qt::AlignBottom,
+                   overlay.headline);
+}
+
+}  // namespace
+
+void paintOverlay(QPainter& painter, const Overlay& overlay, const QSizeF& size) {
+  painter.setRenderHint(QPainter::Antialiasing);
+  if (overlay.split) {
+    const double x = std::round(*overlay.split * size.width());
+    paintSplit(painter, x, size.height());
+    paintCaption(painter, overlay.left_caption, x - kOverlayGap, true);
+    paintCaption(painter, overlay.right_caption, x + kOverlayGap, false);
+  } else {
+    paintCaption(painter, overlay.left_caption, 20, false);
+  }
+  if (!overlay.headline.isEmpty()) paintMessage(painter, overlay, size);
+}
+
+}  // namespace lamina::ui

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QOpenGLBuffer>
+#include <QOpenGLFunctions>
+#include <QOpenGLShaderProgram>
+#include <QRect>
+#include <span>
+
+#include "ui/canvas/drawing.h"
+
+class QImage;
+
+namespace lamina::ui {
+
+/// Draws scenes into the bound framebuffer, through a texture that a presenter fills in place.
+/// One OpenGL context must be current for every call, the destructor too. Sizes are in device pixels.
+class InteropRenderer : private QOpenGLFunctions {
+ public:
+  /// Throws Error, with the reason, if OpenGL and the presenter cannot share a texture.
+  InteropRenderer(Presenter& presenter, QSize size);
+  ~InteropRenderer();
+  InteropRenderer(const InteropRenderer&) = delete;
+  InteropRenderer& operator=(const InteropRenderer&) = delete;
+
+  /// What draw() lays over the panes: premultiplied ARGB, or a null image for nothing.
+  void setOverlay(const QImage& image);
+  /// Does not wait for the GPU. Throws as the constructor does when the texture has to grow, and DeviceError.
+  void draw(std::span<const Pane> panes, QSize framebuffer, Rgb background);
+
+ private:
+  /// A texture name, deleted with this.
+  struct Texture {
+    explicit Texture(QOpenGLFunctions& functions);
+    ~Texture();
+    Texture(const Texture&) = delete;
+    Texture& operator=(const Texture&) = delete;
+    void allocate(QSize new_size, const void* pixels);
+
+    QOpenGLFunctions& gl;
+    GLuint name = 0;
+    QSize size{0, 0};
+  };
+
+  void reserve(QSize size);
+  void drawCorner(const Texture& texture, const QRect& target, QSize framebuffer);
+
+  Presenter& presenter_;
+  QOpenGLShaderProgram program_;
+  QOpenGLBuffer corners_;
+  Texture picture_;
+  Texture overlay_;
+  bool attached_ = false;
+  bool has_overlay_ = false;
+};
+
+}  // namespace lamina::ui

@@ -1,0 +1,199 @@
+#include "ui/canvas/slice_view.h"
+
+#include <QMouseEvent>
+#include <QWheelEvent>
+#include <algorithm>
+#include <cmath>
+
+#include "ops/operation.h"
+#include "ops/shade.h"
+#include "ui/text.h"
+#include "ui/theme/theme.h"
+#include "ui/view/readout.h"
+
+namespace lamina::ui {
+namespace {
+
+QString titleOfStep(const preview::Request& request, std::size_t step) {
+  const std::string& name = request.recipe.steps.at(step).op;
+  const auto operation = std::ranges::find(operations(), name, &Operation::name);
+  return qString(operation == operations().end() ? name : operation->title);
+}
+
+}  // namespace
+
+SliceView::SliceView(Viewer& viewer, bool try_interop, QWidget* parent)
+    : Canvas(try_interop, parent), viewer_(viewer) {
+  setAccessibleName(tr("Image"));
+  setMouseTracking(true);
+  setFocusPolicy(Qt::StrongFocus);
+  setMinimumSize(240, 160);
+  patience_.setSingleShot(true);
+  patience_.setInterval(500);
+  connect(&patience_, &QTimer::timeout, this, [this] {
+    overdue_ = true;
+    redraw();
+  });
+  connect(&viewer_, &Viewer::datasetChanged, this, &SliceView::follow);
+  connect(&viewer_, &Viewer::changed, this, &SliceView::follow);
+  connect(this, &Canvas::deviceFailed, &viewer_, &Viewer::abandonGpu);
+}
+
+void SliceView::follow() {
+  const preview::Frame& frame = viewer_.frame();
+  setBackend(frame.backend);
+  viewer_.setRegion(regionToFetch(viewport(), viewer_.info().shape));
+
+  if (std::exchange(on_show_, frame.request) != frame.request || !viewer_.waiting()) {
+    overdue_ = false;
+    patience_.stop();
+  }
+  if (viewer_.waiting() && !overdue_ && !patience_.isActive()) patience_.start();
+  redraw();
+  updateReadout();
+  emit viewportChanged();
+}
+
+Viewport SliceView::viewport() const {
+  return viewportFor(viewer_.info().shape);
+}
+
+Viewport SliceView::viewportFor(const Shape& shape) const {
+  return viewportOf(viewer_.view().camera, shape, {deviceSize().width(), deviceSize().height()});
+}
+
+void SliceView::zoomTo(double zoom) {
+  const Viewport now = viewport();
+  const QPointF anchor = pointer_.value_or(QPointF(now.width, now.height) / 2);
+  viewer_.editView([&](ViewState& view) { view.camera = zoomedAbout(now, anchor.x(), anchor.y(), zoom); });
+}
+
+std::optional<double> SliceView::split() const {
+  return viewer_.frame().before && !viewer_.view().peek ? viewer_.view().split : std::nullopt;
+}
+
+const preview::Picture* SliceView::pictureAt(int column) const {
+  const preview::Frame& frame = viewer_.frame();
+  const bool before = viewer_.view().peek || column < std::lround(split().value_or(0) * deviceSize().width());
+  if (before && frame.before) return &*frame.before;
+  return frame.picture ? &*frame.picture : nullptr;
+}
+
+Drawing SliceView::compose() const {
+  Drawing drawing{.overlay = overlay()};
+  const int width = deviceSize().width();
+  const int divide = static_cast<int>(std::lround(split().value_or(0) * width));
+  for (const auto& [begin, end] : {std::pair{0, divide}, std::pair{divide, width}}) {
+    const preview::Picture* picture = pictureAt(begin);
+    if (begin == end || picture == nullptr) continue;
+    Viewport viewport = viewportFor(picture->node->info.shape);
+    viewport.left += begin / viewport.zoom;
+    viewport.width = end - begin;
+    drawing.panes.push_back({{begin, 0}, {viewport, viewer_.view().layersOf(*picture), theme::kCanvasRgb}});
+  }
+  return drawing;
+}
+
+Overlay SliceView::overlay() const {
+  const preview::Frame& frame = viewer_.frame();
+  if (viewer_.dataset() == nullptr) {
+    return {.headline = tr("Drop a stack here"),
+            .detail = tr("A file, a folder of slices or several files will do. Or press Ctrl+O.")};
+  }
+  if (overdue_) return {.headline = tr("Working…"), .detail = tr("Press Esc to stop.")};
+  if (frame.cancelled)
+    return {.headline = tr("Stopped"), .detail = tr("Change the step, or press F5 to run it again.")};
+  if (!frame.failure.empty()) {
+    return {.headline = frame.failed_step ? tr("Step %1, %2, cannot run")
+                                                .arg(*frame.failed_step + 1)
+                                                .arg(titleOfStep(*frame.request, *frame.failed_step))
+                                          : tr("This slice cannot be shown"),
+            .detail = qString(frame.failure),
+            .is_failure = true};
+  }
+  if (!frame.before || !frame.request->step || (!viewer_.view().peek && !split())) return {};
+  return {.split = split(),
+          .left_caption = tr("Before %1").arg(titleOfStep(*frame.request, *frame.request->step)),
+          .right_caption = tr("After")};
+}
+
+void SliceView::updateReadout() {
+  std::string text;
+  const QPoint pixel = pointer_ ? QPoint(std::floor(pointer_->x()), std::floor(pointer_->y())) : QPoint();
+  if (const preview::Picture* picture = pointer_ ? pictureAt(pixel.x()) : nullptr) {
+    const Viewport shown = viewportFor(picture->node->info.shape);
+    text = readout(*picture, viewer_.view(), voxelUnder(pixel.y(), shown.top, shown.zoom),
+                   voxelUnder(pixel.x(), shown.left, shown.zoom),
+                   [this](const Block& block, Index y, Index x) { return readValue(block, y, x); });
+  }
+  emit readoutChanged(qString(text));
+}
+
+bool SliceView::pointerIsOnSplit() const {
+  const std::optional<double> at = split();
+  return at && pointer_ && std::abs(pointer_->x() - *at * deviceSize().width()) <= 13 * devicePixelRatioF();
+}
+
+void SliceView::updateCursor() {
+  if (drag_ == Drag::Pan) return setCursor(Qt::ClosedHandCursor);
+  setCursor(drag_ == Drag::Split || pointerIsOnSplit() ? Qt::SplitHCursor : Qt::CrossCursor);
+}
+
+void SliceView::resizeEvent(QResizeEvent* event) {
+  Canvas::resizeEvent(event);
+  follow();
+}
+
+void SliceView::mousePressEvent(QMouseEvent* event) {
+  if (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton) return;
+  drag_start_ = toDevice(event->position());
+  pointer_ = drag_start_;
+  drag_ = pointerIsOnSplit() ? Drag::Split : Drag::Pan;
+  drag_viewport_ = viewport();
+  updateCursor();
+  emit pressed();
+}
+
+void SliceView::mouseMoveEvent(QMouseEvent* event) {
+  const QPointF at = toDevice(event->position());
+  pointer_ = at;
+  const QPointF moved = at - drag_start_;
+  if (drag_ == Drag::Split) {
+    viewer_.editView(
+        [&](ViewState& view) { view.split = std::clamp(at.x() / deviceSize().width(), 0.0, 1.0); });
+  } else if (drag_ == Drag::Pan && (!viewer_.view().camera.fit || moved.manhattanLength() > 3)) {
+    viewer_.editView([&](ViewState& view) { view.camera = panned(drag_viewport_, moved.x(), moved.y()); });
+  }
+  updateCursor();
+  updateReadout();
+}
+
+void SliceView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+  drag_ = Drag::None;
+  updateCursor();
+}
+
+void SliceView::wheelEvent(QWheelEvent* event) {
+  if (viewer_.dataset() == nullptr || drag_ != Drag::None) return;
+  pointer_ = toDevice(event->position());
+  // With Alt held, Qt reports the wheel as turning sideways. A touchpad sends parts of a notch.
+  const bool alt = event->modifiers().testFlag(Qt::AltModifier);
+  wheel_angle_ += event->angleDelta().y() + (alt ? event->angleDelta().x() : 0);
+  const int notches = wheel_angle_ / QWheelEvent::DefaultDeltasPerStep;
+  wheel_angle_ %= QWheelEvent::DefaultDeltasPerStep;
+  if (notches == 0) return;
+
+  const std::optional<Stride> stride = viewer_.axes().strideFor(alt ? StepKey::Alt : StepKey::Plain);
+  if (!stride || event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier)) {
+    zoomTo(steppedZoom(viewport().zoom, notches));
+  } else {
+    viewer_.step(stride->axis, -notches * stride->steps);
+  }
+}
+
+void SliceView::leaveEvent(QEvent* /*event*/) {
+  pointer_.reset();
+  updateReadout();
+}
+
+}  // namespace lamina::ui

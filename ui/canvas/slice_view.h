@@ -1,0 +1,61 @@
+#pragma once
+
+#include "ui/canvas/canvas.h"
+#include "ui/viewer.h"
+
+namespace lamina::ui {
+
+/// The canvas that shows a viewer's slice, with the mouse's part in that: pan, zoom, step, split and readout.
+class SliceView : public Canvas {
+  Q_OBJECT
+
+ public:
+  SliceView(Viewer& viewer, bool try_interop, QWidget* parent = nullptr);
+
+  Viewport viewport() const;
+  /// About the pointer if that is over the canvas, and otherwise about the middle.
+  void zoomTo(double zoom);
+
+ signals:
+  void viewportChanged();
+  void readoutChanged(const QString& text);
+  void pressed();
+
+ protected:
+  Drawing compose() const override;
+
+  void resizeEvent(QResizeEvent* event) override;
+  void mousePressEvent(QMouseEvent* event) override;
+  void mouseMoveEvent(QMouseEvent* event) override;
+  void mouseReleaseEvent(QMouseEvent* event) override;
+  void wheelEvent(QWheelEvent* event) override;
+  void leaveEvent(QEvent* event) override;
+
+ private:
+  enum class Drag : std::uint8_t { None, Pan, Split };
+
+  void follow();
+  void updateReadout();
+  void updateCursor();
+  Viewport viewportFor(const Shape& shape) const;
+  /// The split, if both of its sides are there to be shown.
+  std::optional<double> split() const;
+  bool pointerIsOnSplit() const;
+  /// The picture in a column of device pixels. Null if there is none.
+  const preview::Picture* pictureAt(int column) const;
+  Overlay overlay() const;
+
+  Viewer& viewer_;
+  /// In device pixels.
+  std::optional<QPointF> pointer_;
+  Drag drag_ = Drag::None;
+  QPointF drag_start_;
+  Viewport drag_viewport_;
+  int wheel_angle_ = 0;
+  /// The picture on show is marked as outdated when this runs out.
+  QTimer patience_;
+  std::shared_ptr<const preview::Request> on_show_;
+  bool overdue_ = false;
+};
+
+}  // namespace lamina::ui

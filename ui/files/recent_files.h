@@ -1,0 +1,16 @@
+#pragma once
+
+#include <QList>
+#include <QStringList>
+
+// Kept in the user's settings.
+namespace lamina::ui {
+
+/// The newest first. Each is the absolute path of a file or a folder, or several that were opened together.
+QList<QStringList> recentFiles();
+void addRecentFiles(const QStringList& paths);
+void clearRecentFiles();
+/// Where a file dialog should start.
+QString recentFolder();
+
+}  // namespace lamina::ui

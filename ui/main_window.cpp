@@ -1,0 +1,110 @@
+#include "ui/main_window.h"
+
+#include <QBoxLayout>
+#include <QMenuBar>
+#include <QScreen>
+#include <QSplitter>
+
+#include "ui/files/file_actions.h"
+#include "ui/help_menu.h"
+#include "ui/panels/axis_bar.h"
+#include "ui/panels/display_panel.h"
+#include "ui/panels/header_bar.h"
+#include "ui/panels/notice_bar.h"
+#include "ui/panels/status_bar.h"
+#include "ui/recipe/recipe_actions.h"
+#include "ui/recipe/recipe_panel.h"
+#include "ui/text.h"
+#include "ui/view_actions.h"
+
+namespace lamina::ui {
+namespace {
+
+QWidget* hairline() {
+  auto* line = new QWidget;
+  line->setFixedHeight(1);
+  line->setBackgroundRole(QPalette::Dark);
+  line->setAutoFillBackground(true);
+  return line;
+}
+
+/// `growing` gets all the spare height.
+QWidget* columnOf(std::initializer_list<QWidget*> widgets, const QWidget* growing) {
+  auto* column = new QWidget;
+  auto* layout = new QVBoxLayout(column);
+  layout->setContentsMargins({});
+  layout->setSpacing(0);
+  for (QWidget* widget : widgets) layout->addWidget(widget, widget == growing ? 1 : 0);
+  return column;
+}
+
+}  // namespace
+
+MainWindow::MainWindow(preview::Options options, bool try_interop)
+    : viewer_(std::move(options), document_), player_(viewer_), view_(new SliceView(viewer_, try_interop)) {
+  auto* notices = new NoticeBar;
+  auto* recipe_actions = new RecipeActions(document_, this);
+  auto* file_actions = new FileActions(viewer_, opener_, *recipe_actions, *notices, this);
+  auto* view_actions = new ViewActions(viewer_, *view_, player_, this);
+  auto* recipe_panel = new RecipePanel(document_, *recipe_actions);
+
+  menuBar()->addMenu(file_actions->menu());
+  menuBar()->addMenu(tr("&Edit"))->addActions(recipe_actions->editActions());
+  menuBar()->addMenu(view_actions->menu());
+  menuBar()->addMenu(recipe_actions->processMenu());
+  menuBar()->addMenu(makeHelpMenu(this));
+
+  auto* splitter = new QSplitter;
+  splitter->addWidget(columnOf({new HeaderBar(viewer_, *view_, *file_actions, *view_actions), notices, view_,
+                                new AxisBar(viewer_, player_)},
+                               view_));
+  splitter->addWidget(columnOf({new DisplayPanel(viewer_), hairline(), recipe_panel}, recipe_panel));
+  splitter->setHandleWidth(1);
+  splitter->setCollapsible(0, false);
+  splitter->setStretchFactor(0, 1);
+  splitter->setSizes({1, 340});
+  setCentralWidget(columnOf({hairline(), splitter, hairline()}, splitter));
+  setStatusBar(new StatusBar(viewer_, *view_, opener_));
+  setWindowTitle("Lamina");
+  resize(QSize(1360, 880).boundedTo(screen()->availableSize() - QSize(0, 32)));
+  view_->setFocus();
+
+  const auto show_message = [this](const QString& text) { statusBar()->showMessage(text, 5000); };
+  connect(recipe_actions, &RecipeActions::message, this, show_message);
+  connect(file_actions, &FileActions::message, this, show_message);
+  connect(view_actions, &ViewActions::stopRequested, this, &MainWindow::stopWork);
+  connect(recipe_panel, &RecipePanel::cancelRequested, &viewer_, &Viewer::cancelPicture);
+  connect(recipe_panel, &RecipePanel::rerunRequested, &viewer_, &Viewer::rerun);
+  connect(&viewer_, &Viewer::warned, notices, &NoticeBar::warn);
+  connect(&viewer_, &Viewer::datasetChanged, this,
+          [this] { setWindowTitle(qString(viewer_.dataset()->name) + " – Lamina"); });
+  connect(&viewer_, &Viewer::deviceChanged, this, [this, notices] {
+    if (!viewer_.device().lost) return;
+    notices->warn(tr("The GPU has failed, so Lamina carries on with the CPU. Your recipe is kept. %1")
+                      .arg(qString(viewer_.device().reason)));
+  });
+}
+
+// The children refer to the members, so they have to go first.
+MainWindow::~MainWindow() {
+  hide();
+  delete statusBar();
+  delete takeCentralWidget();
+  while (!children().isEmpty()) delete children().back();
+}
+
+bool MainWindow::idle() const {
+  return !opener_.busy() && viewer_.idle() && view_->upToDate();
+}
+
+void MainWindow::stopWork() {
+  if (opener_.busy()) {
+    opener_.cancel();
+  } else if (viewer_.waiting()) {
+    viewer_.cancelPicture();
+  } else if (viewer_.activity().kind == preview::Activity::Kind::Loading) {
+    viewer_.cancelLoading();
+  }
+}
+
+}  // namespace lamina::ui

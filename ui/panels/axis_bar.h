@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QWidget>
+#include <vector>
+
+#include "ui/view/axes.h"
+
+class QLabel;
+class QSlider;
+class QToolButton;
+
+namespace lamina::ui {
+
+class Player;
+class Viewer;
+
+/// A named slider, with a play button, for each axis that has more than one position.
+class AxisBar : public QWidget {
+ public:
+  AxisBar(Viewer& viewer, Player& player);
+
+ private:
+  struct Row {
+    Axis axis;
+    QToolButton* play;
+    QLabel* name;
+    QSlider* slider;
+    QLabel* count;
+    QLabel* meaning;
+  };
+
+  Row makeRow(Axis axis);
+  void refresh();
+  void refreshButtons();
+
+  Viewer& viewer_;
+  Player& player_;
+  std::vector<Row> rows_;
+};
+
+}  // namespace lamina::ui

@@ -1,0 +1,209 @@
+#include "ui/panels/display_panel.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QSlider>
+#include <QToolButton>
+#include <cmath>
+
+#include "core/text.h"
+#include "ui/panels/channel_list.h"
+#include "ui/panels/histogram_view.h"
+#include "ui/panels/parts.h"
+#include "ui/text.h"
+#include "ui/theme/theme.h"
+#include "ui/view/colour_maps.h"
+#include "ui/viewer.h"
+
+namespace lamina::ui {
+namespace {
+
+/// The gamma slider is logarithmic, from 1/4 to 4.
+constexpr int kTicksPerDoubling = 25;
+
+QToolButton* textButton(const char* name, const QString& text, const QString& tip) {
+  QToolButton* button = flatButton({}, tip);
+  button->setObjectName(name);
+  button->setText(text);
+  button->setAutoRaise(false);
+  button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+  return button;
+}
+
+/// With enough digits to tell the limits apart.
+QString textOfLimit(double value, const Interval& range) {
+  const double resolution = (range.high / 2 - range.low / 2) / 500;
+  const double digits = value == std::round(value) ? 10 : std::ceil(std::log10(std::abs(value) / resolution));
+  return qString(formatNumber(value, static_cast<int>(std::clamp(digits, 4.0, 17.0))));
+}
+
+}  // namespace
+
+DisplayPanel::DisplayPanel(Viewer& viewer)
+    : viewer_(viewer),
+      composite_(new QCheckBox(tr("Composite"))),
+      controls_(new QWidget),
+      histogram_(new HistogramView) {
+  auto* heading = new QLabel(tr("Display"));
+  theme::embolden(*heading);
+  heading->setMinimumHeight(24);
+  composite_->setObjectName("composite");
+  composite_->setToolTip(tr("Blend the channels into one colour picture (Shift+Z)"));
+  composite_->setFocusPolicy(Qt::TabFocus);
+  auto* top = new QHBoxLayout;
+  top->addWidget(heading, 1);
+  top->addWidget(composite_);
+
+  auto* controls = new QVBoxLayout(controls_);
+  controls->setContentsMargins({});
+  controls->setSpacing(6);
+  controls->addWidget(histogram_);
+  controls->addLayout(makeLimitsRow());
+  controls->addLayout(makeColoursRow());
+
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins(12, 6, 12, 12);
+  column->setSpacing(6);
+  column->addLayout(top);
+  column->addWidget(new ChannelList(viewer_));
+  column->addWidget(controls_);
+
+  connect(composite_, &QCheckBox::clicked, this,
+          [this](bool on) { viewer_.editView([on](ViewState& view) { view.composite = on; }); });
+  connect(histogram_, &HistogramView::limitsDragged, this, &DisplayPanel::setLimits);
+  connect(&viewer_, &Viewer::changed, this, &DisplayPanel::refresh);
+  refresh();
+}
+
+QLayout* DisplayPanel::makeLimitsRow() {
+  low_ = makeLimitField("low-limit", tr("The value that gets the first colour"), &Interval::low);
+  high_ = makeLimitField("high-limit", tr("The value that gets the last colour"), &Interval::high);
+  high_->setAlignment(Qt::AlignRight);
+  automatic_ = textButton("auto-contrast", tr("Auto"),
+                          tr("Fit the limits to all but the outermost 0.1% of the values (Shift+C)"));
+  automatic_->setCheckable(true);
+  QToolButton* full =
+      textButton("full-range", tr("Full"), tr("Set the limits to the least and the greatest value"));
+  connect(automatic_, &QToolButton::clicked, this, [this](bool on) {
+    on ? viewer_.fitLimitsAutomatically()
+       : setLimits(viewer_.view().limitsOf(viewer_.info(), channel()).range);
+  });
+  connect(full, &QToolButton::clicked, this, [this] {
+    if (const preview::Slice* slice = viewer_.activeSlice()) setLimits(fullRange(*slice->tally.histogram));
+  });
+
+  auto* row = new QHBoxLayout;
+  row->addWidget(low_, 1);
+  row->addWidget(automatic_);
+  row->addWidget(full);
+  row->addWidget(high_, 1);
+  return row;
+}
+
+QLineEdit* DisplayPanel::makeLimitField(const char* name, const QString& tip, double Interval::*limit) {
+  auto* field = new QLineEdit;
+  field->setObjectName(name);
+  field->setToolTip(tip);
+  field->setAccessibleName(tip);
+  field->setTextMargins(3, 1, 3, 1);
+  connect(field, &QLineEdit::editingFinished, this, [this, field, limit] {
+    if (!field->isModified()) return;
+    field->setModified(false);
+    Interval range = viewer_.view().limitsOf(viewer_.info(), channel()).range;
+    range.*limit =
+        parseNumber(field->text().trimmed().replace(',', '.').toStdString()).value_or(range.*limit);
+    // A limit that is typed past the other takes it along.
+    if (range.low >= range.high && limit == &Interval::low)
+      range.high = range.low + std::max(1.0, std::abs(range.low));
+    if (range.low >= range.high) range.low = range.high - std::max(1.0, std::abs(range.high));
+    if (std::isfinite(range.low) && std::isfinite(range.high)) setLimits(range);
+    refresh();
+  });
+  return field;
+}
+
+QLayout* DisplayPanel::makeColoursRow() {
+  colour_map_ = new QComboBox;
+  colour_map_->setObjectName("colour-map");
+  colour_map_->setToolTip(tr("Colour map"));
+  colour_map_->setAccessibleName(colour_map_->toolTip());
+  colour_map_->setFocusPolicy(Qt::TabFocus);
+  colour_map_->setIconSize({28, 12});
+  colour_map_->setMaxVisibleItems(20);
+  gamma_ = new QSlider(Qt::Horizontal);
+  gamma_->setObjectName("gamma");
+  gamma_->setToolTip(tr("Gamma: below 1 it brings out what is faint"));
+  gamma_->setAccessibleName(tr("Gamma"));
+  gamma_->setFocusPolicy(Qt::TabFocus);
+  gamma_->setRange(-2 * kTicksPerDoubling, 2 * kTicksPerDoubling);
+  gamma_value_ = flatButton({}, tr("Set gamma back to 1"));
+  connect(colour_map_, &QComboBox::textActivated, this, [this](const QString& name) {
+    editStyle([&](ChannelStyle& style) { style.colour_map = name.toStdString(); });
+  });
+  connect(gamma_, &QSlider::valueChanged, this, [this](int ticks) {
+    editStyle([&](ChannelStyle& style) {
+      style.gamma = std::exp2(static_cast<double>(ticks) / kTicksPerDoubling);
+    });
+  });
+  connect(gamma_value_, &QToolButton::clicked, this, [this] { gamma_->setValue(0); });
+
+  auto* row = new QHBoxLayout;
+  row->addWidget(colour_map_);
+  row->addWidget(gamma_, 1);
+  row->addWidget(gamma_value_);
+  return row;
+}
+
+Index DisplayPanel::channel() const {
+  return viewer_.view().position.within(viewer_.info().shape).c;
+}
+
+void DisplayPanel::setLimits(const Interval& range) {
+  viewer_.editView([&](ViewState& view) {
+    view.limits[limitsKey(viewer_.info(), channel())] = {range, Limits::Origin::User};
+  });
+}
+
+void DisplayPanel::editStyle(const std::function<void(ChannelStyle&)>& edit) {
+  viewer_.editView([&](ViewState& view) { edit(view.styles[channel()]); });
+}
+
+void DisplayPanel::refresh() {
+  const StackInfo& info = viewer_.info();
+  const ViewState& view = viewer_.view();
+  composite_->setVisible(info.shape.c > 1);
+  composite_->setChecked(view.composite);
+  controls_->setEnabled(viewer_.dataset() != nullptr && viewer_.frame().failure.empty());
+
+  const preview::Slice* slice = viewer_.activeSlice();
+  const Limits limits = view.limitsOf(info, channel());
+  histogram_->display(slice != nullptr ? slice->tally.histogram : nullptr, view.shadingOf(info, channel()));
+  for (const auto& [field, value] :
+       {std::pair{low_, limits.range.low}, std::pair{high_, limits.range.high}}) {
+    const QString text = slice != nullptr ? textOfLimit(value, limits.range) : QString();
+    if (!field->isModified() && field->text() != text) field->setText(text);
+  }
+  automatic_->setChecked(limits.origin != Limits::Origin::User &&
+                         limits.range != info.channel(channel()).display_range);
+
+  const ChannelStyle style = view.styleOf(info, channel());
+  refreshColourMaps();
+  colour_map_->setCurrentText(qString(style.colour_map));
+  const QSignalBlocker quiet(gamma_);
+  gamma_->setValue(static_cast<int>(std::lround(std::log2(style.gamma) * kTicksPerDoubling)));
+  gamma_value_->setText("γ " + QString::number(style.gamma, 'f', 2));
+}
+
+void DisplayPanel::refreshColourMaps() {
+  const StackInfo& info = viewer_.info();
+  const std::optional<ColourMap> of_file = info.channel(channel()).colours;
+  if (std::exchange(listed_file_colours_, of_file) == of_file && colour_map_->count() > 0) return;
+  colour_map_->clear();
+  for (const std::string& name : colourMapNames(info, channel())) {
+    colour_map_->addItem(swatchOf(colourMap(name, info, channel())), qString(name));
+  }
+}
+
+}  // namespace lamina::ui

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <QWidget>
+
+namespace lamina::ui {
+
+class FileActions;
+class SliceView;
+class ViewActions;
+class Viewer;
+
+/// The line above the image: its name, size, type and voxel size, between the commonest commands.
+class HeaderBar : public QWidget {
+ public:
+  HeaderBar(const Viewer& viewer, const SliceView& view, const FileActions& files,
+            const ViewActions& actions);
+};
+
+}  // namespace lamina::ui

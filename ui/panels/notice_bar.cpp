@@ -1,0 +1,64 @@
+#include "ui/panels/notice_bar.h"
+
+#include <QHBoxLayout>
+#include <QToolButton>
+
+#include "ui/panels/parts.h"
+#include "ui/text.h"
+#include "ui/theme/icons.h"
+
+namespace lamina::ui {
+
+NoticeBar::NoticeBar() : icon_(new QLabel), text_(new QLabel) {
+  text_->setObjectName("notice");
+  text_->setTextFormat(Qt::PlainText);
+  text_->setWordWrap(true);
+  text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  // A long path must not widen the window.
+  text_->setMinimumWidth(100);
+  QToolButton* close = flatButton(theme::icon(theme::Icon::Close), tr("Dismiss"));
+  connect(close, &QToolButton::clicked, this, &NoticeBar::dismiss);
+
+  auto* row = new QHBoxLayout(this);
+  row->setContentsMargins(13, 5, 8, 5);
+  row->setSpacing(10);
+  row->addWidget(icon_);
+  row->addWidget(text_, 1);
+  row->addWidget(close);
+  setAutoFillBackground(true);
+  hide();
+}
+
+void NoticeBar::warn(const QString& text) {
+  add(text);
+}
+
+void NoticeBar::fail(const QString& text) {
+  has_failure_ = true;
+  add(text);
+}
+
+void NoticeBar::dismiss() {
+  lines_.clear();
+  has_failure_ = false;
+  text_->clear();
+  hide();
+}
+
+void NoticeBar::add(const QString& text) {
+  constexpr int kMostLines = 3;
+  lines_.removeAll(text);
+  lines_.append(text);
+  QStringList shown = lines_.mid(std::max<qsizetype>(0, lines_.size() - kMostLines));
+  if (lines_.size() > kMostLines) shown.append(tr("Point here for %1 more.").arg(lines_.size() - kMostLines));
+  text_->setText(shown.join('\n'));
+  text_->setToolTip(plainTip(lines_.join('\n')));
+  icon_->setPixmap(theme::icon(has_failure_ ? theme::Icon::Failure : theme::Icon::Warning)
+                       .pixmap({16, 16}, devicePixelRatioF()));
+  QPalette colours = palette();
+  colours.setColor(QPalette::Window, has_failure_ ? QColor(70, 40, 42) : QColor(62, 54, 36));
+  setPalette(colours);
+  show();
+}
+
+}  // namespace lamina::ui

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "pipeline/preview/reports.h"
+#include "ui/recipe/step_status.h"
+
+namespace lamina::ui {
+
+/// Whether the steps of the two pair up, though their arguments may differ.
+bool sameOperations(const Recipe& first, const Recipe& second);
+
+/// A previewer's reports, as the recipe panel takes them. `frame` is null while one is awaited.
+RecipeStatus recipeStatus(const preview::Outline& outline, const preview::Frame* frame,
+                          const preview::Activity& activity);
+
+}  // namespace lamina::ui

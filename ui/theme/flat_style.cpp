@@ -1,0 +1,162 @@
+#include "ui/theme/flat_style.h"
+
+#include <QPainter>
+#include <QStyleOption>
+
+#include "ui/theme/theme.h"
+
+namespace lamina::ui::theme {
+namespace {
+
+void paintRounded(QPainter& painter, const QRectF& rect, const QColor& fill,
+                  const QColor& outline = Qt::transparent, double radius = 4) {
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(outline);
+  painter.setBrush(fill);
+  painter.drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
+  painter.restore();
+}
+
+void paintStroke(QPainter& painter, const QPolygonF& points, const QPointF& origin, const QColor& colour) {
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(QPen(colour, 1.6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+  painter.drawPolyline(points.translated(origin));
+  painter.restore();
+}
+
+bool has(const QStyleOption& option, QStyle::StateFlag flag) {
+  return option.state.testFlag(flag);
+}
+
+bool isHovered(const QStyleOption& option) {
+  return has(option, QStyle::State_MouseOver) && has(option, QStyle::State_Enabled);
+}
+
+QColor focusOutline(const QStyleOption& option, const QColor& otherwise = Qt::transparent) {
+  return has(option, QStyle::State_HasFocus) && has(option, QStyle::State_KeyboardFocusChange) ? kAccent
+                                                                                               : otherwise;
+}
+
+void paintButton(QPainter& painter, const QStyleOption& option) {
+  QColor fill = has(option, QStyle::State_Enabled) ? kButton : kCard;
+  if (has(option, QStyle::State_On) && has(option, QStyle::State_Enabled)) fill = kAccent.darker(170);
+  if (has(option, QStyle::State_Sunken)) fill = fill.darker(115);
+  paintRounded(painter, option.rect, isHovered(option) ? fill.lighter(120) : fill, focusOutline(option));
+}
+
+void paintCheckBox(QPainter& painter, const QStyleOption& option) {
+  const bool on = has(option, QStyle::State_On);
+  const QColor fill = on ? option.palette.color(QPalette::Highlight) : kField;
+  paintRounded(painter, option.rect, fill, on ? fill : isHovered(option) ? kDimText : kFaintText, 3);
+  if (on)
+    paintStroke(painter, {{-3.2, 0.2}, {-1, 2.6}, {3.2, -2.6}}, QRectF(option.rect).center(), Qt::white);
+}
+
+void paintSlider(QPainter& painter, const QStyleOptionSlider& option, const QRectF& handle) {
+  const QPointF knob(handle.center().x(), QRectF(option.rect).center().y());
+  QRectF track(option.rect.left() + 2, knob.y() - 2.5, option.rect.width() - 4, 5);
+  paintRounded(painter, track, kLine, Qt::transparent, 2);
+  track.setRight(knob.x());
+  paintRounded(painter, track, option.palette.color(QPalette::Highlight), Qt::transparent, 2);
+  const QColor fill = !has(option, QStyle::State_Enabled) ? kFaintText
+                      : isHovered(option)                 ? QColor(Qt::white)
+                                                          : kText;
+  paintRounded(painter, {knob - QPointF(7, 7), QSizeF(14, 14)}, fill, focusOutline(option, kWindow), 7);
+}
+
+}  // namespace
+
+FlatStyle::FlatStyle() : QProxyStyle("Fusion") {}
+
+void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
+                              const QWidget* widget) const {
+  switch (element) {
+    case PE_PanelButtonCommand:
+    case PE_PanelButtonTool:
+      return paintButton(*painter, *option);
+    case PE_PanelLineEdit:
+      if (const auto* frame = qstyleoption_cast<const QStyleOptionFrame*>(option);
+          frame && frame->lineWidth > 0) {
+        paintRounded(*painter, option->rect, option->palette.color(QPalette::Base),
+                     has(*option, State_HasFocus) ? kAccent : kLine);
+      }
+      return;
+    case PE_IndicatorCheckBox:
+    case PE_IndicatorItemViewItemCheck:
+      return paintCheckBox(*painter, *option);
+    case PE_PanelMenu:
+      painter->fillRect(option->rect, kLine);
+      return painter->fillRect(option->rect.adjusted(1, 1, -1, -1), kCard);
+    case PE_FrameStatusBarItem:
+    case PE_PanelStatusBar:
+      return;
+    default:
+      return QProxyStyle::drawPrimitive(element, option, painter, widget);
+  }
+}
+
+void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, QPainter* painter,
+                            const QWidget* widget) const {
+  if (element == CE_ProgressBarGroove) return paintRounded(*painter, option->rect, kLine, Qt::transparent, 2);
+  if (const auto* bar = qstyleoption_cast<const QStyleOptionProgressBar*>(option);
+      bar != nullptr && element == CE_ProgressBarContents && bar->maximum > bar->minimum) {
+    QRectF done = option->rect;
+    done.setWidth(done.width() * (bar->progress - bar->minimum) / (bar->maximum - bar->minimum));
+    if (done.width() > 1) paintRounded(*painter, done, kAccent, Qt::transparent, 2);
+    return;
+  }
+  if (element == CE_Splitter) return painter->fillRect(option->rect, kCanvas);
+  if (element == CE_MenuBarEmptyArea) return painter->fillRect(option->rect, kWindow);
+  if (const auto* item = qstyleoption_cast<const QStyleOptionMenuItem*>(option);
+      item != nullptr && element == CE_MenuBarItem) {
+    painter->fillRect(option->rect, kWindow);
+    if (has(*option, State_Selected)) paintRounded(*painter, option->rect, kButton);
+    const int mnemonic = has(*option, State_HasFocus) ? Qt::TextShowMnemonic : Qt::TextHideMnemonic;
+    return drawItemText(painter, option->rect, Qt::AlignCenter | mnemonic, option->palette,
+                        has(*option, State_Enabled), item->text, QPalette::Text);
+  }
+  QProxyStyle::drawControl(element, option, painter, widget);
+}
+
+void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionComplex* option,
+                                   QPainter* painter, const QWidget* widget) const {
+  const auto* slider = qstyleoption_cast<const QStyleOptionSlider*>(option);
+  if (control == CC_Slider && slider != nullptr && slider->orientation == Qt::Horizontal) {
+    paintSlider(*painter, *slider, subControlRect(control, option, SC_SliderHandle, widget));
+  } else if (control == CC_ScrollBar) {
+    painter->fillRect(option->rect, kWindow);
+    const QRect thumb = subControlRect(control, option, SC_ScrollBarSlider, widget).adjusted(2, 2, -2, -2);
+    paintRounded(*painter, thumb, isHovered(*option) ? kDimText : kFaintText, Qt::transparent, 3);
+  } else if (control == CC_ComboBox) {
+    paintButton(*painter, *option);
+    const QRectF arrow = subControlRect(control, option, SC_ComboBoxArrow, widget);
+    paintStroke(*painter, {{-3.5, -1.5}, {0, 2}, {3.5, -1.5}}, arrow.center(), kDimText);
+  } else {
+    QProxyStyle::drawComplexControl(control, option, painter, widget);
+  }
+}
+
+int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const {
+  if (metric == PM_ScrollBarExtent) return 11;
+  if (metric == PM_MenuVMargin) return 4;
+  if (metric == PM_MenuBarHMargin) return 4;
+  return QProxyStyle::pixelMetric(metric, option, widget);
+}
+
+int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                         QStyleHintReturn* answer) const {
+  switch (hint) {
+    case SH_Slider_AbsoluteSetButtons:
+      return Qt::LeftButton;
+    case SH_ComboBox_Popup:
+    case SH_DialogButtonBox_ButtonsHaveIcons:
+    case SH_EtchDisabledText:
+      return 0;
+    default:
+      return QProxyStyle::styleHint(hint, option, widget, answer);
+  }
+}
+
+}  // namespace lamina::ui::theme

@@ -1,0 +1,125 @@
+#include "ui/theme/icons.h"
+
+#include <QIconEngine>
+#include <QPainter>
+
+#include "ui/theme/theme.h"
+
+namespace lamina::ui::theme {
+namespace {
+
+void drawLines(QPainter& painter, std::initializer_list<QPolygonF> lines) {
+  for (const QPolygonF& line : lines) painter.drawPolyline(line);
+}
+
+void drawLogo(QPainter& painter) {
+  painter.setPen(Qt::NoPen);
+  double lift = 3.4;
+  for (const QColor& colour : {QColor(196, 84, 200), kAccent, kGood}) {
+    painter.setBrush(colour);
+    painter.drawPolygon(QPolygonF{{0.5, 8}, {8, 4.2}, {15.5, 8}, {8, 11.8}}.translated(0, lift));
+    lift -= 3.4;
+  }
+}
+
+void drawAlert(QPainter& painter, Icon which) {
+  painter.setPen(
+      QPen(which == Icon::Warning ? kWarning : kError, 1.4, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+  if (which == Icon::Warning) {
+    painter.drawPolygon(QPolygonF{{8, 1.5}, {15, 14}, {1, 14}});
+  } else {
+    painter.drawEllipse(QPointF(8, 8), 6.8, 6.8);
+    painter.translate(0, -1);
+  }
+  drawLines(painter, {{{8, 6}, {8, 9.3}}, {{8, 11.7}, {8, 11.8}}});
+}
+
+/// In a square of 16 units.
+void drawIcon(QPainter& painter, Icon which, const QColor& ink) {
+  painter.setPen(QPen(ink, 1.2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+  switch (which) {
+    case Icon::Lamina:
+      return drawLogo(painter);
+    case Icon::Open:
+      return drawLines(painter, {{{12.5, 6.5},
+                                  {12.5, 4.5},
+                                  {7, 4.5},
+                                  {5.5, 2.5},
+                                  {1.5, 2.5},
+                                  {1.5, 13.5},
+                                  {12.5, 13.5},
+                                  {15, 6.5},
+                                  {4, 6.5},
+                                  {1.5, 13.5}}});
+    case Icon::Save:
+      return drawLines(painter, {{{8, 2}, {8, 10}},
+                                 {{5, 7.2}, {8, 10.2}, {11, 7.2}},
+                                 {{2.5, 10}, {2.5, 13.5}, {13.5, 13.5}, {13.5, 10}}});
+    case Icon::Compare:
+      painter.drawRoundedRect(QRectF(1.5, 3.5, 13, 9), 1.5, 1.5);
+      painter.fillRect(QRectF(8, 3.5, 6.2, 9), ink);
+      return drawLines(painter, {{{8, 1}, {8, 15}}});
+    case Icon::Fit:
+      return drawLines(painter, {{{2.5, 6}, {2.5, 2.5}, {6, 2.5}},
+                                 {{10, 2.5}, {13.5, 2.5}, {13.5, 6}},
+                                 {{13.5, 10}, {13.5, 13.5}, {10, 13.5}},
+                                 {{6, 13.5}, {2.5, 13.5}, {2.5, 10}}});
+    case Icon::ActualSize:
+      return drawLines(painter, {{{2, 5.2}, {4.5, 3.5}, {4.5, 12.5}},
+                                 {{11, 5.2}, {13.5, 3.5}, {13.5, 12.5}},
+                                 {{8.3, 6.2}, {8.3, 6.8}},
+                                 {{8.3, 10.2}, {8.3, 10.8}}});
+    case Icon::ZoomIn:
+      drawLines(painter, {{{7, 4.8}, {7, 9.2}}});
+      [[fallthrough]];
+    case Icon::ZoomOut:
+      painter.drawEllipse(QPointF(7, 7), 5, 5);
+      return drawLines(painter, {{{4.8, 7}, {9.2, 7}}, {{10.8, 10.8}, {14, 14}}});
+    case Icon::Play:
+      painter.setBrush(ink);
+      return painter.drawPolygon(QPolygonF{{5, 3.8}, {12, 8}, {5, 12.2}});
+    case Icon::Pause:
+      painter.fillRect(QRectF(4, 3, 3, 10), ink);
+      return painter.fillRect(QRectF(9, 3, 3, 10), ink);
+    case Icon::Close:
+      return drawLines(painter, {{{4.5, 4.5}, {11.5, 11.5}}, {{11.5, 4.5}, {4.5, 11.5}}});
+    case Icon::Warning:
+    case Icon::Failure:
+      return drawAlert(painter, which);
+  }
+}
+
+class PaintedIcon : public QIconEngine {
+ public:
+  explicit PaintedIcon(Icon which) : which_(which) {}
+
+  void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State /*state*/) override {
+    painter->save();
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->translate(rect.topLeft());
+    painter->scale(rect.width() / 16.0, rect.height() / 16.0);
+    drawIcon(*painter, which_, mode == QIcon::Disabled ? kFaintText : kText);
+    painter->restore();
+  }
+
+  QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
+    QPixmap pixmap(size);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    paint(&painter, pixmap.rect(), mode, state);
+    return pixmap;
+  }
+
+  QIconEngine* clone() const override { return new PaintedIcon(which_); }
+
+ private:
+  Icon which_;
+};
+
+}  // namespace
+
+QIcon icon(Icon which) {
+  return QIcon(new PaintedIcon(which));
+}
+
+}  // namespace lamina::ui::theme

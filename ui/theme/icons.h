@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QIcon>
+
+namespace lamina::ui::theme {
+
+enum class Icon : std::uint8_t {
+  Lamina,
+  Open,
+  Save,
+  Compare,
+  Fit,
+  ActualSize,
+  ZoomIn,
+  ZoomOut,
+  Play,
+  Pause,
+  Close,
+  Warning,
+  Failure
+};
+
+/// Painted when needed, so it is sharp at any scale.
+QIcon icon(Icon which);
+
+}  // namespace lamina::ui::theme

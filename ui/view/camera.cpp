@@ -1,0 +1,72 @@
+#include "ui/view/camera.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace lamina::ui {
+namespace {
+
+constexpr std::array kZooms = {1. / 512, 1. / 256, 1. / 128, 1. / 72, 1. / 48, 1. / 32, 1. / 24, 1. / 16,
+                               1. / 12,  1. / 8,   1. / 6,   1. / 4,  1. / 3,  0.5,     0.75,    1.,
+                               1.5,      2.,       3.,       4.,      6.,      8.,      12.,     16.,
+                               24.,      32.,      48.,      64.,     128.,    256.,    512.};
+
+Range tilesOver(double start, double length, Index limit) {
+  constexpr Index kTile = 1024;
+  const Index first = std::clamp<Index>(static_cast<Index>(start), 0, limit - 1);
+  return Range{first / kTile * kTile, roundUp(static_cast<Index>(start + length) + 1, kTile)}.within(
+      {0, limit});
+}
+
+}  // namespace
+
+Viewport viewportOf(const Camera& camera, const Shape& shape, CanvasSize canvas) {
+  const auto rows = static_cast<double>(shape.y);
+  const auto columns = static_cast<double>(shape.x);
+  double zoom = camera.zoom;
+  double y = std::clamp(camera.y, 0.0, rows);
+  double x = std::clamp(camera.x, 0.0, columns);
+  if (camera.fit) {
+    constexpr int kMargins = 20;
+    zoom = std::min(std::max(1, canvas.width - kMargins) / columns,
+                    std::max(1, canvas.height - kMargins) / rows);
+    y = rows / 2;
+    x = columns / 2;
+  }
+  return {canvas.width, canvas.height, std::round(x * zoom - canvas.width / 2.0) / zoom,
+          std::round(y * zoom - canvas.height / 2.0) / zoom, zoom};
+}
+
+Camera zoomedAbout(const Viewport& viewport, double x, double y, double zoom) {
+  return {.fit = false,
+          .zoom = zoom,
+          .y = viewport.top + y / viewport.zoom + (viewport.height / 2.0 - y) / zoom,
+          .x = viewport.left + x / viewport.zoom + (viewport.width / 2.0 - x) / zoom};
+}
+
+Camera panned(const Viewport& viewport, double right, double down) {
+  return {.fit = false,
+          .zoom = viewport.zoom,
+          .y = viewport.top + (viewport.height / 2.0 - down) / viewport.zoom,
+          .x = viewport.left + (viewport.width / 2.0 - right) / viewport.zoom};
+}
+
+double steppedZoom(double zoom, int steps) {
+  for (; steps > 0 && zoom < kZooms.back(); --steps) zoom = *std::ranges::upper_bound(kZooms, zoom);
+  for (; steps < 0 && zoom > kZooms.front(); ++steps)
+    zoom = *std::prev(std::ranges::lower_bound(kZooms, zoom));
+  return zoom;
+}
+
+bool isHuge(const Shape& shape) {
+  return shape.y * shape.x > (Index{1} << 27);
+}
+
+std::optional<preview::Region> regionToFetch(const Viewport& viewport, const Shape& shape) {
+  if (!isHuge(shape)) return std::nullopt;
+  return preview::Region{tilesOver(viewport.top, viewport.height / viewport.zoom, shape.y),
+                         tilesOver(viewport.left, viewport.width / viewport.zoom, shape.x)};
+}
+
+}  // namespace lamina::ui

@@ -1,0 +1,35 @@
+#include "ui/view/readout.h"
+
+#include "core/text.h"
+#include "ui/view/axes.h"
+
+namespace lamina::ui {
+
+std::string readout(const preview::Picture& picture, const ViewState& view, Index y, Index x,
+                    const ValueReader& read) {
+  const StackInfo& info = picture.node->info;
+  if (!Range{0, info.shape.y}.contains(y) || !Range{0, info.shape.x}.contains(x)) return {};
+
+  const Zyx<Index> voxel{picture.position.z, y, x};
+  std::vector<std::string> indices;
+  std::vector<std::string> lengths;
+  for (int axis = 2; axis >= (info.shape.z > 1 ? 0 : 1); --axis) {
+    indices.push_back(concat("zyx"[axis], " ", voxel[axis]));
+    if (const std::optional<double> spacing = info.calibration.spacing[axis]) {
+      lengths.push_back(formatNumber(static_cast<double>(voxel[axis]) * *spacing, 5));
+    }
+  }
+  std::vector<std::string> parts{join(indices, ", ")};
+  if (info.calibration.unit && lengths.size() >= 2) {
+    parts.push_back(concat("(", join(lengths, ", "), " ", symbolOf(*info.calibration.unit), ")"));
+  }
+  for (const preview::Slice& slice : picture.slices) {
+    const Box& box = slice.block.box;
+    if (!view.shows(picture, box.c) || !box.y.contains(y) || !box.x.contains(x)) continue;
+    parts.push_back(
+        concat(info.shape.c > 1 ? channelName(info, box.c) : "value", " = ", read(slice.block, y, x)));
+  }
+  return join(parts, "   ");
+}
+
+}  // namespace lamina::ui

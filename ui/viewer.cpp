@@ -1,0 +1,208 @@
+#include "ui/viewer.h"
+
+#include <QGuiApplication>
+#include <algorithm>
+#include <utility>
+
+#include "ui/recipe/recipe_document.h"
+#include "ui/recipe_status.h"
+#include "ui/text.h"
+
+namespace lamina::ui {
+
+Viewer::Viewer(preview::Options options, RecipeDocument& document, QObject* parent)
+    : QObject(parent), document_(document), previewer_(std::move(options), [this](preview::Report report) {
+        QMetaObject::invokeMethod(
+            this,
+            [this, report = std::move(report)]() mutable {
+              std::visit([this](auto& content) { take(std::move(content)); }, report);
+            },
+            Qt::QueuedConnection);
+      }) {
+  const auto resubmit = [this] {
+    submit();
+    emit changed();
+  };
+  connect(&document_, &RecipeDocument::recipeChanged, this, resubmit);
+  connect(&document_, &RecipeDocument::selectionChanged, this, resubmit);
+  follow_later_.setSingleShot(true);
+  follow_later_.setInterval(100);
+  connect(&follow_later_, &QTimer::timeout, this, &Viewer::followValues);
+}
+
+void Viewer::setDataset(std::shared_ptr<const io::Dataset> dataset, Index series) {
+  dataset_ = std::move(dataset);
+  info_ = dataset_->series.at(series).source->info();
+  view_ = openingView(series, info_);
+  frame_ = {.backend = frame_.backend};
+  outline_ = {};
+  previewer_.setLoading(true);
+  emit datasetChanged();
+  submit();
+  emit changed();
+}
+
+void Viewer::editView(const std::function<void(ViewState&)>& edit) {
+  ViewState view = view_;
+  edit(view);
+  if (view == view_ || !dataset_) return;
+  if (view.series != view_.series && isHuge(dataset_->series.at(view.series).source->info().shape)) {
+    // The canvas has to know before the request goes out, or all of the plane would be asked for.
+    info_ = dataset_->series[view.series].source->info();
+    view_ = view;
+    emit changed();
+  }
+  view_ = std::move(view);
+  submit();
+  emit changed();
+}
+
+void Viewer::moveTo(Axis axis, Index index) {
+  if (dataset_) editView([&](ViewState& view) { axes().moveTo(view, axis, index); });
+}
+
+void Viewer::step(Axis axis, Index steps) {
+  if (dataset_) moveTo(axis, axes().indexIn(view_, axis) + steps);
+}
+
+void Viewer::fitLimitsAutomatically() {
+  const preview::Slice* slice = activeSlice();
+  if (slice == nullptr || !frame_.picture) return;
+  previewer_.setLoading(true);
+  const ChannelValues values{*frame_.picture->node, slice->block.box.c, slice->tally, false};
+  editView([&](ViewState& view) {
+    view.limits[limitsKey(values.node.info, values.c)] = fitLimits(values, Limits::Origin::Automatic);
+  });
+}
+
+void Viewer::setRegion(const std::optional<preview::Region>& region) {
+  if (std::exchange(region_, region) != region) submit();
+}
+
+const preview::Slice* Viewer::activeSlice() const {
+  if (!frame_.picture) return nullptr;
+  const Index c = view_.position.within(frame_.picture->node->info.shape).c;
+  const std::vector<preview::Slice>& slices = frame_.picture->slices;
+  const auto found =
+      std::ranges::find(slices, c, [](const preview::Slice& slice) { return slice.block.box.c; });
+  return found == slices.end() ? nullptr : &*found;
+}
+
+bool Viewer::idle() const {
+  return activity_.kind == preview::Activity::Kind::Idle && activity_.request == request_ && !waiting() &&
+         devices_awaited_ == 0 && saves_awaited_ == 0 && !follow_later_.isActive();
+}
+
+void Viewer::rerun() {
+  request_.reset();
+  submit();
+  emit changed();
+}
+
+void Viewer::save(const std::filesystem::path& path, bool overwrite) {
+  ++saves_awaited_;
+  previewer_.save(request_, path, overwrite);
+}
+
+void Viewer::startGpu(preview::GpuFactory factory) {
+  ++devices_awaited_;
+  previewer_.startGpu(std::move(factory));
+}
+
+void Viewer::abandonGpu(const QString& reason) {
+  // What is on the GPU cannot be drawn any more. The previewer makes the frame again.
+  if (frame_.backend && frame_.backend->name() != "cpu") {
+    frame_ = {};
+    previewer_.abandonGpu(reason.toStdString());
+    emit changed();
+  }
+}
+
+void Viewer::submit() {
+  if (!dataset_) return;
+  preview::Request request{.dataset = dataset_,
+                           .series = view_.series,
+                           .recipe = document_.recipe(),
+                           .position = view_.position,
+                           .composite = view_.composite,
+                           .hidden_channels = view_.hidden_channels,
+                           .region = region_};
+  if (document_.selected() != RecipeDocument::kSource) {
+    request.step = document_.selected();
+    request.with_before = view_.split || view_.peek;
+  }
+  if (request_ && *request_ == request) return;
+  request_ = std::make_shared<preview::Request>(std::move(request));
+  previewer_.show(request_);
+}
+
+void Viewer::followValues() {
+  // While something is dragged, the picture is to change by that alone.
+  const bool hold = QGuiApplication::mouseButtons().testFlag(Qt::LeftButton);
+  if (hold) follow_later_.start();
+  const auto follow = [&](const preview::Picture& picture, bool hold_these) {
+    view_.follow(picture, outline_.source && outline_.source->key == picture.node->key, hold_these);
+  };
+  if (frame_.picture) follow(*frame_.picture, hold);
+  if (frame_.picture && frame_.before) {
+    const bool shares_limits = limitsKey(frame_.before->node->info, 0) == limitsKey(info_, 0);
+    follow(*frame_.before, hold || shares_limits);
+  }
+  emit changed();
+}
+
+void Viewer::reportToDocument() {
+  if (!outline_.request || !sameOperations(outline_.request->recipe, document_.recipe())) return;
+  document_.setStatus(recipeStatus(outline_, waiting() ? nullptr : &frame_, activity_));
+}
+
+void Viewer::take(preview::Frame frame) {
+  if (frame.request->dataset != dataset_) return;
+  if (frame_.request && frame_.request->series != frame.request->series) {
+    std::erase_if(view_.limits,
+                  [](const auto& entry) { return entry.second.origin != Limits::Origin::User; });
+  }
+  frame_ = std::move(frame);
+  if (frame_.picture && frame_.request->series == view_.series) info_ = frame_.picture->node->info;
+  followValues();
+  reportToDocument();
+}
+
+void Viewer::take(preview::Outline outline) {
+  if (!outline.request || outline.request->dataset != dataset_) return;
+  outline_ = std::move(outline);
+  reportToDocument();
+}
+
+void Viewer::take(const preview::Counted& counted) {
+  for (std::optional<preview::Picture>* picture : {&frame_.picture, &frame_.before}) {
+    if (!*picture || (*picture)->node->key != counted.key) continue;
+    for (preview::Slice& slice : (*picture)->slices) {
+      if (slice.block.box.c == counted.c) slice.tally = counted.tally;
+    }
+  }
+  followValues();
+}
+
+void Viewer::take(preview::Activity activity) {
+  activity_ = std::move(activity);
+  reportToDocument();
+  emit activityChanged();
+}
+
+void Viewer::take(preview::Device device) {
+  if (!device.lost) --devices_awaited_;
+  device_ = std::move(device);
+  emit deviceChanged();
+}
+
+void Viewer::take(const preview::Saved& outcome) {
+  --saves_awaited_;
+  emit saved(outcome);
+}
+
+void Viewer::take(const preview::Warning& warning) {
+  emit warned(qString(warning.text));
+}
+
+}  // namespace lamina::ui

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <QObject>
+#include <QTimer>
+#include <functional>
+
+#include "pipeline/preview/previewer.h"
+#include "ui/view/axes.h"
+
+namespace lamina::ui {
+
+class RecipeDocument;
+
+/// One open stack as the widgets see it. It turns the view and the recipe into requests to a previewer, and
+/// keeps the previewer's latest reports.
+class Viewer : public QObject {
+  Q_OBJECT
+
+ public:
+  Viewer(preview::Options options, RecipeDocument& document, QObject* parent = nullptr);
+
+  /// `series` is one that the dataset has.
+  void setDataset(std::shared_ptr<const io::Dataset> dataset, Index series = 0);
+  /// Null while nothing is open.
+  const io::Dataset* dataset() const { return dataset_.get(); }
+  /// Of the stack on show, or of the last one that could be shown.
+  const StackInfo& info() const { return info_; }
+  /// There must be a dataset.
+  Axes axes() const { return {*dataset_, info_}; }
+
+  const ViewState& view() const { return view_; }
+  void editView(const std::function<void(ViewState&)>& edit);
+  void moveTo(Axis axis, Index index);
+  void step(Axis axis, Index steps);
+  /// Fits the limits of the active channel to its values, and keeps them so.
+  void fitLimitsAutomatically();
+  /// The part of a huge plane that is on show.
+  void setRegion(const std::optional<preview::Region>& region);
+
+  const preview::Frame& frame() const { return frame_; }
+  /// Of the channel that the display controls change. Null if it is not in the frame.
+  const preview::Slice* activeSlice() const;
+  const preview::Activity& activity() const { return activity_; }
+  const preview::Device& device() const { return device_; }
+  /// The frame is not yet the answer to the newest request.
+  bool waiting() const { return frame_.request != request_; }
+  /// Nothing is under way, not even loading or the start of a GPU.
+  bool idle() const;
+
+  void cancelPicture() { previewer_.cancelPicture(); }
+  void rerun();
+  void cancelLoading() { previewer_.setLoading(false); }
+  /// Saves the whole of the stack on show, and ends with saved().
+  void save(const std::filesystem::path& path, bool overwrite);
+  void cancelSave() { previewer_.cancelSave(); }
+  void startGpu(preview::GpuFactory factory);
+  void abandonGpu(const QString& reason);
+
+ signals:
+  void datasetChanged();
+  /// Any of info(), view(), frame() and waiting().
+  void changed();
+  void activityChanged();
+  void deviceChanged();
+  void saved(const lamina::preview::Saved& outcome);
+  void warned(const QString& text);
+
+ private:
+  void submit();
+  void followValues();
+  void reportToDocument();
+  void take(preview::Frame frame);
+  void take(preview::Outline outline);
+  void take(const preview::Counted& counted);
+  void take(preview::Activity activity);
+  void take(preview::Device device);
+  void take(const preview::Saved& outcome);
+  void take(const preview::Warning& warning);
+
+  RecipeDocument& document_;
+  std::shared_ptr<const io::Dataset> dataset_;
+  StackInfo info_;
+  ViewState view_;
+  std::optional<preview::Region> region_;
+  std::shared_ptr<const preview::Request> request_;
+  preview::Frame frame_;
+  preview::Outline outline_;
+  preview::Activity activity_;
+  preview::Device device_;
+  int devices_awaited_ = 1;
+  int saves_awaited_ = 0;
+  QTimer follow_later_;
+  // Last, so that its thread has ended before anything else goes.
+  preview::Previewer previewer_;
+};
+
+}  // namespace lamina::ui
