@@ -1,0 +1,100 @@
+#include "app/gui/benchmark.h"
+
+#include <algorithm>
+
+#include "app/gui/scripting.h"
+#include "core/text.h"
+#include "ui/recipe/argument_rules.h"
+
+namespace lamina::gui {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Durations = std::vector<Clock::duration>;
+
+/// For each change: how long the drawing alone took, and how long it was from the change to the picture.
+struct Timings {
+  Durations drawing{};
+  Durations answer{};
+};
+
+Timings timeChanges(ui::MainWindow& window, int changes, const std::function<void(int)>& change) {
+  std::optional<ui::DrawTime> drawn;
+  const QObject listener;
+  QObject::connect(&window.sliceView(), &ui::Canvas::painted, &listener, [&](const ui::DrawTime& time) {
+    if (!window.viewer().waiting() && !drawn) drawn = time;
+  });
+  Timings timings;
+  for (int i = 0; i < changes; ++i) {
+    drawn.reset();
+    const Clock::time_point start = Clock::now();
+    change(i);
+    runUntil(window,
+             [&] { return drawn || (!window.viewer().waiting() && !window.viewer().frame().picture); });
+    if (!drawn) throw Error(window.viewer().frame().failure);
+    timings.drawing.push_back(drawn->end - drawn->start);
+    timings.answer.push_back(drawn->end - start);
+  }
+  return timings;
+}
+
+std::string reportLine(std::string name, Durations times) {
+  std::ranges::sort(times);
+  const auto text = [](std::chrono::duration<double, std::milli> time) {
+    return formatNumber(time.count(), 3);
+  };
+  name.resize(44, ' ');
+  return concat(name, text(times[times.size() / 2]), " ms (", text(times.front()), " to ", text(times.back()),
+                ")\n");
+}
+
+std::string timeScrubbing(ui::MainWindow& window) {
+  ui::Viewer& viewer = window.viewer();
+  const ui::Axis axis = viewer.axes().strideFor(ui::StepKey::Plain).value_or(ui::Stride{}).axis;
+  const Index first = viewer.axes().indexIn(viewer.view(), axis);
+  const Index length = viewer.axes().length(axis);
+  const Timings timings = timeChanges(window, 200, [&](int i) {
+    length > 1 ? viewer.moveTo(axis, (first + i + 1) % length) : viewer.rerun();
+  });
+  return reportLine("Draw a resident slice", timings.drawing) +
+         reportLine("Next slice, key to picture", timings.answer);
+}
+
+std::string timeDragging(ui::MainWindow& window) {
+  ui::RecipeDocument& document = window.document();
+  if (document.stepCount() == 0) return {};
+  Step step = document.step(0);
+  for (const Parameter& parameter : ui::operationOf(step).parameters) {
+    std::optional<Value> value = ui::valueOf(parameter, step.arguments);
+    if (!value || (parameter.type != ParameterType::Size && parameter.type != ParameterType::Number))
+      continue;
+    const Timings timings = timeChanges(window, 40, [&](int /*i*/) {
+      constexpr double kNudge = 0.999;
+      if (auto* size = std::get_if<Size>(&*value)) {
+        size->lengths = {size->lengths.z * kNudge, size->lengths.y * kNudge, size->lengths.x * kNudge};
+      } else {
+        std::get<double>(*value) *= kNudge;
+      }
+      step.arguments[parameter.name] = formatValue(parameter, *value);
+      // A value of 0 stays as it is.
+      step == document.step(0) ? window.viewer().rerun() : document.changeStep(0, step, {});
+    });
+    return reportLine(concat("Drag ", parameter.name, " in ", step.op, ", change to picture"),
+                      timings.answer);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string benchmarkWindow(ui::MainWindow& window) {
+  ui::SliceView& view = window.sliceView();
+  view.setTimed(true);
+  std::string report = concat(describe(window.viewer().info()), "\n", window.viewer().device().description,
+                              ", ", ui::nameOf(view.path()), ", ", view.deviceSize().width(), " x ",
+                              view.deviceSize().height(), " pixels\n");
+  report += timeScrubbing(window);
+  return report + timeDragging(window);
+}
+
+}  // namespace lamina::gui

@@ -1,0 +1,134 @@
+#include "app/gui/command_line.h"
+
+#include <QCommandLineParser>
+#include <algorithm>
+#include <functional>
+
+#include "core/text.h"
+#include "io/utf8_path.h"
+#include "ui/text.h"
+
+namespace lamina::gui {
+namespace {
+
+struct Option {
+  std::string name;
+  /// Empty if it takes no value.
+  std::string placeholder;
+  std::string help;
+  /// Throws UsageError if it does not like the value.
+  std::function<void(const std::string& value)> take;
+};
+
+template <class T>
+T orRefuse(const std::optional<T>& value, const std::string& text, std::string_view wanted) {
+  if (!value) throw UsageError(concat("'", text, "' is not ", wanted, "."));
+  return *value;
+}
+
+std::optional<Index> parseCount(std::string_view text) {
+  const std::optional<Index> count = parseInteger(text);
+  return count >= 0 ? count : std::nullopt;
+}
+
+std::optional<QSize> parseWindowSize(std::string_view text) {
+  const std::vector<std::string_view> parts = split(text, 'x');
+  const Index width = parseCount(parts.front()).value_or(0);
+  const Index height = parts.size() == 2 ? parseCount(parts.back()).value_or(0) : 0;
+  if (std::min(width, height) == 0 || std::max(width, height) > 16384) return std::nullopt;
+  return QSize(static_cast<int>(width), static_cast<int>(height));
+}
+
+std::vector<Option> optionsFor(Settings& settings) {
+  using Text = const std::string&;
+  ui::Input& input = settings.input;
+  return {
+      {"recipe", "FILE", "Begin with the steps of a recipe, or of a stack that Lamina saved",
+       [&](Text text) { settings.recipe = io::pathFromUtf8(text); }},
+      {"series", "N", "Which of the file's series, from 0",
+       [&](Text text) { input.series = orRefuse(parseCount(text), text, "a whole number from 0"); }},
+      {"axes", "AXES", "What the planes are, slowest first: T, TZ, or with lengths T5Z",
+       [&](Text text) { input.options.axes = text; }},
+      {"spacing", "Z,Y,X", "The voxel size, such as 2,0.5,0.5um",
+       [&](Text text) { input.options.spacing = parseSize(text); }},
+      {"allow-partial", "", "Read what is whole of a damaged file, as the window always does", [](Text) {}},
+      {"device", "auto|cpu|cuda", "Where to work; auto takes the GPU if there is one",
+       [&](Text text) {
+         settings.device = orRefuse(app::parseDevice(lowerCase(text)), text, "auto, cpu or cuda");
+       }},
+      {"memory", "AMOUNT", "The most working memory to use on the device, such as 512M",
+       [&](Text text) {
+         settings.memory_bytes = orRefuse(parseBytes(text), text, "an amount such as 512M or 4G");
+       }},
+      {"size", "WxH", "The size of the window",
+       [&](Text text) {
+         settings.window_size = orRefuse(parseWindowSize(text), text, "a size such as 1366x768");
+       }},
+      {"screenshot", "FILE.png", "Save a picture of the window once it is at rest, and quit",
+       [&](Text text) { settings.screenshot = ui::qString(text); }},
+      {"benchmark", "", "Time drawing, scrubbing and changing the first step, and quit",
+       [&](Text) { settings.benchmark = true; }},
+      {"version", "", "Print the version", [&](Text) { settings.answer = "lamina " LAMINA_VERSION "\n"; }},
+  };
+}
+
+std::string helpFor(const std::vector<Option>& options) {
+  std::string help =
+      "Usage: lamina [FILE_OR_FOLDER...] [OPTION...]\n\n"
+      "Opens a stack in a window, or with no file a generated sample. Several files are one sequence.\n\n";
+  for (const Option& option : options) {
+    std::string usage = concat("  --", option.name, " ", option.placeholder);
+    usage.resize(26, ' ');
+    help += concat(usage, option.help, "\n");
+  }
+  return help +
+         "\n  LAMINA_DISPLAY=interop|copy|cpu   Use this display path"
+         "\n  LAMINA_TRACE=1                    Print when the first slice and each later picture is drawn\n";
+}
+
+void readEnvironment(Settings& settings) {
+  const QString trace = qEnvironmentVariable("LAMINA_TRACE");
+  settings.trace = !trace.isEmpty() && trace != "0";
+  const std::string display = lowerCase(qEnvironmentVariable("LAMINA_DISPLAY").toStdString());
+  if (display.empty() || display == "auto") return;
+  settings.display = ui::parseDisplayPath(display);
+  if (!settings.display) {
+    throw UsageError(concat("LAMINA_DISPLAY: there is no display path '", display, "'. ",
+                            suggestAmong(display, {"auto", "interop", "copy", "cpu"})));
+  }
+}
+
+}  // namespace
+
+Settings readSettings(const QStringList& arguments) {
+  Settings settings;
+  const std::vector<Option> options = optionsFor(settings);
+  QCommandLineParser parser;
+  parser.addOption(QCommandLineOption(QStringList{"h", "help"}));
+  std::vector<std::string> names;
+  for (const Option& option : options) {
+    parser.addOption(QCommandLineOption(ui::qString(option.name), {}, ui::qString(option.placeholder)));
+    names.push_back("--" + option.name);
+  }
+  if (!parser.parse(arguments)) {
+    if (parser.unknownOptionNames().isEmpty()) throw UsageError(parser.errorText().toStdString());
+    const std::string name = "--" + parser.unknownOptionNames().front().toStdString();
+    throw UsageError(concat("There is no option '", name, "'. ", suggestAmong(name, names)));
+  }
+
+  for (const Option& option : options) {
+    try {
+      if (parser.isSet(ui::qString(option.name)))
+        option.take(parser.value(ui::qString(option.name)).toStdString());
+    } catch (const UsageError& error) {
+      throw UsageError(concat("--", option.name, ": ", error.what()));
+    }
+  }
+  if (parser.isSet("help")) settings.answer = helpFor(options);
+  for (const QString& path : parser.positionalArguments())
+    settings.input.paths.push_back(ui::pathOfText(path));
+  readEnvironment(settings);
+  return settings;
+}
+
+}  // namespace lamina::gui
