@@ -1,11 +1,20 @@
 #include "cpu/backend.h"
 
 #include "core/text.h"
+#include "core/thread_pool.h"
 #include "cpu/host_memory.h"
-#include "cpu/kernels.h"
 #include "cpu/presenter.h"
+#include "ops/kernels/list.h"
 
 namespace lamina::cpu {
+
+/// Calls the run() that the kernel's family defines under cpu/kernels. The work is done when it returns.
+template <class Description>
+void dispatch(const Description& kernel, const Launch& launch, ThreadPool& threads) {
+  void run(const Description&, const Launch&, ThreadPool&);
+  run(kernel, launch, threads);
+}
+
 namespace {
 
 class HostSlab final : public Slab {
@@ -49,7 +58,7 @@ class CpuBackend final : public Backend {
   }
   void run(const Kernel& kernel, const Launch& launch) override {
     try {
-      kernel.visit([&](const auto& chosen) { cpu::run(chosen, launch, *threads_); });
+      Kernels::visit(kernel, [&](const auto& chosen) { dispatch(chosen, launch, *threads_); });
     } catch (const std::bad_alloc&) {
       throw OutOfMemory("The computer ran out of memory. Close other programs, or lower --memory.");
     }

@@ -6,10 +6,10 @@
 
 #include "core/job.h"
 #include "ops/block.h"
+#include "ops/kernels/kernel.h"
 
 namespace lamina {
 
-struct Kernel;
 class Presenter;
 class SlabPool;
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "ops/kernels/kernel.h"
+#include "ops/kernels/statistics.h"
 
 namespace lamina {
 namespace {

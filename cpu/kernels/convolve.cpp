@@ -2,8 +2,8 @@
 // few rows that stay in the cache, where the x pass finds them. No voxel is computed twice, so the work is
 // one multiply-add per weight, and those bound it.
 
+#include "ops/kernels/convolve.h"
 #include "cpu/host_memory.h"
-#include "cpu/kernels.h"
 #include "cpu/simd/samples.h"
 #include "cpu/simd/weighted_sum.h"
 #include "cpu/strips.h"

@@ -1,12 +1,13 @@
 // Chooses between the two methods of cpu/median. Both are exact, so the choice never shows in a result.
 
+#include <cmath>
 #include <optional>
 
-#include "cpu/kernels.h"
 #include "cpu/median/network_median.h"
 #include "cpu/median/sliding_median.h"
 #include "cpu/simd/instruction_set.h"
 #include "cpu/strips.h"
+#include "ops/kernels/median.h"
 
 namespace lamina::cpu {
 namespace {

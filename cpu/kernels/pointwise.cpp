@@ -1,7 +1,7 @@
 // Strips are widened to double, changed and narrowed again, all within the first-level cache. Memory bounds
 // everything but powers and logarithms.
 
-#include "cpu/kernels.h"
+#include "ops/kernels/pointwise.h"
 #include "cpu/simd/instruction_set.h"
 #include "cpu/simd/samples.h"
 #include "cpu/strips.h"

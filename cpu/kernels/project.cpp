@@ -1,7 +1,7 @@
 // A tile of the state stays in the cache while every slice is folded into it, so each voxel of the input
 // crosses memory once.
 
-#include "cpu/kernels.h"
+#include "ops/kernels/project.h"
 #include "cpu/simd/instruction_set.h"
 #include "cpu/simd/samples.h"
 #include "cpu/strips.h"

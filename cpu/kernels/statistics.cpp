@@ -1,11 +1,12 @@
 // Each tile gathers numbers of its own, which are added to the result under a lock.
 
+#include <cmath>
 #include <mutex>
 
-#include "cpu/kernels.h"
 #include "cpu/simd/instruction_set.h"
 #include "cpu/simd/samples.h"
 #include "cpu/strips.h"
+#include "ops/kernels/statistics.h"
 
 namespace lamina::cpu {
 namespace {

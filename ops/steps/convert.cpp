@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "core/text.h"
-#include "ops/kernels/kernel.h"
+#include "ops/kernels/pointwise.h"
 
 namespace lamina::steps {
 namespace {

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "ops/kernels/kernel.h"
+#include "ops/kernels/convolve.h"
 #include "ops/plan.h"
 #include "ops/steps/list.h"
 #include "ops/steps/sizes.h"

@@ -1,4 +1,4 @@
-#include "ops/kernels/kernel.h"
+#include "ops/kernels/pointwise.h"
 #include "ops/steps/list.h"
 #include "ops/steps/second_image.h"
 

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "ops/kernels/kernel.h"
+#include "ops/kernels/median.h"
 #include "ops/plan.h"
 #include "ops/steps/list.h"
 #include "ops/steps/sizes.h"

@@ -1,4 +1,4 @@
-#include "ops/kernels/kernel.h"
+#include "ops/kernels/project.h"
 #include "ops/plan.h"
 #include "ops/steps/list.h"
 

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "ops/kernels/kernel.h"
+#include "ops/kernels/pointwise.h"
 #include "ops/plan.h"
 #include "ops/steps/list.h"
 

@@ -4,7 +4,11 @@
 
 #include <latch>
 
-#include "ops/kernels/kernel.h"
+#include "ops/kernels/convolve.h"
+#include "ops/kernels/median.h"
+#include "ops/kernels/pointwise.h"
+#include "ops/kernels/project.h"
+#include "ops/kernels/statistics.h"
 #include "ops/presenter.h"
 #include "tests/support/backend_test.h"
 
@@ -45,7 +49,8 @@ TEST(CpuBackend, GivesTheSameBitsWithAnyInstructionSetAndThreads) {
     Volume input = Volume::random(boxOf({5, 70, 301}), type, 1);
     input.sprinkle({0.0, -0.0}, 0.1, 2);
     for (const Kernel& kernel : someKernels()) {
-      const Box box = std::holds_alternative<FoldProjection>(kernel) ? input.box().slice(0) : input.box();
+      const Box box =
+          kernel.description.type() == typeid(FoldProjection) ? input.box().slice(0) : input.box();
       const Volume expected = resultOn(1, kernel, input, box);
       int threads = 1;
       for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_STATIC_TARGET}) {
@@ -53,7 +58,7 @@ TEST(CpuBackend, GivesTheSameBitsWithAnyInstructionSetAndThreads) {
         const ForcedInstructionSet forced(target);
         const Volume found = resultOn(++threads, kernel, input, box);
         ASSERT_TRUE(found.bytes() == expected.bytes())
-            << hwy::TargetName(target) << ", kernel " << kernel.index() << ": "
+            << hwy::TargetName(target) << ", kernel " << kernel.description.type().name() << ": "
             << sameVoxels(found, expected).message();
       }
     }

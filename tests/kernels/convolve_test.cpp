@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "ops/kernels/convolve.h"
 #include "tests/kernels/kernel_test.h"
 
 namespace lamina::testing {

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "core/text.h"
-#include "ops/kernels/kernel.h"
 #include "tests/support/backend_test.h"
 
 namespace lamina::testing {

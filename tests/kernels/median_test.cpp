@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "ops/kernels/median.h"
 #include "tests/kernels/kernel_test.h"
 
 namespace lamina::testing {

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "ops/kernels/project.h"
 #include "tests/kernels/kernel_test.h"
 
 namespace lamina::testing {

@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "ops/kernels/pointwise.h"
 #include "tests/kernels/kernel_test.h"
 
 namespace lamina::testing {

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "ops/kernels/convolve.h"
+#include "ops/kernels/kernel.h"
+#include "ops/kernels/median.h"
+#include "ops/kernels/pointwise.h"
+#include "ops/kernels/project.h"
+#include "ops/kernels/statistics.h"
+
+// Only the back ends include this, so a new kernel recompiles little. Each back end has one run() for every
+// kernel here, and a program in which one is missing does not link.
+namespace lamina {
+
+template <class... Descriptions>
+struct KernelList {
+  /// Calls `visitor` with the kernel's description.
+  template <class Visitor>
+  static void visit(const Kernel& kernel, const Visitor& visitor) {
+    const auto visited = [&](const auto* description) {
+      if (description != nullptr) visitor(*description);
+      return description != nullptr;
+    };
+    if (!(visited(std::any_cast<Descriptions>(&kernel.description)) || ...)) {
+      throw std::logic_error(std::string("This kernel is not listed: ") + kernel.description.type().name());
+    }
+  }
+};
+
+// clang-format off
+using Kernels = KernelList<
+    Arithmetic,
+    Convert,
+    Convolve,
+    CountBins,
+    CountValues,
+    FindRange,
+    FinishProjection,
+    FoldProjection,
+    Median,
+    Threshold>;
+// clang-format on
+
+}  // namespace lamina
