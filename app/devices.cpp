@@ -1,6 +1,9 @@
 #include "app/devices.h"
 
 #include "cpu/backend.h"
+#ifdef LAMINA_HAS_CUDA
+#include "gpu/backend.h"
+#endif
 
 namespace lamina::app {
 
@@ -11,6 +14,18 @@ std::optional<Device> parseDevice(std::string_view name) {
   return std::nullopt;
 }
 
+#ifdef LAMINA_HAS_CUDA
+
+std::shared_ptr<Backend> startGpu() {
+  return gpu::makeBackend();
+}
+
+std::vector<std::pair<std::string, std::string>> describeCuda() {
+  return gpu::describeSystem();
+}
+
+#else
+
 std::shared_ptr<Backend> startGpu() {
   throw DeviceError(
       "This build has no CUDA. Install the CUDA toolkit from https://developer.nvidia.com/cuda-downloads "
@@ -20,6 +35,8 @@ std::shared_ptr<Backend> startGpu() {
 std::vector<std::pair<std::string, std::string>> describeCuda() {
   return {{"CUDA toolkit", "not in this build"}};
 }
+
+#endif
 
 std::shared_ptr<Backend> startBackend(Device device) {
   if (device == Device::Cpu) return cpu::makeBackend();

@@ -1,0 +1,68 @@
+// One thread for each pixel of the viewport, so the cost does not grow with the slice, and no texture limit
+// applies to it. The layers come in a ragged table, since each has its own size, pitch and type. Bound by the
+// launch itself.
+#include "gpu/kernels/display.h"
+#include "gpu/kernels/launch.cuh"
+#include "ops/shade.h"
+
+namespace lamina::gpu {
+namespace {
+
+struct DeviceLayer {
+  RaggedEntry plane;
+  /// Where the plane begins in its slice.
+  Index top;
+  Index left;
+  SampleType type;
+  Contrast contrast;
+  std::uint32_t colours[256];
+};
+
+__global__ void drawPixels(GridPart grid, Viewport viewport, const DeviceLayer* layers, int layer_count,
+                           std::uint32_t background, PictureTarget target) {
+  const int row = grid.thread().y;
+  const int column = grid.thread().x;
+  if (row >= viewport.height || column >= viewport.width) return;
+  const Index slice_y = voxelUnder(row, viewport.top, viewport.zoom);
+  const Index slice_x = voxelUnder(column, viewport.left, viewport.zoom);
+
+  // A colour is opaque, so 0 is left only where there is no layer.
+  std::uint32_t pixel = 0;
+  for (const DeviceLayer* layer = layers; layer != layers + layer_count; ++layer) {
+    const Index y = slice_y - layer->top;
+    const Index x = slice_x - layer->left;
+    if (y < 0 || y >= layer->plane.height || x < 0 || x >= layer->plane.width) continue;
+    const double value =
+        visitType(layer->type, [&]<class T>(T) { return static_cast<double>(layer->plane.row<T>(y)[x]); });
+    pixel = addPixels(pixel, layer->colours[layer->contrast.entryFor(value)]);
+  }
+  if (pixel == 0) pixel = background;
+
+  if (target.pixels != nullptr) {
+    target.pixels[static_cast<Index>(row) * viewport.width + column] = pixel;
+  } else {
+    surf2Dwrite(pixel, target.surface, column * static_cast<int>(sizeof pixel), row, cudaBoundaryModeZero);
+  }
+}
+
+}  // namespace
+
+void drawScene(const Scene& scene, const PictureTarget& target, DeviceTable& table, const Stream& stream) {
+  const Viewport& viewport = scene.viewport;
+  if (viewport.width <= 0 || viewport.height <= 0) return;
+  std::vector<DeviceLayer> layers;
+  for (const auto& [block, shading] : scene.layers) {
+    const Box& box = block.box;
+    layers.push_back({{block.slices.front(), block.pitch_bytes, box.y.size(), box.x.size()},
+                      box.y.begin,
+                      box.x.begin,
+                      block.type,
+                      Contrast::of(shading),
+                      {}});
+    std::transform(shading.colours.begin(), shading.colours.end(), layers.back().colours, packPixel);
+  }
+  launchKernel(stream, Grid::covering({1, viewport.height, viewport.width}, {32, 8}), drawPixels, viewport,
+               table.send(layers, stream), layers.size(), packPixel(scene.background), target);
+}
+
+}  // namespace lamina::gpu
