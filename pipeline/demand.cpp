@@ -1,5 +1,7 @@
 #include "pipeline/demand.h"
 
+#include <numeric>
+
 namespace lamina {
 
 Box alignColumns(const Node& node, Box box) {
@@ -25,12 +27,9 @@ Index Demand::toCompute(const Node& node, const Box& box) {
     return leastToCompute(*node.inputs[lender->input], lender->box);
   }
   const Needs needs = node.plan->needs(alignColumns(node, box));
-  Index upstream = 0;
+  Index upstream = leastToScanTogether(node, needs.scanned);
   for (const InputBox& input : needs.inputs) {
     upstream = std::max(upstream, leastToCompute(*node.inputs[input.input], input.box));
-  }
-  for (const InputBox& input : needs.scanned) {
-    upstream = std::max(upstream, leastToScan(*node.inputs[input.input], input.box));
   }
   return std::max(heldFor(node, needs) + upstream, leastToSummarize(node));
 }
@@ -51,13 +50,22 @@ Index Demand::leastToScan(const Node& node, const Box& box) {
 
 Index Demand::leastToSummarize(const Node& node) {
   if (!node.plan || node.plan->summaryScope() == SummaryScope::None) return 0;
-  Index bytes = 0;
-  for (const NodePtr& input : node.inputs) {
-    for (Index c = 0; c < input->info.shape.c; ++c) {
-      bytes = std::max(bytes, leastToScan(*input, input->info.shape.volume(0, c)));
-    }
+  std::vector<InputBox> volumes;
+  for (int input = 0; input < std::ssize(node.inputs); ++input) {
+    const Shape& shape = node.inputs[input]->info.shape;
+    for (Index c = 0; c < shape.c; ++c) volumes.push_back({input, shape.volume(0, c)});
   }
-  return bytes + heldFor(node, {.scratch = node.plan->summaryScratch()});
+  return leastToScanTogether(node, volumes) + heldFor(node, {.scratch = node.plan->summaryScratch()});
+}
+
+Index Demand::leastToScanTogether(const Node& node, const std::vector<InputBox>& boxes) {
+  std::vector<Index> held(node.inputs.size());
+  Index upstream = 0;
+  for (const auto& [input, box] : boxes) {
+    held[input] = std::max(held[input], toHold(*node.inputs[input], box.slice(0)));
+    upstream = std::max(upstream, leastToCompute(*node.inputs[input], box));
+  }
+  return std::accumulate(held.begin(), held.end(), upstream);
 }
 
 }  // namespace lamina

@@ -33,6 +33,9 @@ class Demand {
   Index blocksSeen() const { return std::ssize(least_); }
 
  private:
+  /// A plan may scan one input while it is shown another, so a slice of each is held at once.
+  Index leastToScanTogether(const Node& node, const std::vector<InputBox>& boxes);
+
   const SlabPool& pool_;
   std::map<SheafKey, Index> least_;
 };

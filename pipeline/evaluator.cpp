@@ -6,6 +6,7 @@ namespace lamina {
 namespace {
 
 Request::Scope admitScan(Request& request, const Node& node, const Box& box, const Job& job) {
+  checkInside(node, box);
   const auto least = [&](Demand& demand, Index c) {
     return demand.leastToScan(node, {box.t, c, box.z, box.y, box.x});
   };
@@ -29,7 +30,19 @@ MemoryUse Evaluator::memory() const {
   return holdings_->pool.use();
 }
 
+void Evaluator::checkBudget(const Graph& graph) const {
+  Demand demand(holdings_->pool);
+  const NodePtr result = graph.result();
+  Index needed = 0;
+  for (Index c = 0; c < result->info.shape.c; ++c) {
+    needed = std::max(needed, demand.leastToScan(*result, result->info.shape.volume(0, c)));
+  }
+  for (const BoundStep& step : graph.steps) needed = std::max(needed, demand.leastToSummarize(*step.result));
+  if (needed > memory().budget_bytes) throw budgetTooSmall(needed);
+}
+
 Block Evaluator::fetch(const Node& node, const Box& box, const Job& job) {
+  checkInside(node, box);
   Request request(*holdings_);
   const Index own_bytes = request.demand().toHold(node, box);
   const auto least = [&](Demand& demand, Index c) {
@@ -37,7 +50,9 @@ Block Evaluator::fetch(const Node& node, const Box& box, const Job& job) {
   };
   Request::Scope scope = request.admit(node, box.c, least, job);
   scope.room_bytes -= own_bytes;
-  return request.fetchOrStartAfresh(node, box, scope);
+  Block block;
+  request.persist([&] { block = request.fetch(node, box, scope); });
+  return block;
 }
 
 void Evaluator::scan(const Node& node, const Box& box, const std::function<void(const Block&)>& visit,
@@ -66,7 +81,10 @@ Histogram Evaluator::histogram(const Node& node, Index t, Index c, Range z, int 
 std::shared_ptr<const Summary> Evaluator::summary(const Node& node, Index t, Index c, const Job& job) {
   Request request(*holdings_);
   const auto least = [&](Demand& demand, Index) { return demand.leastToSummarize(node); };
-  return request.summary(node, t, c, request.admit(node, c, least, job));
+  const Request::Scope scope = request.admit(node, c, least, job);
+  std::shared_ptr<const Summary> summary;
+  request.persist([&] { summary = request.summary(node, t, c, scope); });
+  return summary;
 }
 
 bool Evaluator::holds(const Node& node, const Box& box) const {

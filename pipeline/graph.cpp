@@ -37,7 +37,8 @@ NodePtr planNode(std::string title, std::string recipe, std::unique_ptr<Plan> pl
 /// Binds the steps of a recipe one after the other, keeping the results that have names.
 class Binder {
  public:
-  explicit Binder(const NodePtr& source) : previous_(source), named_{{"source", source}} {}
+  Binder(const NodePtr& source, const SideFileOpener& open)
+      : open_(open), previous_(source), named_{{"source", source}} {}
 
   BoundStep bind(const Step& step, std::size_t number) {
     BoundStep bound;
@@ -64,8 +65,17 @@ class Binder {
     throw UsageError(concat("No earlier step is called '", name, "'. ", suggestAmong(name, names)));
   }
 
-  NodePtr image(const ImageName& name) const {
-    if (name.step.empty()) return sourceNode(io::open({io::pathFromUtf8(name.path)}));
+  NodePtr sideFile(const std::string& path, std::vector<std::string>& notes) const {
+    const io::Dataset dataset = open_(path);
+    notes.insert(notes.end(), dataset.warnings.begin(), dataset.warnings.end());
+    if (dataset.series.size() > 1) {
+      notes.push_back(concat(path, " has ", dataset.series.size(), " series, and the first is used."));
+    }
+    return sourceNode(dataset);
+  }
+
+  NodePtr image(const ImageName& name, std::vector<std::string>& notes) const {
+    if (name.step.empty()) return sideFile(name.path, notes);
     NodePtr node = lookUp(name.step);
     if (!node) throw Error(concat("It needs the result called '", name.step, "', which cannot be made."));
     if (!name.channel) return node;
@@ -84,7 +94,7 @@ class Binder {
       const Value& value = arguments.values.at(parameter.name);
       // An image enters the key as an input, so renaming a result recomputes nothing.
       const auto* name = std::get_if<ImageName>(&value);
-      if (name != nullptr) inputs.push_back(image(*name));
+      if (name != nullptr) inputs.push_back(image(*name, bound.notes));
       recipe += concat(" ", parameter.name, "=", name != nullptr ? "" : formatValue(parameter, value));
     }
 
@@ -123,14 +133,19 @@ class Binder {
     return channels;
   }
 
+  const SideFileOpener& open_;
   NodePtr previous_;
   std::map<std::string, NodePtr> named_;
 };
 
 }  // namespace
 
+bool Node::appliesTo(Index channel) const {
+  return channels.empty() || std::ranges::binary_search(channels, channel);
+}
+
 std::optional<InputBox> Node::borrow(const Box& slice) const {
-  if (!channels.empty() && !std::ranges::binary_search(channels, slice.c)) return InputBox{0, slice};
+  if (!appliesTo(slice.c)) return InputBox{0, slice};
   return plan ? plan->borrow(slice) : std::nullopt;
 }
 
@@ -153,9 +168,13 @@ NodePtr sourceNode(const io::Dataset& dataset, Index series) {
   return planNode("rescale", "rescale", steps::planRescale(stored->info), {stored});
 }
 
-Graph bindRecipe(const Recipe& recipe, const NodePtr& source) {
+io::Dataset openSideFile(const std::string& path) {
+  return io::open({io::pathFromUtf8(path)});
+}
+
+Graph bindRecipe(const Recipe& recipe, const NodePtr& source, const SideFileOpener& open) {
   Graph graph{source};
-  Binder binder(source);
+  Binder binder(source, open);
   for (const Step& step : recipe.steps) graph.steps.push_back(binder.bind(step, graph.steps.size() + 1));
   return graph;
 }

@@ -28,6 +28,7 @@ struct Node {
   /// The channels that the plan applies to, or none for all. The others are those of the first input.
   std::vector<Index> channels{};
 
+  bool appliesTo(Index channel) const;
   /// Where a slice is an input's slice unchanged: see Plan::borrow.
   std::optional<InputBox> borrow(const Box& slice) const;
 };
@@ -59,7 +60,11 @@ struct Graph {
 /// series.
 NodePtr sourceNode(const io::Dataset& dataset, Index series = 0);
 
+/// Opens a file that a step names. The path is in UTF-8.
+using SideFileOpener = std::function<io::Dataset(const std::string& path)>;
+io::Dataset openSideFile(const std::string& path);
+
 /// Computes nothing, but opens the files that steps name. A step that cannot run is recorded, not thrown.
-Graph bindRecipe(const Recipe& recipe, const NodePtr& source);
+Graph bindRecipe(const Recipe& recipe, const NodePtr& source, const SideFileOpener& open = openSideFile);
 
 }  // namespace lamina

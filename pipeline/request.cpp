@@ -11,13 +11,22 @@ Box wholeSlices(const Node& node, const Box& box) {
   return node.info.shape.volume(box.t, box.c).withZ(box.z);
 }
 
-/// An amount for --memory that is no less than `bytes`.
-std::string memoryArgument(Index bytes) {
-  constexpr Index kMebibyte = Index{1} << 20;
-  return bytes < 8 * kMebibyte ? concat(divideUp(bytes, 1024), "K") : concat(divideUp(bytes, kMebibyte), "M");
+}  // namespace
+
+void checkInside(const Node& node, const Box& box) {
+  if (!node.info.shape.contains(box)) {
+    throw std::logic_error("A box outside the stack was asked of " + node.title);
+  }
 }
 
-}  // namespace
+OutOfMemory budgetTooSmall(Index needed_bytes) {
+  constexpr Index kMebibyte = Index{1} << 20;
+  const std::string amount = needed_bytes < 8 * kMebibyte ? concat(divideUp(needed_bytes, 1024), "K")
+                                                          : concat(divideUp(needed_bytes, kMebibyte), "M");
+  return OutOfMemory(
+      concat("The memory budget is too small for the least piece of this work. Give it --memory ", amount,
+             " or more."));
+}
 
 class Request::StepWorkspace : public Workspace {
  public:
@@ -33,7 +42,14 @@ class Request::StepWorkspace : public Workspace {
   }
   Block scratch(const BlockShape& shape) override { return request_.holdings_.pool.allocate(shape); }
   void scan(const InputBox& source, const BlockVisitor& visit) override {
-    request_.scan(*node_.inputs.at(source.input), source.box, scope_, visit);
+    const Node& input = *node_.inputs.at(source.input);
+    const Scope outer = scope_;
+    request_.scan(input, source.box, outer, [&](const Block& block) {
+      // `visit` may scan in its turn.
+      scope_.room_bytes = outer.room_bytes - request_.demand_.toHold(input, source.box.withZ(block.box.z));
+      visit(block);
+    });
+    scope_.room_bytes = outer.room_bytes;
   }
   Histogram histogram(const InputBox& source) override {
     return request_.histogram(*node_.inputs.at(source.input), source.box, 256, scope_);
@@ -54,8 +70,7 @@ Request::Scope Request::admit(const Node& node, Index c, const std::function<Ind
   if (needed > budget) {
     for (Index other = 0; other < node.info.shape.c; ++other)
       needed = std::max(needed, least(demand_, other));
-    throw OutOfMemory(concat("A memory budget of ", formatBytes(budget), " is too small for '", node.title,
-                             "' on this stack. Give it --memory ", memoryArgument(needed), " or more."));
+    throw budgetTooSmall(needed);
   }
   // A block can keep part of a slab alive beyond each of its ends. A quarter of what is spare is left for
   // that.
@@ -77,19 +92,24 @@ bool Request::holds(const Node& node, const Box& box) const {
 }
 
 Block Request::fetch(const Node& node, const Box& box, const Scope& scope) {
-  if (!node.info.shape.contains(box))
-    throw std::logic_error("A box outside the stack was asked of " + node.title);
+  checkInside(node, box);
   const Box whole = wholeSlices(node, box);
   return fetchExactly(node, holds(node, whole) ? whole : alignColumns(node, box), scope);
 }
 
-Block Request::fetchOrStartAfresh(const Node& node, const Box& box, const Scope& scope) {
+void Request::persist(const std::function<void()>& work) {
   try {
-    return fetch(node, box, scope);
+    return work();
   } catch (const OutOfMemory&) {
-    holdings_.slices.clear();
-    return fetch(node, box, scope);
+    becomeFrugal();
   }
+  work();
+}
+
+void Request::becomeFrugal() {
+  frugal_ = true;
+  holdings_.slices.clear();
+  holdings_.pool.limitSlabs(0);
 }
 
 Block Request::fetchExactly(const Node& node, const Box& box, const Scope& scope) {
@@ -168,7 +188,13 @@ void Request::scan(const Node& node, const Box& box, const Scope& scope, const B
       [&](const Box& piece) { return demand_.toHold(node, piece) + demand_.toCompute(node, piece); },
       [&](const Box& piece, Scope inner) {
         inner.room_bytes -= demand_.toHold(node, piece);
-        visit(fetchOrStartAfresh(node, piece, inner));
+        // What has been visited is not shown again, so only the fetch is tried twice.
+        for (Index z = piece.z.begin; z < piece.z.end;) {
+          Block block;
+          persist([&] { block = fetch(node, frugal_ ? piece.slice(z) : piece, inner); });
+          z = block.box.z.end;
+          visit(block);
+        }
       });
 }
 
@@ -188,7 +214,7 @@ Histogram Request::histogram(const Node& node, const Box& box, int bins, const S
 
 std::shared_ptr<const Summary> Request::summary(const Node& node, Index t, Index c, const Scope& scope) {
   const SummaryScope covers = node.plan ? node.plan->summaryScope() : SummaryScope::None;
-  if (covers == SummaryScope::None || node.borrow(node.info.shape.volume(t, c).slice(0))) return nullptr;
+  if (covers == SummaryScope::None || !node.appliesTo(c)) return nullptr;
   if (covers == SummaryScope::Channel || covers == SummaryScope::Stack) t = 0;
   if (covers == SummaryScope::TimePoint || covers == SummaryScope::Stack) c = 0;
   const Holdings::Key key{node.key, {t, c}};
@@ -207,7 +233,7 @@ void Request::inPieces(const Box& box, const Scope& scope, const std::function<I
   const Index deepest = std::max<Index>(1, holdings_.backend->pieceVoxels() / box.slice(0).voxels());
   for (Index z = box.z.begin; z < box.z.end;) {
     scope.job.throwIfStopped();
-    Box piece = box.withZ(Range{z, z + deepest}.within(box.z));
+    Box piece = box.withZ(Range{z, z + (frugal_ ? 1 : deepest)}.within(box.z));
     if (piece.z.size() > 1) {
       // Half of the room that one slice would leave goes to a deeper piece, and half to the steps upstream.
       const Index limit = (bytes(box.slice(z)) + scope.room_bytes) / 2;

@@ -23,6 +23,11 @@ struct Holdings {
   BoundedMap<NodeKey, Effort> efforts{kHostBytes / 16};
 };
 
+/// Throws std::logic_error if `box` is empty, or reaches outside the node's stack.
+void checkInside(const Node& node, const Box& box);
+/// The refusal that names a budget of at least `needed_bytes`.
+OutOfMemory budgetTooSmall(Index needed_bytes);
+
 /// One call on the evaluator. It walks backward through the graph for what is missing, and computes forward.
 class Request {
  public:
@@ -44,12 +49,12 @@ class Request {
 
   /// The room of `scope` is besides that for the box itself.
   Block fetch(const Node& node, const Box& box, const Scope& scope);
-  /// As fetch(). Cached slices may lie in larger slabs than the request counted on, so if memory runs out
-  /// this tries once more without them.
-  Block fetchOrStartAfresh(const Node& node, const Box& box, const Scope& scope);
   void scan(const Node& node, const Box& box, const Scope& scope, const BlockVisitor& visit);
   Histogram histogram(const Node& node, const Box& box, int bins, const Scope& scope);
   std::shared_ptr<const Summary> summary(const Node& node, Index t, Index c, const Scope& scope);
+
+  /// Calls `work`, and if memory runs out, once more after becomeFrugal().
+  void persist(const std::function<void()>& work);
 
   /// Whether fetch() has nothing to compute.
   bool holds(const Node& node, const Box& box) const;
@@ -61,6 +66,9 @@ class Request {
   Block fetchExactly(const Node& node, const Box& box, const Scope& scope);
   Block borrow(const Node& node, const Box& box, const Scope& scope);
   Block computePiece(const Node& node, const Box& box, const Scope& scope);
+  /// Drops the cache, and works one slice at a time from here on. Memory can run out within the budget:
+  /// cached slices may lie in larger slabs than the request counted on, and other programs share the device.
+  void becomeFrugal();
   /// Calls `work` on `box`, as many slices at a time as `bytes` says fit.
   void inPieces(const Box& box, const Scope& scope, const std::function<Index(const Box&)>& bytes,
                 const std::function<void(const Box&, const Scope&)>& work);
@@ -71,6 +79,7 @@ class Request {
   Holdings& holdings_;
   Demand demand_;
   double charged_seconds_ = 0;
+  bool frugal_ = false;
 };
 
 }  // namespace lamina
