@@ -8,3 +8,5 @@ if(LAMINA_HAS_CUDA)
 endif()
 
 add_subdirectory(gui)
+
+add_subdirectory(cli)

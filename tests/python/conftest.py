@@ -1,11 +1,13 @@
-"""Fixtures for the tests that drive lamina-cli. Helpers for reading and writing stacks are in stacks.py."""
+"""Fixtures for the tests that drive lamina-cli. See harness.py for testing an operation."""
 
 import os
 from pathlib import Path
 
 import pytest
 
-from program import Cli, find_program
+pytest.register_assert_rewrite("harness", "program")
+
+from program import Cli, find_program  # noqa: E402
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,23 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+lamina_optimise_lightly()
+
+add_library(lamina_commands STATIC
+  console.cpp
+  doctor.cpp
+  findings.cpp
+  info.cpp
+  input.cpp
+  ops.cpp
+  run.cpp
+  run_report.cpp
+  system.cpp
+)
+target_link_libraries(lamina_commands
+  PUBLIC lamina_devices lamina_pipeline
+  PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto
+)
+
+add_executable(lamina-cli main.cpp)
+target_link_libraries(lamina-cli PRIVATE lamina_commands CLI11::CLI11)

@@ -1,0 +1,18 @@
+#include "app/cli/input.h"
+
+#include "core/text.h"
+#include "io/utf8_path.h"
+
+namespace lamina::cli {
+
+io::Dataset openInput(const InputOptions& options, Console& console, const Job& job) {
+  io::Dataset dataset = io::open({options.path}, options.open, job);
+  for (const std::string& warning : dataset.warnings) console.tell("warning", warning);
+  if (options.series >= std::ssize(dataset.series)) {
+    throw UsageError(concat(io::toUtf8(options.path), " has no series ", options.series, ". It has ",
+                            dataset.series.size(), ", and --series counts from 0."));
+  }
+  return dataset;
+}
+
+}  // namespace lamina::cli

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <string>
+
+#include "core/stack_info.h"
+
+// What the commands' --json results have in common.
+namespace lamina::cli {
+
+using Json = nlohmann::ordered_json;
+
+/// A whole number is written without a fraction. JSON has no NaN or infinity, so they become null.
+inline Json jsonNumber(double value) {
+  const bool whole = std::abs(value) < 0x1p53 && value == std::trunc(value);
+  return whole ? Json(static_cast<Index>(value)) : Json(value);
+}
+
+template <class T>
+Json valueOrNull(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+inline Json stackToJson(const StackInfo& info) {
+  const Shape& shape = info.shape;
+  const auto& [spacing, unit, frame_interval_s] = info.calibration;
+  Json json;
+  json["shape"] = {shape.t, shape.c, shape.z, shape.y, shape.x};
+  json["dtype"] = nameOf(info.type);
+  json["spacing"] = spacing.z || spacing.y || spacing.x
+                        ? Json{valueOrNull(spacing.z), valueOrNull(spacing.y), valueOrNull(spacing.x)}
+                        : Json();
+  json["unit"] = unit ? Json(nameOf(*unit)) : Json();
+  json["frame_interval_s"] = valueOrNull(frame_interval_s);
+  json["kind"] = nameOf(info.kind);
+  return json;
+}
+
+/// On one line. Text from a file that is not UTF-8 gets replacement characters.
+inline std::string jsonLine(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace lamina::cli

@@ -1,0 +1,186 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "app/cli/commands.h"
+#include "app/cli/system.h"
+#include "core/text.h"
+#include "io/utf8_path.h"
+
+namespace lamina::cli {
+namespace {
+
+constexpr int kExitFailed = 1;
+constexpr int kExitWrongCall = 2;
+
+/// `take` throws UsageError if it does not like the value.
+CLI::Option* addValue(CLI::App& command, const std::string& name, const std::string& placeholder,
+                      const std::string& help, const std::function<void(const std::string&)>& take) {
+  const auto take_or_refuse = [name, take](const std::string& text) {
+    try {
+      if (text.empty()) throw UsageError("The value is empty.");
+      take(text);
+    } catch (const UsageError& error) {
+      throw UsageError(concat(name, ": ", error.what()));
+    }
+  };
+  return command.add_option_function<std::string>(name, take_or_refuse, help)->type_name(placeholder);
+}
+
+CLI::Option* addPath(CLI::App& command, const std::string& name, const std::string& placeholder,
+                     const std::string& help, std::filesystem::path& path) {
+  return addValue(command, name, placeholder, help,
+                  [&path](const std::string& text) { path = io::pathFromUtf8(text); });
+}
+
+void addInputOptions(CLI::App& command, InputOptions& input) {
+  addPath(command, "INPUT", "", "An image file, or a folder of numbered slices", input.path)->required();
+  command.option_defaults()->group("Reading");
+  addValue(command, "--series", "N", "Which of the file's series, from 0", [&input](const std::string& text) {
+    input.series = parseInteger(text).value_or(-1);
+    if (input.series < 0) throw UsageError(concat("'", text, "' is not a whole number from 0."));
+  });
+  addValue(command, "--axes", "AXES", "What the planes are, slowest first: T, TZ, or with lengths T5Z",
+           [&input](const std::string& text) { input.open.axes = text; });
+  addValue(command, "--spacing", "Z,Y,X", "The voxel size, such as 2,0.5,0.5um",
+           [&input](const std::string& text) { input.open.spacing = parseSize(text); });
+  command.add_flag("--allow-partial", input.open.allow_partial, "Read what is whole of a damaged file");
+}
+
+void addWorkOptions(CLI::App& command, WorkOptions& work) {
+  command.option_defaults()->group("Working");
+  addValue(command, "--device", "auto|cpu|cuda", "Where to work; auto takes the GPU if there is one",
+           [&work](const std::string& text) {
+             const std::optional<app::Device> device = app::parseDevice(lowerCase(text));
+             if (!device) {
+               throw UsageError(
+                   concat("There is no device '", text, "'. ", suggestAmong(text, {"auto", "cpu", "cuda"})));
+             }
+             work.device = *device;
+           });
+  addValue(command, "--memory", "AMOUNT", "The most working memory to use on the device, such as 512M",
+           [&work](const std::string& text) {
+             work.memory_bytes = parseBytes(text);
+             if (!work.memory_bytes)
+               throw UsageError(concat("'", text, "' is not an amount such as 512M or 4G."));
+           });
+  command.add_flag("--overwrite", work.overwrite, "Replace files that exist");
+}
+
+void addInfo(CLI::App& program, Console& console) {
+  const auto options = std::make_shared<InfoOptions>();
+  CLI::App& command = *program.add_subcommand("info", "Describe a stack: its size, type and calibration");
+  command.add_flag("--json", options->json, "Print one JSON object");
+  command.add_flag("--sha256", options->sha256, "Read all stored values and print their checksum");
+  addInputOptions(command, options->input);
+  command.callback([options, &console] { info(*options, console); });
+}
+
+void addRun(CLI::App& program, Console& console) {
+  const auto options = std::make_shared<RunOptions>();
+  CLI::App& command = *program.add_subcommand("run", "Apply steps to a stack, or with no step convert it");
+  CLI::Option* output = addPath(command, "-o,--output", "OUTPUT",
+                                "Save the result, in the format that the name asks for", options->output);
+  command.add_flag("--compress", options->compress, "Compress the result without loss, if its format can")
+      ->needs(output);
+  command.add_option("--step", options->steps, "Add a step; 'lamina-cli ops' lists them")
+      ->option_text("'NAME KEY=VALUE ...'")
+      ->allow_extra_args(false);
+  addPath(command, "--recipe", "FILE", "Begin with the steps of a recipe, or of a stack that Lamina saved",
+          options->recipe);
+  addPath(command, "--save-recipe", "FILE", "Save all the steps as a recipe", options->save_recipe);
+  addPath(command, "--table", "FILE.csv", "Save the last table that a step makes", options->table);
+  command.add_flag("--json", options->json, "Print each step's values and time");
+  addInputOptions(command, options->input);
+  addWorkOptions(command, options->work);
+  command.footer(
+      "Example:\n  lamina-cli run cells.tif -o mask.tif --step 'gaussian sigma=0,2,2' --step threshold");
+  command.callback([options, &console] {
+    const Interruption interruption;
+    run(*options, console, interruption.token());
+  });
+}
+
+void addOps(CLI::App& program, Console& console) {
+  CLI::App& command = *program.add_subcommand("ops", "List the operations and their parameters");
+  const auto format = std::make_shared<OpsFormat>(OpsFormat::Text);
+  CLI::Option* json = command.add_flag_callback(
+      "--json", [format] { *format = OpsFormat::Json; }, "Print JSON");
+  command
+      .add_flag_callback(
+          "--markdown", [format] { *format = OpsFormat::Markdown; }, "Print the manual's page")
+      ->excludes(json);
+  command.callback([format, &console] { ops(*format, console); });
+}
+
+/// The parser would only say that a command is required, or name a stray word without a guess at it.
+std::string explain(const CLI::App& program, const CLI::ParseError& error) {
+  const std::vector<CLI::App*> chosen = program.get_subcommands();
+  const CLI::App& command = chosen.empty() ? program : *chosen.front();
+  const std::vector<std::string> stray = command.remaining();
+  std::vector<std::string> known;
+  if (chosen.empty()) {
+    for (const CLI::App* other : program.get_subcommands(nullptr)) known.push_back(other->get_name());
+    if (stray.empty()) return concat("Name a command: ", join(known, ", "), ". See 'lamina-cli --help'.");
+    return concat("There is no command '", stray.front(), "'. ", suggestAmong(stray.front(), known));
+  }
+  if (stray.empty()) return concat(error.what(), ". See 'lamina-cli ", command.get_name(), " --help'.");
+  if (!stray.front().starts_with('-')) {
+    return concat("'", stray.front(),
+                  "' was not expected. Put quotes around a step or a path that has spaces.");
+  }
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->nonpositional()) known.push_back(option->get_name());
+  }
+  return concat(command.get_name(), " has no option '", stray.front(), "'. ",
+                suggestAmong(stray.front(), known));
+}
+
+void parseAndRun(int argc, char** argv, Console& console) {
+  CLI::App program("Reads, processes and saves image stacks, on the GPU if there is one.", "lamina-cli");
+  program.get_formatter()->column_width(32);
+  program.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  program.group("Commands");
+  program.set_version_flag("--version", "lamina-cli " LAMINA_VERSION, "Print the version and exit");
+  addInfo(program, console);
+  addRun(program, console);
+  addOps(program, console);
+  program.add_subcommand("doctor", "Show the GPU and its driver, and why a device is not available")
+      ->callback([&console] { doctor(console); });
+  program.require_subcommand(1);
+  program.footer("Exit status: 0 done, 1 the input or the work failed, 2 the call or the recipe was wrong.");
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    program.exit(request);
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(explain(program, error));
+  }
+}
+
+int exitStatusOf(int argc, char** argv) {
+  Console console(std::cout, std::cerr, standardErrorIsTerminal());
+  try {
+    parseAndRun(argc, argv, console);
+    return 0;
+  } catch (const UsageError& error) {
+    console.tell("error", error.what());
+    return kExitWrongCall;
+  } catch (const Cancelled&) {
+    console.tell("note", "Stopped. No unfinished file is left.");
+  } catch (const std::bad_alloc&) {
+    console.tell("error",
+                 "This computer's memory ran out. Close other programs, or give a smaller --memory.");
+  } catch (const std::exception& error) {
+    console.tell("error", error.what());
+  }
+  return kExitFailed;
+}
+
+}  // namespace
+}  // namespace lamina::cli
+
+int main(int argc, char** argv) {
+  const int status = lamina::cli::exitStatusOf(argc, argv);
+  lamina::cli::Interruption::passOn();
+  return status;
+}

@@ -1,0 +1,167 @@
+#include <chrono>
+
+#include "app/cli/commands.h"
+#include "app/cli/findings.h"
+#include "app/cli/run_report.h"
+#include "core/text.h"
+#include "io/atomic_file.h"
+#include "io/utf8_path.h"
+#include "pipeline/export.h"
+#include "pipeline/recipe_file.h"
+#include "pipeline/table_file.h"
+
+namespace lamina::cli {
+namespace {
+
+Recipe recipeOf(const RunOptions& options) {
+  Recipe recipe = options.recipe.empty() ? Recipe{} : loadRecipe(options.recipe);
+  for (const std::string& text : options.steps) {
+    try {
+      recipe.steps.push_back(parseStep(text));
+    } catch (const UsageError& error) {
+      throw UsageError(concat("Step ", recipe.steps.size() + 1, " ('", text, "'): ", error.what()));
+    }
+  }
+  checkRecipe(recipe);
+  return recipe;
+}
+
+bool samePlace(const std::filesystem::path& one, const std::filesystem::path& other) {
+  if (one.empty() || other.empty()) return false;
+  std::error_code ignored;
+  const std::filesystem::path place =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(one), ignored);
+  return !place.empty() &&
+         place == std::filesystem::weakly_canonical(std::filesystem::absolute(other), ignored);
+}
+
+/// The result may take the input's place, but a table or a recipe never takes a stack's.
+void checkSideFiles(const RunOptions& options) {
+  std::vector<std::filesystem::path> taken = {options.input.path, options.output};
+  for (const std::filesystem::path& path : {options.table, options.save_recipe}) {
+    if (path.empty()) continue;
+    for (const std::filesystem::path& other : taken) {
+      if (!samePlace(path, other)) continue;
+      throw UsageError(concat(io::toUtf8(path), " and ", io::toUtf8(other),
+                              " are the same file. Give the table and the recipe names of their own."));
+    }
+    io::checkWritable(path, options.work.overwrite);
+    taken.push_back(path);
+  }
+}
+
+io::SaveOptions saveOptionsOf(const RunOptions& options, const Recipe& recipe, const io::Dataset& input) {
+  // A stack that is only converted is still what its own recipe made.
+  return {options.work.overwrite, options.compress,
+          recipe.steps.empty() ? input.recipe : recipeToJson(recipe)};
+}
+
+/// A writer refuses all that it can before it asks for the first volume, and leaves nothing if that fails.
+void checkOutput(const std::filesystem::path& path, const StackInfo& info, const io::SaveOptions& options) {
+  try {
+    io::save(
+        path, info, [](Index, Index, const PlaneVisitor&) { throw Cancelled(); }, options);
+  } catch (const Cancelled&) {
+    return;
+  }
+}
+
+void computeAll(Evaluator& evaluator, const Node& node, const Job& job) {
+  const Shape& shape = node.info.shape;
+  Index planes_done = 0;
+  const auto count = [&](const Block& block) {
+    planes_done += block.box.z.size();
+    job.report("compute", static_cast<double>(planes_done) / static_cast<double>(shape.planes()));
+  };
+  job.report("compute", 0);
+  for (Index t = 0; t < shape.t; ++t) {
+    for (Index c = 0; c < shape.c; ++c) evaluator.scan(node, shape.volume(t, c), count, job.silent());
+  }
+  evaluator.backend().finish();
+}
+
+/// The part of a run that needs a device. It can be tried again on another.
+class Computation {
+ public:
+  Computation(const RunOptions& options, const io::SaveOptions& saving, const Recipe& recipe,
+              const Graph& graph, const Job& job)
+      : options_(options), saving_(saving), recipe_(recipe), graph_(graph), job_(job) {}
+
+  /// Returns what there is to print.
+  std::string runOn(std::shared_ptr<Backend> backend) {
+    const auto start = std::chrono::steady_clock::now();
+    Evaluator evaluator(std::move(backend), options_.work.memory_bytes);
+    evaluator.checkBudget(graph_);
+    const BoundStep* tabling = options_.table.empty() ? nullptr : &lastStepWithTable(evaluator, graph_, job_);
+
+    // The image goes first, so that a volume's summary and its voxels come from one reading of the file.
+    if (options_.output.empty()) {
+      computeAll(evaluator, *graph_.result(), job_);
+    } else if (!image_saved_) {
+      exportStack(evaluator, *graph_.result(), options_.output, saving_, job_);
+      image_saved_ = true;
+    }
+    const Table table = tabling != nullptr ? tableOf(evaluator, *tabling, job_) : Table{};
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    std::string report = options_.json ? reportRun(recipe_, graph_, evaluator, taken.count(), job_) : "";
+    if (tabling != nullptr) saveTable(table, options_.table, options_.work.overwrite);
+    return report;
+  }
+
+ private:
+  const RunOptions& options_;
+  const io::SaveOptions& saving_;
+  const Recipe& recipe_;
+  const Graph& graph_;
+  const Job& job_;
+  bool image_saved_ = false;
+};
+
+/// With --device auto, what the GPU fails at or has no room for is done again on the CPU.
+std::string compute(Computation& computation, const WorkOptions& work, Console& console,
+                    const BackendStarter& start_backend) {
+  std::shared_ptr<Backend> backend = start_backend(work.device);
+  if (work.device != app::Device::Auto || backend->name() == "cpu")
+    return computation.runOn(std::move(backend));
+  try {
+    return computation.runOn(std::move(backend));
+  } catch (const DeviceError& error) {
+    console.tell("warning", concat(error.what(), " The work starts again on the CPU."));
+  } catch (const OutOfMemory&) {
+    if (work.memory_bytes) throw;
+    console.tell("warning", "The GPU has too little free memory. The work starts again on the CPU.");
+  }
+  return computation.runOn(start_backend(app::Device::Cpu));
+}
+
+}  // namespace
+
+void run(const RunOptions& options, Console& console, std::stop_token stop,
+         const BackendStarter& start_backend) {
+  const Job job = console.job(std::move(stop));
+  const Recipe recipe = recipeOf(options);
+  checkSideFiles(options);
+  const io::Dataset dataset = openInput(options.input, console, job);
+  const Graph graph = bindRecipe(recipe, sourceNode(dataset, options.input.series));
+  const NodePtr result = graph.result();
+  const io::SaveOptions saving = saveOptionsOf(options, recipe, dataset);
+  if (!options.output.empty()) checkOutput(options.output, result->info, saving);
+
+  for (std::size_t i = 0; i < graph.steps.size(); ++i) {
+    for (const std::string& note : graph.steps[i].notes) {
+      console.tell("note", concat("Step ", i + 1, " (", recipe.steps[i].op, "): ", note));
+    }
+  }
+  if (options.output.empty() && options.table.empty() && options.save_recipe.empty() && !options.json) {
+    console.tell("note", "The result is not kept. Give -o to save it.");
+  }
+
+  WorkOptions work = options.work;
+  if (work.device == app::Device::Auto && result == graph.source) work.device = app::Device::Cpu;
+  Computation computation(options, saving, recipe, graph, job);
+  const std::string report = compute(computation, work, console, start_backend);
+  if (!options.save_recipe.empty()) saveRecipe(recipe, options.save_recipe, options.work.overwrite);
+  console.print(report);
+}
+
+}  // namespace lamina::cli
