@@ -10,6 +10,7 @@ add_library(lamina_io_base STATIC
   notes.cpp
   opening.cpp
   planes.cpp
+  raw_format.cpp
   raw_source.cpp
   stored_source.cpp
   system_posix.cpp
@@ -40,3 +41,4 @@ endfunction()
 find_package(PkgConfig REQUIRED)
 
 # One folder for each format, which adds its sources and libraries to lamina_io.
+add_subdirectory(arrays)

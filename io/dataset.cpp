@@ -1,5 +1,6 @@
 #include "io/dataset.h"
 
+#include "io/arrays/raw.h"
 #include "io/corrections.h"
 #include "io/encoding.h"
 #include "io/formats.h"
@@ -8,11 +9,13 @@
 namespace lamina::io {
 namespace {
 
-Dataset openOneFile(const std::filesystem::path& path, Opening& opening) {
+Dataset openOneFile(const std::filesystem::path& path, const OpenOptions& options, Opening& opening) {
   const std::shared_ptr<const File> file = opening.openFile(path);
   if (file->size() == 0) throw file->error("is empty. Copy it again from the original.");
+  if (options.raw) return openRawFile(file, *options.raw, opening);
   if (std::optional<Dataset> dataset = openByContent(file, opening)) return std::move(*dataset);
-  throw file->error("is not an image in a format that Lamina reads. If it is an image, convert it to TIFF.");
+  throw UnknownFormat(aboutFile(path, "is not an image in a format that Lamina reads. If it is an image, ",
+                                "convert it to TIFF; if it holds bare voxels, give their size with --raw."));
 }
 
 Dataset openManyFiles(const std::vector<std::filesystem::path>& paths, Opening& opening) {
@@ -43,7 +46,8 @@ std::string identify(const std::filesystem::path& path, const Opening& opening, 
     files += concat(toUtf8(name), " ", status.size_bytes, " ", status.modified_ns, " ", status.serial, "\n");
   }
   return concat(toUtf8(path), " files=", std::hash<std::string>()(files), " axes=", options.axes,
-                " spacing=", options.spacing ? formatSize(*options.spacing) : "");
+                " spacing=", options.spacing ? formatSize(*options.spacing) : "",
+                options.raw ? " raw=" + formatRawFormat(*options.raw) : "");
 }
 
 }  // namespace
@@ -55,10 +59,11 @@ Dataset open(const std::vector<std::filesystem::path>& paths, const OpenOptions&
   for (const std::filesystem::path& path : paths) full_paths.push_back(fullPath(path));
   const std::filesystem::path& first = full_paths.front();
 
-  Opening opening(options.allow_partial, job);
+  Opening opening(options.allow_partial, job, options.verify);
   std::error_code ignored;
-  Dataset dataset = paths.size() == 1 && !is_directory(first, ignored) ? openOneFile(first, opening)
-                                                                       : openManyFiles(full_paths, opening);
+  const bool one_file = paths.size() == 1 && !is_directory(first, ignored);
+  if (options.raw && !one_file) throw UsageError(aboutFile(first, "only a single file can be read as raw."));
+  Dataset dataset = one_file ? openOneFile(first, options, opening) : openManyFiles(full_paths, opening);
   dataset.name = titleOf(paths.size() == 1 ? first : first.parent_path());
   dataset.identity = identify(paths.size() == 1 ? first : first.parent_path(), opening, options);
   dataset.warnings = opening.warnings();

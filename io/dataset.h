@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/job.h"
+#include "io/raw_format.h"
 #include "io/source.h"
 
 namespace lamina::io {
@@ -42,6 +43,16 @@ struct OpenOptions {
   std::string axes{};
   /// The voxel size, in place of what the file says.
   std::optional<Size> spacing{};
+  /// How to read one file, whatever is in it.
+  std::optional<RawFormat> raw{};
+  /// Decodes a compressed array in full to find its damage, as is otherwise done only for a small one.
+  bool verify = false;
+};
+
+/// No reader knows the file. It may still be opened with OpenOptions::raw.
+class UnknownFormat : public Error {
+ public:
+  using Error::Error;
 };
 
 /// Opens one file or folder, or several files as a sequence, reading no more than it takes to know their

@@ -15,9 +15,12 @@ namespace lamina::io {
 /// One call of open(), as a reader sees it: the way to files, warnings and the rules for damage.
 class Opening {
  public:
-  Opening(bool allow_partial, Job job) : allow_partial_(allow_partial), job_(std::move(job)) {}
+  Opening(bool allow_partial, Job job, bool verify = false)
+      : allow_partial_(allow_partial), verify_(verify), job_(std::move(job)) {}
 
   bool allowsPartial() const { return allow_partial_; }
+  /// Whether to decode that many bytes now, so that damage is found before the first read.
+  bool verifies(Index bytes) const { return verify_ || bytes <= Index{16} << 20; }
   const Job& job() const { return job_; }
 
   /// Opens a file that the dataset is made of, so that it counts in the dataset's identity.
@@ -40,6 +43,7 @@ class Opening {
 
  private:
   bool allow_partial_;
+  bool verify_;
   Job job_;
   std::vector<FileStamp> files_;
   std::vector<std::string> warnings_;

@@ -36,18 +36,24 @@ class RawSource final : public StoredSource {
 
 }  // namespace
 
-std::shared_ptr<const Source> openRaw(const std::shared_ptr<const File>& file, StackInfo info,
-                                      const RawLayout& layout, Opening& opening) {
-  checkLimits(file->path(), info.shape, info.type);
+Shape stepsOf(Shape shape, SampleType type, std::string_view axes) {
   Shape steps;
-  Index step = sampleBytes(info.type);
-  for (auto axis = layout.axes.rbegin(); axis != layout.axes.rend(); ++axis) {
+  Index step = sampleBytes(type);
+  for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
     lengthOf(steps, *axis) = step;
-    step *= lengthOf(info.shape, *axis);
+    step *= lengthOf(shape, *axis);
   }
-  std::string order = layout.axes;
-  std::erase_if(order, [](char axis) { return axis == 'Y' || axis == 'X'; });
+  return steps;
+}
 
+std::string planeOrderOf(std::string axes) {
+  std::erase_if(axes, [](char axis) { return axis == 'Y' || axis == 'X'; });
+  return axes;
+}
+
+Index countWholePlanes(const StackInfo& info, const std::string& axes, Index bytes) {
+  const Shape steps = stepsOf(info.shape, info.type, axes);
+  const std::string order = planeOrderOf(axes);
   // Planes end in the order in which they are stored, so the whole ones are found by bisection.
   const Index plane_span =
       (info.shape.y - 1) * steps.y + (info.shape.x - 1) * steps.x + sampleBytes(info.type);
@@ -55,10 +61,19 @@ std::shared_ptr<const Source> openRaw(const std::shared_ptr<const File>& file, S
   while (!unsure.empty()) {
     const Index middle = unsure.begin + unsure.size() / 2;
     const auto [t, c, z] = planePosition(order, info.shape, middle);
-    const bool whole = file->holds(layout.offset, t * steps.t + c * steps.c + z * steps.z + plane_span);
+    const bool whole = t * steps.t + c * steps.c + z * steps.z + plane_span <= bytes;
     unsure = whole ? Range{middle + 1, unsure.end} : Range{unsure.begin, middle};
   }
-  info.shape = opening.keepWhole(file->path(), info.shape, order, unsure.begin);
+  return unsure.begin;
+}
+
+std::shared_ptr<const Source> openRaw(const std::shared_ptr<const File>& file, StackInfo info,
+                                      const RawLayout& layout, Opening& opening) {
+  checkLimits(file->path(), info.shape, info.type);
+  const Shape steps = stepsOf(info.shape, info.type, layout.axes);
+  const std::string order = planeOrderOf(layout.axes);
+  const Index bytes = file->holds(layout.offset, 0) ? file->size() - layout.offset : 0;
+  info.shape = opening.keepWhole(file->path(), info.shape, order, countWholePlanes(info, layout.axes, bytes));
   return std::make_shared<RawSource>(file, std::move(info), order, layout, steps);
 }
 

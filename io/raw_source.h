@@ -1,9 +1,9 @@
 #pragma once
 
-#include <bit>
 #include <memory>
 #include <string>
 
+#include "io/raw_format.h"
 #include "io/source.h"
 
 namespace lamina::io {
@@ -11,13 +11,14 @@ namespace lamina::io {
 class File;
 class Opening;
 
-/// An array that is stored without compression or gaps.
-struct RawLayout {
-  Index offset = 0;
-  /// Each of T, C, Z, Y and X once, slowest axis first. "TZYXC" has interleaved channels.
-  std::string axes = "TCZYX";
-  std::endian byte_order = std::endian::little;
-};
+/// The bytes from one index to the next along each axis of an array without gaps. `axes` is as in RawLayout.
+Shape stepsOf(Shape shape, SampleType type, std::string_view axes);
+
+/// `axes` without Y and X.
+std::string planeOrderOf(std::string axes);
+
+/// How many planes of such an array lie within its first `bytes`.
+Index countWholePlanes(const StackInfo& info, const std::string& axes, Index bytes);
 
 /// A source for such an array. A file that ends too soon is dealt with by Opening::keepWhole.
 std::shared_ptr<const Source> openRaw(const std::shared_ptr<const File>& file, StackInfo info,

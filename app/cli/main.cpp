@@ -43,7 +43,11 @@ void addInputOptions(CLI::App& command, InputOptions& input) {
            [&input](const std::string& text) { input.open.axes = text; });
   addValue(command, "--spacing", "Z,Y,X", "The voxel size, such as 2,0.5,0.5um",
            [&input](const std::string& text) { input.open.spacing = parseSize(text); });
-  command.add_flag("--allow-partial", input.open.allow_partial, "Read what is whole of a damaged file");
+  addValue(command, "--raw", "XxYxZ,TYPE", "Read bare voxels, as in 512x256x60,uint16,big,offset=128",
+           [&input](const std::string& text) { input.open.raw = io::parseRawFormat(text); });
+  command.add_flag_callback(
+      "--allow-partial", [&input] { input.open.allow_partial = input.open.verify = true; },
+      "Read what is whole of a damaged file");
 }
 
 void addWorkOptions(CLI::App& command, WorkOptions& work) {

@@ -1,0 +1,3 @@
+target_sources(lamina_io PRIVATE
+  raw.cpp
+)
