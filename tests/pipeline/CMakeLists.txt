@@ -1,8 +1,13 @@
+add_library(lamina_test_graphs STATIC examples.cpp graphs.cpp)
+target_link_libraries(lamina_test_graphs PUBLIC lamina_pipeline lamina_test_support)
+
+lamina_test(operations SOURCES every_operation_test.cpp LIBRARIES lamina_test_graphs)
+
 lamina_test(pipeline
   SOURCES
     recipe_file_test.cpp
     recipe_test.cpp
     table_file_test.cpp
-  LIBRARIES lamina_pipeline lamina_test_support
+  LIBRARIES lamina_test_graphs
 )
 target_compile_definitions(test-pipeline PRIVATE LAMINA_RECIPES="${CMAKE_CURRENT_SOURCE_DIR}/recipes")

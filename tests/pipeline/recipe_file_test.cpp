@@ -9,8 +9,8 @@
 #include "core/text.h"
 #include "io/utf8_path.h"
 #include "ops/operation.h"
-#include "tests/pipeline/refusal.h"
 #include "tests/support/environment.h"
+#include "tests/support/refusal.h"
 
 namespace lamina {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "tests/pipeline/refusal.h"
+#include "tests/support/refusal.h"
 
 namespace lamina {
 namespace {

@@ -1,0 +1,70 @@
+// Each line here is run on several stacks by every_operation_test.cpp. It must suit a calibrated uint16 stack
+// of 3 time points, 2 channels and at least 7 x 12 x 64 voxels (z, y, x). It may be refused for other stacks.
+
+#include "tests/pipeline/examples.h"
+
+#include <cmath>
+
+#include "core/text.h"
+#include "tests/pipeline/graphs.h"
+
+namespace lamina::testing {
+namespace {
+
+// clang-format off
+std::vector<Example> exampleTable() {
+  return {
+      {.steps = "gaussian sigma=2", .exact = false},
+      {.steps = "gaussian sigma=0,0.5,2um", .exact = false},
+      {"median radius=1"},
+      {"median radius=0,2,2 shape=ball channels=1"},
+
+      {"math op=multiply value=1.5"},
+      {"math op=subtract with=file:dark"},
+      {"median as=clean | math op=abs-difference from=source with=clean:1"},
+
+      {"project method=max"},
+      {.steps = "project method=std", .exact = false},
+      {.steps = "project method=mean axis=t", .exact = false},
+
+      {"threshold method=otsu"},
+      {"threshold value=100 below=true"},
+  };
+}
+// clang-format on
+
+Volume pointSpread(const Shape& input) {
+  const Zyx<Index> radius{input.z > 1 ? 1 : 0, input.y > 1 ? 2 : 0, input.x > 1 ? 2 : 0};
+  Volume psf(boxOf({2 * radius.z + 1, 2 * radius.y + 1, 2 * radius.x + 1}), SampleType::Float32);
+  forEachVoxel(psf.box(), [&](Index z, Index y, Index x) {
+    const double distance = std::hypot(z - radius.z, y - radius.y, x - radius.x);
+    psf.set(z, y, x, std::exp(-distance * distance / 2));
+  });
+  return psf;
+}
+
+}  // namespace
+
+io::Dataset exampleFile(const std::string& name, const StackInfo& input) {
+  const Box plane = boxOf({1, input.shape.y, input.shape.x});
+  const auto holding = [&](const auto&... contents) {
+    return datasetOf(std::make_shared<MemorySource>(contents...), name);
+  };
+  if (name == "dark") return holding(Volume::random(plane, SampleType::UInt8, 1, {0, 20}));
+  if (name == "flat") return holding(Volume::random(plane, SampleType::Float32, 2, {150, 250}));
+  if (name == "psf") return holding(pointSpread(input.shape));
+  if (name == "twin") return holding(input, std::uint64_t{3});
+  throw std::logic_error("There is no example file called " + name);
+}
+
+std::vector<Example> examplesOf(const Operation& operation, const StackInfo& input) {
+  std::vector<Example> examples = exampleTable();
+  std::erase_if(examples, [&](const Example& example) {
+    return split(trim(split(example.steps, '|').back()), ' ').front() != operation.name;
+  });
+  if (!examples.empty()) return examples;
+  const ArgumentTexts suggested = operation.suggest != nullptr ? operation.suggest(input) : ArgumentTexts{};
+  return {{.steps = formatStep({operation.name, suggested}), .exact = false}};
+}
+
+}  // namespace lamina::testing
