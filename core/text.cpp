@@ -33,19 +33,21 @@ std::optional<Number> fromChars(std::string_view text) {
   return value;
 }
 
-/// The insertions, deletions and replacements that turn one word into the other.
+/// The insertions, deletions, replacements and swaps of neighbours that turn one word into the other.
 std::size_t editDistance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> costs(to.size() + 1);
-  std::iota(costs.begin(), costs.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = costs[0]++;
-    for (std::size_t i = 1; i <= to.size(); ++i) {
-      const std::size_t replaced = diagonal + (letter == to[i - 1] ? 0 : 1);
-      diagonal = costs[i];
-      costs[i] = std::min({replaced, costs[i] + 1, costs[i - 1] + 1});
+  std::vector costs(from.size() + 1, std::vector<std::size_t>(to.size() + 1));
+  std::iota(costs[0].begin(), costs[0].end(), 0);
+  for (std::size_t i = 1; i <= from.size(); ++i) {
+    costs[i][0] = i;
+    for (std::size_t k = 1; k <= to.size(); ++k) {
+      const std::size_t replaced = costs[i - 1][k - 1] + (from[i - 1] == to[k - 1] ? 0 : 1);
+      costs[i][k] = std::min({replaced, costs[i - 1][k] + 1, costs[i][k - 1] + 1});
+      if (i > 1 && k > 1 && from[i - 1] == to[k - 2] && from[i - 2] == to[k - 1]) {
+        costs[i][k] = std::min(costs[i][k], costs[i - 2][k - 2] + 1);
+      }
     }
   }
-  return costs.back();
+  return costs.back().back();
 }
 
 }  // namespace

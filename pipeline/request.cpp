@@ -206,6 +206,7 @@ Histogram Request::histogram(const Node& node, const Box& box, int bins, const S
 
   const Histogram gathered = gatherHistogram(node.info.type, bins, [&](const Kernel& kernel) {
     scan(node, box, scope, [&](const Block& block) {
+      scope.job.throwIfStopped();
       holdings_.backend->run(kernel, {{&block, 1}, {}, holdings_.pool, scope.job});
     });
   });

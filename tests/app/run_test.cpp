@@ -6,37 +6,12 @@
 #include "app/cli/commands.h"
 #include "cpu/backend.h"
 #include "io/save.h"
-#include "ops/presenter.h"
+#include "tests/pipeline/watched_backend.h"
 #include "tests/support/environment.h"
 #include "tests/support/memory_source.h"
 
 namespace lamina::cli {
 namespace {
-
-/// Passes for a GPU, and fails at its second kernel, when a part of the result has been written.
-class FailingGpu : public Backend {
- public:
-  std::string name() const override { return "cuda"; }
-  std::string description() const override { return "a failing card"; }
-  Index defaultBudgetBytes() const override { return cpu_->defaultBudgetBytes(); }
-  Index pieceVoxels() const override { return 1; }
-  Index pitchFor(Index row_bytes) const override { return cpu_->pitchFor(row_bytes); }
-  std::unique_ptr<Slab> allocate(Index row_bytes, Index rows) override {
-    return cpu_->allocate(row_bytes, rows);
-  }
-  void upload(const Block& block, const PlaneVisitor& fill) override { cpu_->upload(block, fill); }
-  void download(const Block& block, const PlaneVisitor& read) override { cpu_->download(block, read); }
-  void run(const Kernel& kernel, const Launch& launch) override {
-    if (++kernels_ == 2) throw DeviceError("The card fell off the bus.");
-    cpu_->run(kernel, launch);
-  }
-  void finish() override { cpu_->finish(); }
-  std::unique_ptr<Presenter> makePresenter() override { return cpu_->makePresenter(); }
-
- private:
-  std::shared_ptr<Backend> cpu_ = cpu::makeBackend(1);
-  int kernels_ = 0;
-};
 
 class RunWithFailingGpu : public ::testing::Test {
  protected:
@@ -47,6 +22,15 @@ class RunWithFailingGpu : public ::testing::Test {
     });
   }
 
+  /// At the second kernel, when a part of the result has been written.
+  void loseDevice() {
+    gpu_->piece_voxels = 1;
+    gpu_->before = [kernels = 0](testing::WatchedBackend::Call call) mutable {
+      if (call == testing::WatchedBackend::Call::Run && ++kernels == 2)
+        throw DeviceError("The card fell off the bus.");
+    };
+  }
+
   /// The bytes of the saved result.
   std::string runOn(app::Device device, const std::string& name) {
     Console console(results_, messages_, false);
@@ -55,19 +39,22 @@ class RunWithFailingGpu : public ::testing::Test {
          .output = folder_ / name,
          .steps = {"median"},
          .json = true},
-        console, {}, [](app::Device asked) -> std::shared_ptr<Backend> {
-          return asked == app::Device::Cpu ? cpu::makeBackend() : std::make_shared<FailingGpu>();
+        console, {}, [this](app::Device asked) -> std::shared_ptr<Backend> {
+          return asked == app::Device::Cpu ? cpu::makeBackend() : gpu_;
         });
     std::ifstream file(folder_ / name, std::ios::binary);
     return {std::istreambuf_iterator<char>(file), {}};
   }
 
+  std::shared_ptr<testing::WatchedBackend> gpu_ =
+      std::make_shared<testing::WatchedBackend>(cpu::makeBackend(1));
   testing::TemporaryFolder folder_;
   std::ostringstream results_;
   std::ostringstream messages_;
 };
 
 TEST_F(RunWithFailingGpu, AutoSaysSoAndFinishesOnTheCpu) {
+  loseDevice();
   const std::string redone = runOn(app::Device::Auto, "redone.tif");
   EXPECT_THAT(messages_.str(), ::testing::HasSubstr("warning: The card fell off the bus."));
   EXPECT_THAT(results_.str(), ::testing::HasSubstr(R"("device":"cpu")"));
@@ -75,7 +62,15 @@ TEST_F(RunWithFailingGpu, AutoSaysSoAndFinishesOnTheCpu) {
   EXPECT_EQ(redone, runOn(app::Device::Cpu, "plain.tif"));
 }
 
+TEST_F(RunWithFailingGpu, AutoLeavesACardThatIsFull) {
+  gpu_->capacity_bytes = 0;
+  EXPECT_THROW(runOn(app::Device::Cuda, "out.tif"), OutOfMemory);
+  EXPECT_EQ(runOn(app::Device::Auto, "out.tif"), runOn(app::Device::Cpu, "plain.tif"));
+  EXPECT_THAT(messages_.str(), ::testing::HasSubstr("warning: The GPU has too little free memory."));
+}
+
 TEST_F(RunWithFailingGpu, CudaFailsAndLeavesNothing) {
+  loseDevice();
   EXPECT_THROW(runOn(app::Device::Cuda, "out.tif"), DeviceError);
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder_.path()), {}), 1);
   EXPECT_EQ(results_.str(), "");

@@ -5,6 +5,9 @@ lamina_test(operations SOURCES every_operation_test.cpp LIBRARIES lamina_test_gr
 
 lamina_test(pipeline
   SOURCES
+    evaluator_fault_test.cpp
+    evaluator_test.cpp
+    graph_test.cpp
     recipe_file_test.cpp
     recipe_test.cpp
     table_file_test.cpp
