@@ -23,12 +23,9 @@ function(lamina_ui_folder folder)
 endfunction()
 
 lamina_ui_folder(.
-  commands.cpp
-  help_menu.cpp
   main_window.cpp
   player.cpp
   recipe_status.cpp
-  view_actions.cpp
   viewer.cpp
 )
 lamina_ui_folder(canvas
@@ -40,11 +37,31 @@ lamina_ui_folder(canvas
   interop_renderer.cpp
   slice_view.cpp
 )
+lamina_ui_folder(commands
+  command_palette.cpp
+  command_search.cpp
+  commands.cpp
+  help_menu.cpp
+  view_actions.cpp
+)
 lamina_ui_folder(files
   file_actions.cpp
   opener.cpp
   recent_files.cpp
   saver.cpp
+)
+lamina_ui_folder(forms
+  argument_rules.cpp
+  choice_fields.cpp
+  field.cpp
+  form_row.cpp
+  image_fields.cpp
+  number_fields.cpp
+  routing_form.cpp
+  size_field.cpp
+  slider.cpp
+  slider_scale.cpp
+  step_form.cpp
 )
 lamina_ui_folder(panels
   axis_bar.cpp
@@ -53,32 +70,16 @@ lamina_ui_folder(panels
   header_bar.cpp
   histogram_view.cpp
   notice_bar.cpp
-  parts.cpp
   status_bar.cpp
 )
 lamina_ui_folder(recipe
-  argument_rules.cpp
-  buttons.cpp
   card.cpp
   card_dragger.cpp
-  choice_fields.cpp
-  command_palette.cpp
-  command_search.cpp
-  field.cpp
-  form_row.cpp
-  image_fields.cpp
-  look.cpp
-  number_fields.cpp
   recipe_actions.cpp
   recipe_document.cpp
   recipe_panel.cpp
-  routing_form.cpp
   shell_command.cpp
-  size_field.cpp
-  slider.cpp
-  slider_scale.cpp
   step_card.cpp
-  step_form.cpp
   step_list.cpp
   step_names.cpp
   step_text.cpp
@@ -95,4 +96,8 @@ lamina_ui_folder(view
   limits.cpp
   readout.cpp
   view_state.cpp
+)
+lamina_ui_folder(widgets
+  buttons.cpp
+  label.cpp
 )

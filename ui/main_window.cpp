@@ -6,7 +6,7 @@
 #include <QSplitter>
 
 #include "ui/files/file_actions.h"
-#include "ui/help_menu.h"
+#include "ui/commands/help_menu.h"
 #include "ui/panels/axis_bar.h"
 #include "ui/panels/display_panel.h"
 #include "ui/panels/header_bar.h"
@@ -15,7 +15,7 @@
 #include "ui/recipe/recipe_actions.h"
 #include "ui/recipe/recipe_panel.h"
 #include "ui/text.h"
-#include "ui/view_actions.h"
+#include "ui/commands/view_actions.h"
 
 namespace lamina::ui {
 namespace {

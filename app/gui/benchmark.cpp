@@ -4,7 +4,7 @@
 
 #include "app/gui/scripting.h"
 #include "core/text.h"
-#include "ui/recipe/argument_rules.h"
+#include "ui/forms/argument_rules.h"
 
 namespace lamina::gui {
 namespace {

@@ -7,7 +7,7 @@
 #include <QMimeData>
 
 #include "core/text.h"
-#include "ui/commands.h"
+#include "ui/commands/commands.h"
 #include "ui/files/recent_files.h"
 #include "ui/files/saver.h"
 #include "ui/panels/notice_bar.h"

@@ -9,9 +9,10 @@
 
 #include "io/save.h"
 #include "ui/files/recent_files.h"
-#include "ui/panels/parts.h"
+#include "ui/widgets/label.h"
 #include "ui/text.h"
 #include "ui/viewer.h"
+#include "ui/widgets/progress_bar.h"
 
 namespace lamina::ui {
 namespace {
@@ -23,9 +24,9 @@ class SaveProgress : public QDialog {
     setObjectName("save-progress");
     setWindowTitle(tr("Saving"));
     setAttribute(Qt::WA_DeleteOnClose);
-    auto* label = new ShrinkingLabel("saving");
+    auto* label = new Label("saving");
     label->setText(tr("Saving %1").arg(name));
-    QProgressBar* bar = thinProgressBar();
+    auto* bar = new ProgressBar;
     bar->setMinimumWidth(360);
     auto* cancel = new QPushButton(tr("Cancel"));
     auto* column = new QVBoxLayout(this);
@@ -38,7 +39,7 @@ class SaveProgress : public QDialog {
     connect(&viewer, &Viewer::saved, this, &QDialog::accept);
     connect(&viewer, &Viewer::activityChanged, this, [this, bar] {
       if (viewer_.activity().kind == preview::Activity::Kind::Saving)
-        setFraction(*bar, viewer_.activity().fraction);
+        bar->setFraction( viewer_.activity().fraction);
     });
   }
 

@@ -11,26 +11,18 @@
 #include "core/text.h"
 #include "ui/panels/channel_list.h"
 #include "ui/panels/histogram_view.h"
-#include "ui/panels/parts.h"
+#include "ui/widgets/label.h"
 #include "ui/text.h"
 #include "ui/theme/theme.h"
 #include "ui/view/colour_maps.h"
 #include "ui/viewer.h"
+#include "ui/widgets/buttons.h"
 
 namespace lamina::ui {
 namespace {
 
 /// The gamma slider is logarithmic, from 1/4 to 4.
 constexpr int kTicksPerDoubling = 25;
-
-QToolButton* textButton(const char* name, const QString& text, const QString& tip) {
-  QToolButton* button = flatButton({}, tip);
-  button->setObjectName(name);
-  button->setText(text);
-  button->setAutoRaise(false);
-  button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
-  return button;
-}
 
 /// With enough digits to tell the limits apart.
 QString textOfLimit(double value, const Interval& range) {
@@ -46,15 +38,14 @@ DisplayPanel::DisplayPanel(Viewer& viewer)
       composite_(new QCheckBox(tr("Composite"))),
       controls_(new QWidget),
       histogram_(new HistogramView) {
-  auto* heading = new QLabel(tr("Display"));
-  theme::embolden(*heading);
-  heading->setMinimumHeight(24);
+  QToolButton* fold = flatButton("fold-display", theme::Icon::Unfolded, tr("Fold these controls away, to make room for the recipe"));
   composite_->setObjectName("composite");
   composite_->setToolTip(tr("Blend the channels into one colour picture (Shift+Z)"));
   composite_->setFocusPolicy(Qt::TabFocus);
   auto* top = new QHBoxLayout;
-  top->addWidget(heading, 1);
+  top->addWidget(Label::heading(tr("Display")), 1);
   top->addWidget(composite_);
+  top->addWidget(fold);
 
   auto* controls = new QVBoxLayout(controls_);
   controls->setContentsMargins({});
@@ -63,12 +54,21 @@ DisplayPanel::DisplayPanel(Viewer& viewer)
   controls->addLayout(makeLimitsRow());
   controls->addLayout(makeColoursRow());
 
+  auto* body = new QWidget;
+  auto* parts = new QVBoxLayout(body);
+  parts->setContentsMargins(0, 0, 0, 6);
+  parts->addWidget(new ChannelList(viewer_));
+  parts->addWidget(controls_);
+
   auto* column = new QVBoxLayout(this);
-  column->setContentsMargins(12, 6, 12, 12);
-  column->setSpacing(6);
+  column->setContentsMargins(12, 6, 12, 6);
   column->addLayout(top);
-  column->addWidget(new ChannelList(viewer_));
-  column->addWidget(controls_);
+  column->addWidget(body);
+
+  connect(fold, &QToolButton::clicked, this, [fold, body] {
+    body->setVisible(body->isHidden());
+    fold->setIcon(theme::icon(body->isHidden() ? theme::Icon::Folded : theme::Icon::Unfolded));
+  });
 
   connect(composite_, &QCheckBox::clicked, this,
           [this](bool on) { viewer_.editView([on](ViewState& view) { view.composite = on; }); });
@@ -138,7 +138,8 @@ QLayout* DisplayPanel::makeColoursRow() {
   gamma_->setAccessibleName(tr("Gamma"));
   gamma_->setFocusPolicy(Qt::TabFocus);
   gamma_->setRange(-2 * kTicksPerDoubling, 2 * kTicksPerDoubling);
-  gamma_value_ = flatButton({}, tr("Set gamma back to 1"));
+  gamma_value_ = textButton("gamma-value", {}, tr("Set gamma back to 1"));
+  gamma_value_->setAutoRaise(true);
   connect(colour_map_, &QComboBox::textActivated, this, [this](const QString& name) {
     editStyle([&](ChannelStyle& style) { style.colour_map = name.toStdString(); });
   });

@@ -6,22 +6,22 @@
 #include "core/text.h"
 #include "ui/canvas/slice_view.h"
 #include "ui/files/file_actions.h"
-#include "ui/panels/parts.h"
+#include "ui/widgets/label.h"
 #include "ui/text.h"
 #include "ui/theme/theme.h"
-#include "ui/view_actions.h"
+#include "ui/commands/view_actions.h"
+#include "ui/widgets/buttons.h"
 
 namespace lamina::ui {
 
 HeaderBar::HeaderBar(const Viewer& viewer, const SliceView& view, const FileActions& files,
                      const ViewActions& actions) {
-  auto* name = new ShrinkingLabel("stack-name");
-  theme::embolden(*name);
+  Label* name = Label::heading({});
+  name->setObjectName("stack-name");
   name->setMaximumWidth(320);
-  auto* facts = new ShrinkingLabel("stack-facts");
-  theme::dim(*facts);
+  auto* facts = new Label("stack-facts", theme::kDimText);
   facts->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  auto* zoom = new ShrinkingLabel("zoom");
+  auto* zoom = new Label("zoom");
   zoom->setAlignment(Qt::AlignCenter);
   zoom->setFixedWidth(fontMetrics().horizontalAdvance("88888%"));
   zoom->setToolTip(tr("At 100%, each voxel is one pixel of the screen"));

@@ -1,16 +1,18 @@
 #include "ui/panels/status_bar.h"
 
 #include <QHBoxLayout>
-#include <QProgressBar>
+
 #include <QToolButton>
 
 #include "core/text.h"
 #include "ui/canvas/slice_view.h"
 #include "ui/files/opener.h"
-#include "ui/panels/parts.h"
+#include "ui/widgets/label.h"
 #include "ui/text.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/buttons.h"
+#include "ui/widgets/progress_bar.h"
 
 namespace lamina::ui {
 
@@ -18,17 +20,18 @@ StatusBar::StatusBar(Viewer& viewer, const SliceView& view, Opener& opener)
     : viewer_(viewer),
       view_(view),
       opener_(opener),
-      task_(new ShrinkingLabel("task")),
-      bar_(thinProgressBar()),
+      task_(new Label("task")),
+      bar_(new ProgressBar),
       progress_(makeProgress()),
-      reason_(new ShrinkingLabel("path-reason")),
-      light_(new QLabel("●")),
-      path_(new ShrinkingLabel("path")),
-      device_(new ShrinkingLabel("device")),
-      memory_(new ShrinkingLabel("memory")) {
+      reason_(new Label("path-reason", theme::kDimText)),
+      light_(new Label("light")),
+      path_(new Label("path")),
+      device_(new Label("device", theme::kDimText)),
+      memory_(new Label("memory", theme::kDimText)) {
   setSizeGripEnabled(false);
+  light_->setText("●");
   setContentsMargins(8, 0, 8, 0);
-  auto* readout = new ShrinkingLabel("readout");
+  auto* readout = new Label("readout");
   readout->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   readout->setMinimumHeight(22);
   addWidget(readout, 1);
@@ -42,7 +45,7 @@ StatusBar::StatusBar(Viewer& viewer, const SliceView& view, Opener& opener)
   row->addWidget(path_);
   reason_->setMaximumWidth(300);
   for (QLabel* label : {reason_, device_, memory_}) {
-    theme::dim(*label);
+    
     row->addSpacing(label == reason_ ? 2 : 14);
     row->addWidget(label);
   }
@@ -62,9 +65,9 @@ StatusBar::StatusBar(Viewer& viewer, const SliceView& view, Opener& opener)
 }
 
 QWidget* StatusBar::makeProgress() {
-  QToolButton* cancel = flatButton(theme::icon(theme::Icon::Close),
+  QToolButton* cancel = flatButton("cancel-loading", theme::Icon::Close, 
                                    tr("Stop (Esc). Slices are then read as you come to them."));
-  cancel->setObjectName("cancel-loading");
+  
   cancel->setFixedSize(20, 20);
   connect(cancel, &QToolButton::clicked, this,
           [this] { opener_.busy() ? opener_.cancel() : viewer_.cancelLoading(); });
@@ -89,7 +92,7 @@ void StatusBar::refreshProgress() {
   if (opener_.busy() || activity.kind == Kind::Loading) {
     const bool computing = activity.request && activity.request->step;
     task_->setText(opener_.busy() ? tr("Opening") : computing ? tr("Computing the stack") : tr("Loading"));
-    setFraction(*bar_, opener_.busy() ? opener_.fraction() : activity.fraction);
+    bar_->setFraction( opener_.busy() ? opener_.fraction() : activity.fraction);
     if (progress_->isHidden() && !show_progress_.isActive()) show_progress_.start();
     return;
   }
@@ -107,12 +110,11 @@ void StatusBar::refreshDevice() {
   reason_->setToolTip(plainTip(reason));
   device_->setText(qString(device.description));
 
-  QPalette colours = light_->palette();
-  colours.setColor(QPalette::WindowText, device.lost                            ? theme::kError
+  light_->setColour( device.lost                            ? theme::kError
                                          : view_.path() == DisplayPath::Interop ? theme::kGood
                                          : view_.path() == DisplayPath::Copy    ? theme::kWarning
                                                                                 : theme::kAccent);
-  light_->setPalette(colours);
+  
 }
 
 }  // namespace lamina::ui

@@ -4,11 +4,13 @@
 #include <QTimer>
 
 class QLabel;
-class QProgressBar;
+
 
 namespace lamina::ui {
 
+class Label;
 class Opener;
+class ProgressBar;
 class SliceView;
 class Viewer;
 
@@ -26,10 +28,10 @@ class StatusBar : public QStatusBar {
   const SliceView& view_;
   Opener& opener_;
   QLabel* task_;
-  QProgressBar* bar_;
+  ProgressBar* bar_;
   QWidget* progress_;
   QLabel* reason_;
-  QLabel* light_;
+  Label* light_;
   QLabel* path_;
   QLabel* device_;
   QLabel* memory_;

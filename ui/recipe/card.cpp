@@ -4,7 +4,8 @@
 #include <QPainter>
 #include <algorithm>
 
-#include "ui/recipe/look.h"
+#include "ui/widgets/label.h"
+#include "ui/text.h"
 
 namespace lamina::ui {
 namespace {
@@ -22,19 +23,16 @@ Card::Card(QWidget* parent)
       header_(new QWidget(this)),
       title_line_(new QHBoxLayout),
       subtitle_line_(new QHBoxLayout),
-      title_(new ToneLabel(Tone::Text, header_)),
-      subtitle_(new ToneLabel(Tone::QuietText, header_)),
-      failure_(ToneLabel::paragraph(Tone::Failure, "failure", this)),
-      notes_(ToneLabel::paragraph(Tone::QuietText, "notes", this)) {
+      title_(Label::heading({}, header_)),
+      subtitle_(new Label("subtitle", theme::kDimText, header_)),
+      failure_(Label::paragraph("failure", theme::kError, this)),
+      notes_(Label::paragraph("notes", theme::kDimText, this)) {
   setFocusPolicy(Qt::StrongFocus);
   setAttribute(Qt::WA_Hover);
-  QFont bold = title_->font();
-  bold.setWeight(QFont::DemiBold);
-  title_->setFont(bold);
-  title_->setObjectName("title");
+  
   title_->setMinimumHeight(kTitleHeight);
-  subtitle_->setObjectName("subtitle");
-  for (ToneLabel* label : {title_, subtitle_}) label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  
+  for (Label* label : {title_, subtitle_}) label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
   title_line_->setSpacing(2);
   title_line_->addWidget(title_, 1);
@@ -50,7 +48,7 @@ Card::Card(QWidget* parent)
   layout_->setContentsMargins(kCardPadding, 5, kCardPadding, 8);
   layout_->setSpacing(0);
   layout_->addWidget(header_);
-  for (ToneLabel* label : {failure_, notes_}) {
+  for (Label* label : {failure_, notes_}) {
     label->setContentsMargins(kTitleIndent, 3, 0, 0);
     label->setIndent(0);
     layout_->addWidget(label);
@@ -61,9 +59,9 @@ void Card::setFace(const Face& face) {
   face_ = face;
   setAccessibleName(face.title);
   title_->setText(face.title);
-  title_->setTone(face.switched_off ? Tone::QuietText : Tone::Text);
+  title_->setColour(face.switched_off ? theme::kDimText : theme::kText);
   subtitle_->setText(face.subtitle);
-  subtitle_->setToolTip(wrappedTip(face.subtitle));
+  subtitle_->setToolTip(plainTip(face.subtitle));
   update();
 }
 
@@ -87,9 +85,8 @@ void Card::setProgress(std::optional<double> fraction) {
 void Card::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.setRenderHint(QPainter::Antialiasing);
-  const QColor fill = colourOf(face_.selected || underMouse() ? Tone::RaisedCard : Tone::Card, palette());
-  const QColor accent = colourOf(hasFocus() ? Tone::AccentText : Tone::Accent, palette());
-  painter.setPen(face_.selected ? blend(fill, accent, hasFocus() ? 1 : 0.7) : fill);
+  const QColor fill = face_.selected || underMouse() ? theme::kRaisedCard : theme::kCard;
+  painter.setPen(!face_.selected ? fill : hasFocus() ? theme::kAccentText : theme::kAccent.darker(120));
   painter.setBrush(fill);
   painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7);
   paintBadge(painter);
@@ -98,10 +95,10 @@ void Card::paintEvent(QPaintEvent* /*event*/) {
   QRectF bar(kCardPadding + kTitleIndent, header_->geometry().bottom() + 3, header_->width() - kTitleIndent,
              3);
   painter.setPen(Qt::NoPen);
-  painter.setBrush(colourOf(Tone::Line, palette()));
+  painter.setBrush(theme::kLine);
   painter.drawRoundedRect(bar, 1.5, 1.5);
   bar.setWidth(bar.width() * std::clamp(*progress_, 0.0, 1.0));
-  painter.setBrush(colourOf(Tone::Accent, palette()));
+  painter.setBrush(theme::kAccent);
   painter.drawRoundedRect(bar, 1.5, 1.5);
 }
 
@@ -109,17 +106,16 @@ void Card::paintBadge(QPainter& painter) const {
   const QRectF badge(kCardPadding, header_->y() + (title_->height() - kBadgeSide) / 2.0, kBadgeSide,
                      kBadgeSide);
   const bool hollow = (face_.idle || face_.switched_off) && !face_.failed && !face_.selected;
-  const QColor colour = colourOf(face_.failed     ? Tone::Failure
-                                 : face_.selected ? Tone::Accent
-                                                  : Tone::Line,
-                                 palette());
+  const QColor colour = face_.failed     ? theme::kError
+                                 : face_.selected ? theme::kAccent
+                                                  : theme::kLine;
   painter.setPen(colour);
   painter.setBrush(hollow ? QBrush() : QBrush(colour));
   painter.drawEllipse(badge.adjusted(0.5, 0.5, -0.5, -0.5));
 
-  const QColor ink = face_.failed     ? palette().color(QPalette::Window)
-                     : face_.selected ? palette().color(QPalette::HighlightedText)
-                                      : colourOf(hollow ? Tone::QuietText : Tone::Text, palette());
+  const QColor ink = face_.failed     ? theme::kWindow
+                     : face_.selected ? QColor(Qt::white)
+                                      : hollow ? theme::kDimText : theme::kText;
   painter.setPen(QPen(ink, 1.2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
   if (face_.number == 0) {
     const QPolygonF slice = QPolygonF({{-5, 0}, {0, 2.7}, {5, 0}, {0, -2.7}}).translated(badge.center());

@@ -8,7 +8,7 @@ class QVBoxLayout;
 
 namespace lamina::ui {
 
-class ToneLabel;
+class Label;
 
 /// A row of the recipe: a badge and two lines of text whose height never changes, with a body below them.
 class Card : public QWidget {
@@ -50,10 +50,10 @@ class Card : public QWidget {
   QWidget* header_;
   QHBoxLayout* title_line_;
   QHBoxLayout* subtitle_line_;
-  ToneLabel* title_;
-  ToneLabel* subtitle_;
-  ToneLabel* failure_;
-  ToneLabel* notes_;
+  Label* title_;
+  Label* subtitle_;
+  Label* failure_;
+  Label* notes_;
   Face face_;
   std::optional<double> progress_;
 };

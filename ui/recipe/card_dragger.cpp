@@ -5,7 +5,7 @@
 #include <QScrollBar>
 
 #include "ui/recipe/card.h"
-#include "ui/recipe/look.h"
+#include "ui/theme/theme.h"
 
 namespace lamina::ui {
 namespace {
@@ -59,7 +59,7 @@ void CardDragger::paintEvent(QPaintEvent* /*event*/) {
   if (to() == from_) return;
   const int y = to() < from_ ? areaOf(to()).top() - 2 : areaOf(to()).bottom() + 3;
   painter.setOpacity(1);
-  painter.setPen(QPen(colourOf(Tone::AccentText, palette()), 3, Qt::SolidLine, Qt::RoundCap));
+  painter.setPen(QPen(theme::kAccentText, 3, Qt::SolidLine, Qt::RoundCap));
   painter.drawLine(home.left() + 2, y, home.right() - 2, y);
 }
 

@@ -12,11 +12,12 @@
 #include "core/error.h"
 #include "io/utf8_path.h"
 #include "pipeline/recipe_file.h"
-#include "ui/recipe/argument_rules.h"
-#include "ui/recipe/command_palette.h"
-#include "ui/recipe/look.h"
+#include "ui/forms/argument_rules.h"
+#include "ui/commands/command_palette.h"
+#include "ui/theme/icons.h"
 #include "ui/recipe/recipe_document.h"
 #include "ui/recipe/shell_command.h"
+#include "ui/text.h"
 
 namespace lamina::ui {
 namespace {
@@ -75,7 +76,7 @@ void RecipeActions::createProcessMenu() {
     QAction* action = group->addAction(menuText(operation.title));
     action->setObjectName(QString::fromStdString(operation.name));
     action->setStatusTip(QString::fromStdString(operation.help));
-    action->setToolTip(wrappedTip(action->statusTip()));
+    action->setToolTip(plainTip(action->statusTip()));
     QStringList names = {action->objectName()};
     for (const std::string& name : operation.other_names) names.push_back(QString::fromStdString(name));
     action->setProperty(CommandPalette::kOtherNames, names);
@@ -137,6 +138,8 @@ void RecipeActions::createStepActions() {
 void RecipeActions::createEditActions() {
   undo_action_ = document_.undoStack().createUndoAction(this);
   redo_action_ = document_.undoStack().createRedoAction(this);
+  undo_action_->setIcon(theme::icon(theme::Icon::Undo));
+  redo_action_->setIcon(theme::icon(theme::Icon::Redo));
   undo_action_->setShortcut(Qt::CTRL | Qt::Key_Z);
   redo_action_->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
   window_->addActions({undo_action_, redo_action_});

@@ -3,7 +3,7 @@
 #include <QUndoStack>
 #include <algorithm>
 
-#include "ui/recipe/argument_rules.h"
+#include "ui/forms/argument_rules.h"
 #include "ui/recipe/step_names.h"
 
 namespace lamina::ui {

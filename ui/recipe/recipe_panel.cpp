@@ -3,15 +3,15 @@
 #include <QBoxLayout>
 #include <QMenu>
 
-#include "ui/recipe/buttons.h"
-#include "ui/recipe/look.h"
+#include "ui/widgets/buttons.h"
+#include "ui/widgets/label.h"
 #include "ui/recipe/recipe_actions.h"
 #include "ui/recipe/step_list.h"
 
 namespace lamina::ui {
 namespace {
 
-using Glyph = GlyphButton::Glyph;
+
 
 void dropMenuFrom(QAbstractButton* button, QMenu* menu) {
   QObject::connect(button, &QAbstractButton::clicked, menu,
@@ -25,33 +25,23 @@ QMenu* menuOf(const QList<QAction*>& actions, QWidget* parent) {
 }
 
 QLayout* createHeading(RecipeActions& actions, QWidget* parent) {
-  auto* title = new ToneLabel(Tone::Text, parent);
-  title->setText(RecipePanel::tr("Recipe"));
-  QFont bold = title->font();
-  bold.setWeight(QFont::DemiBold);
-  title->setFont(bold);
-  auto* undo = new GlyphButton(Glyph::Undo, "undo", {}, parent);
-  auto* redo = new GlyphButton(Glyph::Redo, "redo", {}, parent);
-  auto* files =
-      new GlyphButton(Glyph::Dots, "files", RecipePanel::tr("Load, save or copy the recipe"), parent);
-  undo->follow(actions.undoAction());
-  redo->follow(actions.redoAction());
-  dropMenuFrom(files, menuOf(actions.fileActions(), parent));
+  QToolButton* files = flatButton("files", theme::Icon::Dots, RecipePanel::tr("Load, save or copy the recipe"), parent);
+dropMenuFrom(files, menuOf(actions.fileActions(), parent));
 
   auto* line = new QHBoxLayout;
-  line->setContentsMargins(12, 8, 18, 6);
+  line->setContentsMargins(12, 6, 12, 6);
   line->setSpacing(2);
-  line->addWidget(title, 1);
-  for (GlyphButton* button : {undo, redo, files}) line->addWidget(button);
+  line->addWidget(Label::heading(RecipePanel::tr("Recipe"), parent), 1);
+  for (QAction* action : {actions.undoAction(), actions.redoAction()}) line->addWidget(flatButton(action, parent));
+  line->addWidget(files);
   return line;
 }
 
 QWidget* createAddButton(RecipeActions& actions) {
   const QString keys = actions.paletteAction()->shortcut().toString(QKeySequence::NativeText);
-  auto* button = new GlyphButton(
-      Glyph::Plus, "add",
-      RecipePanel::tr("Add a step after the selected one. To search by name: %1").arg(keys), nullptr);
-  button->setText(RecipePanel::tr("Add step"));
+  QToolButton* button = flatButton("add", theme::Icon::Plus,
+      RecipePanel::tr("Add a step after the selected one. To search by name: %1").arg(keys));
+  addCaption(*button, RecipePanel::tr("Add step"));
   button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   button->setMinimumHeight(32);
   dropMenuFrom(button, actions.processMenu());

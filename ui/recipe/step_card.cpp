@@ -4,12 +4,13 @@
 #include <QTimer>
 
 #include "core/text.h"
-#include "ui/recipe/argument_rules.h"
-#include "ui/recipe/look.h"
-#include "ui/recipe/routing_form.h"
-#include "ui/recipe/step_form.h"
+#include "ui/forms/argument_rules.h"
+#include "ui/widgets/label.h"
+#include "ui/forms/routing_form.h"
+#include "ui/forms/step_form.h"
 #include "ui/recipe/step_names.h"
 #include "ui/recipe/step_text.h"
+#include "ui/text.h"
 
 namespace lamina::ui {
 namespace {
@@ -21,19 +22,19 @@ constexpr int kProgressDelayMs = 200;
 StepCard::StepCard(RecipeDocument& document, Listener listener, QWidget* parent)
     : Card(parent),
       document_(document),
-      cancel_(new GlyphButton(GlyphButton::Glyph::Cross, "cancel", tr("Stop this step"), &header())),
-      rerun_(new GlyphButton(GlyphButton::Glyph::Play, "rerun", tr("Run this step again"), &header())),
+      cancel_(flatButton("cancel", theme::Icon::Close, tr("Stop this step"), &header())),
+      rerun_(flatButton("rerun", theme::Icon::Play, tr("Run this step again"), &header())),
       switch_(new Switch(&header())),
-      value_(new ToneLabel(Tone::AccentText, &header())),
-      time_(new ToneLabel(Tone::QuietText, &header())),
+      value_(new Label("found", theme::kAccentText, &header())),
+      time_(new Label("time", theme::kDimText, &header())),
       progress_delay_(new QTimer(this)) {
-  auto* more = new GlyphButton(GlyphButton::Glyph::Dots, "more", tr("Duplicate, move or delete"), &header());
+  QToolButton* more = flatButton("more", theme::Icon::Dots, tr("Duplicate, move or delete"), &header());
   switch_->setObjectName("enabled");
   switch_->setToolTip(tr("Switch this step on or off"));
   switch_->setAccessibleName(switch_->toolTip());
-  value_->setObjectName("found");
+  
   value_->setToolTip(tr("What the step found in the stack"));
-  time_->setObjectName("time");
+  
   time_->setToolTip(tr("How long the step took, or how far it has come"));
   for (QWidget* button : std::initializer_list<QWidget*>{cancel_, rerun_, switch_, more}) {
     titleLine().addWidget(button);
@@ -69,7 +70,7 @@ void StepCard::present(int index) {
            .idle = index > document_.selected(),
            .switched_off = !step.enabled,
            .failed = !failure.empty()});
-  header().setToolTip(wrappedTip(QString::fromStdString(operation.help) + "\n" +
+  header().setToolTip(plainTip(QString::fromStdString(operation.help) + "\n" +
                                  tr("Click to see the stack after this step. Drag to move it.")));
   switch_->setChecked(step.enabled);
 

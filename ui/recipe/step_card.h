@@ -6,10 +6,11 @@
 #include "ui/recipe/recipe_document.h"
 
 class QTimer;
+class QToolButton;
 
 namespace lamina::ui {
 
-class GlyphButton;
+
 class RoutingForm;
 class StepForm;
 class Switch;
@@ -42,11 +43,11 @@ class StepCard : public Card {
 
   RecipeDocument& document_;
   int index_ = 0;
-  GlyphButton* cancel_;
-  GlyphButton* rerun_;
+  QToolButton* cancel_;
+  QToolButton* rerun_;
   Switch* switch_;
-  ToneLabel* value_;
-  ToneLabel* time_;
+  Label* value_;
+  Label* time_;
   /// Quick work would only make the progress flicker.
   QTimer* progress_delay_;
   bool running_ = false;

@@ -4,33 +4,18 @@
 #include <QBoxLayout>
 #include <QKeyEvent>
 #include <QScopedValueRollback>
-#include <QScrollBar>
+
 #include <QTimer>
 #include <algorithm>
 
 #include "ui/recipe/card_dragger.h"
-#include "ui/recipe/look.h"
+#include "ui/theme/theme.h"
 
 namespace lamina::ui {
 namespace {
 
-/// Also the width of the scroll bar, which is the margin on the right.
-constexpr int kListMargin = 8;
-
-/// Always there, so that the cards keep their width, but seen only when there is something to scroll.
-class SlimScrollBar : public QScrollBar {
- public:
-  SlimScrollBar() {
-    setStyleSheet(QString("QScrollBar { width: %1px; margin: 0; background: palette(window); }"
-                          "QScrollBar::handle { margin: 0 2px; min-height: 24px; border-radius: 2px;"
-                          "  background: rgba(128, 128, 128, 140); }"
-                          "QScrollBar::handle:disabled, QScrollBar::add-page, QScrollBar::sub-page {"
-                          "  background: none; }"
-                          "QScrollBar::add-line, QScrollBar::sub-line { height: 0; }")
-                      .arg(kListMargin));
-    connect(this, &QScrollBar::rangeChanged, this, [this](int low, int high) { setEnabled(low < high); });
-  }
-};
+/// The scroll bar is always there, as the margin on the right, so the cards keep their width.
+constexpr int kListMargin = theme::kScrollBarWidth;
 
 bool isOneOf(const QKeyEvent& event, std::initializer_list<int> keys) {
   return (event.modifiers() & ~Qt::KeypadModifier) == 0 && std::ranges::count(keys, event.key()) > 0;
@@ -44,7 +29,7 @@ StepList::StepList(RecipeDocument& document, StepCard::Listener listener, QWidge
   setFocusPolicy(Qt::NoFocus);
   setWidgetResizable(true);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  setVerticalScrollBar(new SlimScrollBar);
+  
   setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
 
   auto* content = new QWidget;
@@ -137,8 +122,7 @@ void StepList::presentSource() {
       {.title = tr("Source"),
        .subtitle = status.source ? QString::fromStdString(status.source_name) : tr("No stack is open"),
        .selected = document_.selected() == RecipeDocument::kSource});
-  if (document_.isDragging()) return;
-  source_->setMessages({}, status.source ? QString::fromStdString(describe(*status.source)) : QString());
+  
 }
 
 void StepList::followSelection() {

@@ -5,7 +5,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "ui/recipe/argument_rules.h"
+#include "ui/forms/argument_rules.h"
 
 namespace lamina::ui {
 namespace {

@@ -6,7 +6,7 @@
 #include "core/text.h"
 #include "io/utf8_path.h"
 #include "pipeline/step_settings.h"
-#include "ui/recipe/argument_rules.h"
+#include "ui/forms/argument_rules.h"
 #include "ui/recipe/step_names.h"
 
 namespace lamina::ui {

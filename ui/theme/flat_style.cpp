@@ -41,14 +41,14 @@ QColor focusOutline(const QStyleOption& option, const QColor& otherwise = Qt::tr
 
 void paintButton(QPainter& painter, const QStyleOption& option) {
   QColor fill = has(option, QStyle::State_Enabled) ? kButton : kCard;
-  if (has(option, QStyle::State_On) && has(option, QStyle::State_Enabled)) fill = kAccent.darker(170);
+  if (has(option, QStyle::State_On) && has(option, QStyle::State_Enabled)) fill = kLit;
   if (has(option, QStyle::State_Sunken)) fill = fill.darker(115);
   paintRounded(painter, option.rect, isHovered(option) ? fill.lighter(120) : fill, focusOutline(option));
 }
 
 void paintCheckBox(QPainter& painter, const QStyleOption& option) {
   const bool on = has(option, QStyle::State_On);
-  const QColor fill = on ? option.palette.color(QPalette::Highlight) : kField;
+  const QColor fill = !on ? kField : has(option, QStyle::State_Enabled) ? kAccent : kFaintText;
   paintRounded(painter, option.rect, fill, on ? fill : isHovered(option) ? kDimText : kFaintText, 3);
   if (on)
     paintStroke(painter, {{-3.2, 0.2}, {-1, 2.6}, {3.2, -2.6}}, QRectF(option.rect).center(), Qt::white);
@@ -59,7 +59,7 @@ void paintSlider(QPainter& painter, const QStyleOptionSlider& option, const QRec
   QRectF track(option.rect.left() + 2, knob.y() - 2.5, option.rect.width() - 4, 5);
   paintRounded(painter, track, kLine, Qt::transparent, 2);
   track.setRight(knob.x());
-  paintRounded(painter, track, option.palette.color(QPalette::Highlight), Qt::transparent, 2);
+  if (has(option, QStyle::State_Enabled)) paintRounded(painter, track, kAccent, Qt::transparent, 2);
   const QColor fill = !has(option, QStyle::State_Enabled) ? kFaintText
                       : isHovered(option)                 ? QColor(Qt::white)
                                                           : kText;
@@ -125,8 +125,9 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
   const auto* slider = qstyleoption_cast<const QStyleOptionSlider*>(option);
   if (control == CC_Slider && slider != nullptr && slider->orientation == Qt::Horizontal) {
     paintSlider(*painter, *slider, subControlRect(control, option, SC_SliderHandle, widget));
-  } else if (control == CC_ScrollBar) {
+  } else if (control == CC_ScrollBar && slider != nullptr) {
     painter->fillRect(option->rect, kWindow);
+    if (slider->minimum == slider->maximum) return;
     const QRect thumb = subControlRect(control, option, SC_ScrollBarSlider, widget).adjusted(2, 2, -2, -2);
     paintRounded(*painter, thumb, isHovered(*option) ? kDimText : kFaintText, Qt::transparent, 3);
   } else if (control == CC_ComboBox) {
@@ -138,8 +139,28 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
   }
 }
 
+QRect FlatStyle::subControlRect(ComplexControl control, const QStyleOptionComplex* option, SubControl part,
+                                const QWidget* widget) const {
+  const auto* bar = qstyleoption_cast<const QStyleOptionSlider*>(option);
+  if (control != CC_ScrollBar || bar == nullptr) return QProxyStyle::subControlRect(control, option, part, widget);
+  // The arrow buttons are pushed out at both ends.
+  const QPoint button = bar->orientation == Qt::Horizontal ? QPoint(kScrollBarWidth, 0) : QPoint(0, kScrollBarWidth);
+  QStyleOptionSlider longer = *bar;
+  longer.rect.setBottomRight(longer.rect.bottomRight() + 2 * button);
+  return QProxyStyle::subControlRect(control, &longer, part, widget).translated(-button);
+}
+
+QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option, const QSize& contents,
+                                  const QWidget* widget) const {
+  if (const auto* button = qstyleoption_cast<const QStyleOptionToolButton*>(option);
+      type == CT_ToolButton && button != nullptr && button->text.isEmpty()) {
+    return button->iconSize + QSize(8, 8);
+  }
+  return QProxyStyle::sizeFromContents(type, option, contents, widget);
+}
+
 int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const {
-  if (metric == PM_ScrollBarExtent) return 11;
+  if (metric == PM_ScrollBarExtent) return kScrollBarWidth;
   if (metric == PM_MenuVMargin) return 4;
   if (metric == PM_MenuBarHMargin) return 4;
   return QProxyStyle::pixelMetric(metric, option, widget);

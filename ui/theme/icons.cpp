@@ -83,6 +83,27 @@ void drawIcon(QPainter& painter, Icon which, const QColor& ink) {
       return painter.fillRect(QRectF(9, 3, 3, 10), ink);
     case Icon::Close:
       return drawLines(painter, {{{4.5, 4.5}, {11.5, 11.5}}, {{11.5, 4.5}, {4.5, 11.5}}});
+    case Icon::Plus:
+      return drawLines(painter, {{{3, 8}, {13, 8}}, {{8, 3}, {8, 13}}});
+    case Icon::Dots:
+      for (const double x : {3.5, 8.0, 12.5}) painter.drawEllipse(QPointF(x, 8), 0.6, 0.6);
+      return;
+    case Icon::Redo:
+      painter.setTransform(QTransform(-1, 0, 0, 1, 16, 0), true);
+      [[fallthrough]];
+    case Icon::Undo:
+      painter.drawArc(QRectF(6, 5.5, 8, 8), 90 * 16, -180 * 16);
+      return drawLines(painter, {{{5.5, 2.5}, {2.5, 5.5}, {5.5, 8.5}}, {{2.5, 5.5}, {10, 5.5}}, {{7, 13.5}, {10, 13.5}}});
+    case Icon::Folded:
+      return drawLines(painter, {{{6, 4}, {10, 8}, {6, 12}}});
+    case Icon::Unfolded:
+      return drawLines(painter, {{{4, 6}, {8, 10}, {12, 6}}});
+    case Icon::Info:
+      painter.drawEllipse(QPointF(8, 8), 6.4, 6.4);
+      return drawLines(painter, {{{8, 7.4}, {8, 11.2}}, {{8, 4.8}, {8, 5}}});
+    case Icon::Table:
+      painter.drawRoundedRect(QRectF(1.5, 2.5, 13, 11), 1.5, 1.5);
+      return drawLines(painter, {{{1.5, 6.5}, {14.5, 6.5}}, {{6.5, 2.5}, {6.5, 13.5}}});
     case Icon::Warning:
     case Icon::Failure:
       return drawAlert(painter, which);

@@ -15,7 +15,7 @@ enum class Icon : std::uint8_t {
   ZoomOut,
   Play,
   Pause,
-  Close,
+  Close, Plus, Dots, Undo, Redo, Folded, Unfolded, Info, Table,
   Warning,
   Failure
 };

@@ -16,7 +16,7 @@ void apply() {
   palette.setColor(QPalette::ButtonText, kText);
   palette.setColor(QPalette::Highlight, kAccent);
   palette.setColor(QPalette::HighlightedText, Qt::white);
-  palette.setColor(QPalette::Link, kAccent.lighter(125));
+  palette.setColor(QPalette::Link, kAccentText);
   palette.setColor(QPalette::PlaceholderText, kDimText);
   palette.setColor(QPalette::ToolTipBase, kButton);
   palette.setColor(QPalette::ToolTipText, kText);
@@ -26,17 +26,14 @@ void apply() {
   }
   QApplication::setPalette(palette);
   QToolTip::setPalette(palette);
+  QApplication::setAttribute(Qt::AA_DontShowIconsInMenus);
   QApplication::setWindowIcon(icon(Icon::Lamina));
 }
 
 void dim(QWidget& widget) {
-  widget.setForegroundRole(QPalette::PlaceholderText);
-}
-
-void embolden(QWidget& widget) {
-  QFont font = widget.font();
-  font.setWeight(QFont::DemiBold);
-  widget.setFont(font);
+  QPalette palette = widget.palette();
+  palette.setColor(QPalette::ButtonText, kDimText);
+  widget.setPalette(palette);
 }
 
 }  // namespace lamina::ui::theme
