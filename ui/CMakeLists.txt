@@ -44,10 +44,19 @@ lamina_ui_folder(commands
   help_menu.cpp
   view_actions.cpp
 )
+lamina_ui_folder(dialogs
+  file_dialogs.cpp
+  info_dialog.cpp
+  properties_dialog.cpp
+  save_dialog.cpp
+  table_dialog.cpp
+  task_progress.cpp
+)
 lamina_ui_folder(files
+  errand.cpp
   file_actions.cpp
   opener.cpp
-  recent_files.cpp
+  preferences.cpp
   saver.cpp
 )
 lamina_ui_folder(forms

@@ -5,8 +5,9 @@
 #include <QScreen>
 #include <QSplitter>
 
-#include "ui/files/file_actions.h"
 #include "ui/commands/help_menu.h"
+#include "ui/commands/view_actions.h"
+#include "ui/files/file_actions.h"
 #include "ui/panels/axis_bar.h"
 #include "ui/panels/display_panel.h"
 #include "ui/panels/header_bar.h"
@@ -15,7 +16,6 @@
 #include "ui/recipe/recipe_actions.h"
 #include "ui/recipe/recipe_panel.h"
 #include "ui/text.h"
-#include "ui/commands/view_actions.h"
 
 namespace lamina::ui {
 namespace {
@@ -41,17 +41,20 @@ QWidget* columnOf(std::initializer_list<QWidget*> widgets, const QWidget* growin
 }  // namespace
 
 MainWindow::MainWindow(preview::Options options, bool try_interop)
-    : viewer_(std::move(options), document_), player_(viewer_), view_(new SliceView(viewer_, try_interop)) {
+    : viewer_(std::move(options), document_),
+      player_(viewer_),
+      view_(new SliceView(viewer_, try_interop)),
+      recipe_actions_(new RecipeActions(document_, this)) {
   auto* notices = new NoticeBar;
-  auto* recipe_actions = new RecipeActions(document_, this);
-  auto* file_actions = new FileActions(viewer_, opener_, *recipe_actions, *notices, this);
+
+  auto* file_actions = new FileActions(viewer_, opener_, *recipe_actions_, *notices, this);
   auto* view_actions = new ViewActions(viewer_, *view_, player_, this);
-  auto* recipe_panel = new RecipePanel(document_, *recipe_actions);
+  auto* recipe_panel = new RecipePanel(document_, *recipe_actions_);
 
   menuBar()->addMenu(file_actions->menu());
-  menuBar()->addMenu(tr("&Edit"))->addActions(recipe_actions->editActions());
+  menuBar()->addMenu(tr("&Edit"))->addActions(recipe_actions_->editActions());
   menuBar()->addMenu(view_actions->menu());
-  menuBar()->addMenu(recipe_actions->processMenu());
+  menuBar()->addMenu(recipe_actions_->processMenu());
   menuBar()->addMenu(makeHelpMenu(this));
 
   auto* splitter = new QSplitter;
@@ -70,7 +73,7 @@ MainWindow::MainWindow(preview::Options options, bool try_interop)
   view_->setFocus();
 
   const auto show_message = [this](const QString& text) { statusBar()->showMessage(text, 5000); };
-  connect(recipe_actions, &RecipeActions::message, this, show_message);
+  connect(recipe_actions_, &RecipeActions::message, this, show_message);
   connect(file_actions, &FileActions::message, this, show_message);
   connect(view_actions, &ViewActions::stopRequested, this, &MainWindow::stopWork);
   connect(recipe_panel, &RecipePanel::cancelRequested, &viewer_, &Viewer::cancelPicture);
@@ -94,7 +97,11 @@ MainWindow::~MainWindow() {
 }
 
 bool MainWindow::idle() const {
-  return !opener_.busy() && viewer_.idle() && view_->upToDate();
+  return !opener_.busy() && !recipe_actions_->busy() && viewer_.idle() && view_->upToDate();
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/) {
+  recipe_actions_->keepRecipe();
 }
 
 void MainWindow::stopWork() {

@@ -9,10 +9,10 @@
 
 namespace lamina::ui {
 
+class RecipeActions;
+
 /// Lays out the panels and connects them.
 class MainWindow : public QMainWindow {
-  Q_OBJECT
-
  public:
   MainWindow(preview::Options options, bool try_interop);
   ~MainWindow() override;
@@ -24,6 +24,9 @@ class MainWindow : public QMainWindow {
   /// The window shows all that it is going to, until the user does something.
   bool idle() const;
 
+ protected:
+  void closeEvent(QCloseEvent* event) override;
+
  private:
   void stopWork();
 
@@ -32,6 +35,7 @@ class MainWindow : public QMainWindow {
   Player player_;
   Opener opener_;
   SliceView* view_;
+  RecipeActions* recipe_actions_;
 };
 
 }  // namespace lamina::ui

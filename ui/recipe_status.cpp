@@ -30,6 +30,7 @@ RecipeStatus recipeStatus(const preview::Outline& outline, const preview::Frame*
          .failure = step.failure,
          .notes = step.notes,
          .values = step.values,
+         .has_table = step.has_table,
          .seconds = step.seconds,
          .progress = running ? std::optional(activity.fraction) : std::nullopt,
          .cancelled = frame != nullptr && frame->cancelled && frame->failed_step == index});

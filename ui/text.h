@@ -10,6 +10,11 @@ inline QString qString(std::string_view utf8) {
   return QString::fromUtf8(utf8.data(), static_cast<qsizetype>(utf8.size()));
 }
 
+/// For sizes such as "512 x 256".
+inline QString withTimesSigns(std::string_view utf8) {
+  return qString(utf8).replace(" x ", " × ");
+}
+
 inline QString textOfPath(const std::filesystem::path& path) {
   return QString::fromStdU16String(path.u16string());
 }

@@ -90,7 +90,7 @@ const preview::Slice* Viewer::activeSlice() const {
 
 bool Viewer::idle() const {
   return activity_.kind == preview::Activity::Kind::Idle && activity_.request == request_ && !waiting() &&
-         devices_awaited_ == 0 && saves_awaited_ == 0 && !follow_later_.isActive();
+         devices_awaited_ == 0 && tasks_awaited_ == 0 && !follow_later_.isActive();
 }
 
 void Viewer::rerun() {
@@ -99,9 +99,14 @@ void Viewer::rerun() {
   emit changed();
 }
 
-void Viewer::save(const std::filesystem::path& path, bool overwrite) {
-  ++saves_awaited_;
-  previewer_.save(request_, path, overwrite);
+void Viewer::save(const std::filesystem::path& path, const io::SaveOptions& options) {
+  ++tasks_awaited_;
+  previewer_.save(request_, path, options);
+}
+
+void Viewer::tabulate() {
+  ++tasks_awaited_;
+  previewer_.tabulate(request_);
 }
 
 void Viewer::startGpu(preview::GpuFactory factory) {
@@ -196,9 +201,9 @@ void Viewer::take(preview::Device device) {
   emit deviceChanged();
 }
 
-void Viewer::take(const preview::Saved& outcome) {
-  --saves_awaited_;
-  emit saved(outcome);
+void Viewer::take(const preview::TaskEnd& outcome) {
+  --tasks_awaited_;
+  emit taskEnded(outcome);
 }
 
 void Viewer::take(const preview::Warning& warning) {

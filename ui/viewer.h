@@ -37,6 +37,8 @@ class Viewer : public QObject {
   /// The part of a huge plane that is on show.
   void setRegion(const std::optional<preview::Region>& region);
 
+  /// The newest. There must be a dataset.
+  const preview::Request& request() const { return *request_; }
   const preview::Frame& frame() const { return frame_; }
   /// Of the channel that the display controls change. Null if it is not in the frame.
   const preview::Slice* activeSlice() const;
@@ -50,9 +52,12 @@ class Viewer : public QObject {
   void cancelPicture() { previewer_.cancelPicture(); }
   void rerun();
   void cancelLoading() { previewer_.setLoading(false); }
-  /// Saves the whole of the stack on show, and ends with saved().
-  void save(const std::filesystem::path& path, bool overwrite);
-  void cancelSave() { previewer_.cancelSave(); }
+  // These two work on the whole of the stack on show, and end with taskEnded().
+  void save(const std::filesystem::path& path, const io::SaveOptions& options);
+  void tabulate();
+  bool hasTask() const { return tasks_awaited_ > 0; }
+  void cancelTask() { previewer_.cancelTasks(); }
+
   void startGpu(preview::GpuFactory factory);
   void abandonGpu(const QString& reason);
 
@@ -62,7 +67,7 @@ class Viewer : public QObject {
   void changed();
   void activityChanged();
   void deviceChanged();
-  void saved(const lamina::preview::Saved& outcome);
+  void taskEnded(const lamina::preview::TaskEnd& outcome);
   void warned(const QString& text);
 
  private:
@@ -74,7 +79,7 @@ class Viewer : public QObject {
   void take(const preview::Counted& counted);
   void take(preview::Activity activity);
   void take(preview::Device device);
-  void take(const preview::Saved& outcome);
+  void take(const preview::TaskEnd& outcome);
   void take(const preview::Warning& warning);
 
   RecipeDocument& document_;
@@ -88,7 +93,7 @@ class Viewer : public QObject {
   preview::Activity activity_;
   preview::Device device_;
   int devices_awaited_ = 1;
-  int saves_awaited_ = 0;
+  int tasks_awaited_ = 0;
   QTimer follow_later_;
   // Last, so that its thread has ended before anything else goes.
   preview::Previewer previewer_;

@@ -7,6 +7,7 @@ add_library(lamina_preview STATIC
   subject.cpp
   survey.cpp
   tally.cpp
+  task.cpp
 )
 target_link_libraries(lamina_preview PUBLIC lamina_pipeline)
 set_target_properties(lamina_preview PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

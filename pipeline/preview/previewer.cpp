@@ -6,7 +6,7 @@
 
 namespace lamina::preview {
 
-/// Orders are left under the mutex, and the thread takes the most urgent: a change of back end, a save, a
+/// Orders are left under the mutex, and the thread takes the most urgent: a change of back end, a task, a
 /// picture, and otherwise a chore.
 class Previewer::Worker {
  public:
@@ -20,7 +20,7 @@ class Previewer::Worker {
   ~Worker() {
     order([this] {
       closing_ = true;
-      for (const Work work : {Work::Picture, Work::Saving}) referee_.stop(work);
+      for (const Work work : {Work::Picture, Work::Task}) referee_.stop(work);
     });
   }
 
@@ -42,17 +42,17 @@ class Previewer::Worker {
     order([&] { loading_ = loading; });
   }
 
-  void save(std::shared_ptr<const Request> request, std::filesystem::path path, bool overwrite) {
+  void addTask(Task task) {
     order([&] {
-      saves_.push_back({std::move(request), std::move(path), overwrite});
+      tasks_.push_back(std::move(task));
       referee_.stop(Work::Picture);
     });
   }
 
-  void cancelSave() {
+  void cancelTasks() {
     order([this] {
-      for (Save& save : saves_) save.cancelled = true;
-      referee_.stop(Work::Saving);
+      for (Task& task : tasks_) task.cancelled = true;
+      referee_.stop(Work::Task);
     });
   }
 
@@ -83,13 +83,6 @@ class Previewer::Worker {
  private:
   using Work = Referee::Work;
   using Lock = std::unique_lock<std::mutex>;
-
-  struct Save {
-    std::shared_ptr<const Request> request{};
-    std::filesystem::path path{};
-    bool overwrite = false;
-    bool cancelled = false;
-  };
 
   /// To a GPU, or for a reason to the CPU.
   struct Move {
@@ -132,8 +125,8 @@ class Previewer::Worker {
     while (!closing_) {
       if (move_) {
         changeBackend(lock, *std::exchange(move_, {}));
-      } else if (!saves_.empty()) {
-        saveNext(lock);
+      } else if (!tasks_.empty()) {
+        doTask(lock);
       } else if (picture_due_) {
         makeFrame(lock);
       } else {
@@ -156,16 +149,16 @@ class Previewer::Worker {
     });
   }
 
-  void saveNext(Lock& lock) {
-    const Save save = saves_.front();
-    if (save.cancelled) {
-      attempt(lock, [&] { report_(Saved{.path = save.path, .cancelled = true}); });
+  void doTask(Lock& lock) {
+    const Task task = tasks_.front();
+    if (task.cancelled) {
+      attempt(lock, [&] { report_(TaskEnd{.request = task.request, .path = task.path, .cancelled = true}); });
     } else {
-      const std::stop_token stop = referee_.begin(Work::Saving, nullptr);
-      // A save that the GPU has failed is tried again on the CPU.
-      if (!attempt(lock, [&] { studio_.save(save.request, save.path, save.overwrite, stop); })) return;
+      const std::stop_token stop = referee_.begin(Work::Task, nullptr);
+      // A task that the GPU has failed is tried again on the CPU.
+      if (!attempt(lock, [&] { studio_.doTask(task, stop); })) return;
     }
-    saves_.pop_front();
+    tasks_.pop_front();
   }
 
   void makeFrame(Lock& lock) {
@@ -214,7 +207,7 @@ class Previewer::Worker {
   std::condition_variable ordered_;
   std::shared_ptr<const Request> newest_;
   std::chrono::steady_clock::time_point quiet_from_;
-  std::deque<Save> saves_;
+  std::deque<Task> tasks_;
   std::optional<Move> move_;
   bool picture_due_ = false;
   bool picture_cancelled_ = false;
@@ -244,12 +237,17 @@ void Previewer::setLoading(bool loading) {
   worker_->setLoading(loading);
 }
 
-void Previewer::save(std::shared_ptr<const Request> request, std::filesystem::path path, bool overwrite) {
-  worker_->save(std::move(request), std::move(path), overwrite);
+void Previewer::save(std::shared_ptr<const Request> request, std::filesystem::path path,
+                     io::SaveOptions options) {
+  worker_->addTask({Task::Kind::Save, std::move(request), std::move(path), std::move(options)});
 }
 
-void Previewer::cancelSave() {
-  worker_->cancelSave();
+void Previewer::tabulate(std::shared_ptr<const Request> request) {
+  worker_->addTask({Task::Kind::Tabulate, std::move(request)});
+}
+
+void Previewer::cancelTasks() {
+  worker_->cancelTasks();
 }
 
 void Previewer::startGpu(GpuFactory factory) {

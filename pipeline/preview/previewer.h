@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "io/save.h"
 #include "pipeline/preview/reports.h"
 
 namespace lamina::preview {
@@ -35,10 +36,12 @@ class Previewer {
   /// Whether idle time goes into reading and counting the whole stack. It does at first.
   void setLoading(bool loading);
 
-  /// Saves all of the stack that `request` shows, with the steps that made it.
-  /// Pictures wait meanwhile. Ends with a Saved.
-  void save(std::shared_ptr<const Request> request, std::filesystem::path path, bool overwrite);
-  void cancelSave();
+  // These two are tasks: pictures wait meanwhile, and each ends with a TaskEnd.
+  /// Saves all of the stack that `request` shows, and in it the steps that made it.
+  void save(std::shared_ptr<const Request> request, std::filesystem::path path, io::SaveOptions options);
+  /// Makes the table of the request's step, over all channels and time points.
+  void tabulate(std::shared_ptr<const Request> request);
+  void cancelTasks();
 
   /// Calls `factory` on another thread, and moves the work to what it gives. Ends with a Device. Call it
   /// once.

@@ -47,7 +47,7 @@ bool Referee::stop(Work work) {
 
 void Referee::judge() {
   deadline_.reset();
-  if (!running_ || work_ == Work::Saving || newest_ == running_ || (serves_ && serves_(*newest_))) return;
+  if (!running_ || work_ == Work::Task || newest_ == running_ || (serves_ && serves_(*newest_))) return;
   if (work_ == Work::Chore || newest_->dataset != running_->dataset) {
     stop_.request_stop();
   } else if (!stop_.stop_requested()) {

@@ -27,7 +27,7 @@ class Referee {
     /// Gives way when the requests pause.
     Picture,
     /// Never gives way.
-    Saving
+    Task
   };
 
   explicit Referee(Duration patience);

@@ -36,7 +36,7 @@ struct Frame {
   std::string failure{};
   /// The step that has failed, which may be an earlier one than was asked for.
   std::optional<std::size_t> failed_step{};
-  /// Previewer::cancel() stopped it.
+  /// Previewer::cancelPicture() stopped it.
   bool cancelled = false;
 };
 
@@ -48,6 +48,7 @@ struct StepReport {
   std::string failure{};
   std::vector<std::string> notes{};
   std::vector<std::pair<std::string, double>> values{};
+  bool has_table = false;
   /// What its share of a picture last took.
   std::optional<double> seconds{};
 };
@@ -68,7 +69,7 @@ struct Counted {
 
 /// What the previewer is doing.
 struct Activity {
-  enum class Kind : std::uint8_t { Idle, Picture, Loading, Saving };
+  enum class Kind : std::uint8_t { Idle, Picture, Loading, Task };
 
   Kind kind = Kind::Idle;
   /// The last request that it has taken up.
@@ -88,9 +89,14 @@ struct Device {
   bool lost = false;
 };
 
-struct Saved {
+/// A save has ended, or the making of a table.
+struct TaskEnd {
+  std::shared_ptr<const Request> request{};
+  /// Where a stack was to be saved.
   std::filesystem::path path{};
-  /// Empty if the file was written, or if the user stopped it.
+  /// Null unless one was asked for and made.
+  std::shared_ptr<const Table> table{};
+  /// Empty if all went well, or if the user stopped it.
   std::string failure{};
   bool cancelled = false;
 };
@@ -100,6 +106,6 @@ struct Warning {
   std::string text{};
 };
 
-using Report = std::variant<Frame, Outline, Counted, Activity, Device, Saved, Warning>;
+using Report = std::variant<Frame, Outline, Counted, Activity, Device, TaskEnd, Warning>;
 
 }  // namespace lamina::preview

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "pipeline/export.h"
-#include "pipeline/recipe_file.h"
-
 namespace lamina::preview {
 namespace {
 
@@ -64,6 +61,7 @@ void Studio::makeFrame(const std::shared_ptr<const Request>& request, std::stop_
                   reportActivity(Activity::Kind::Picture, fraction);
                 }};
   if (std::string failure = failureOf([&] { fillFrame(frame, job); }); !failure.empty()) {
+    running_step_ = stepToBlame(job.silent());
     frame = {.request = request, .backend = backend_, .failure = failure, .failed_step = running_step_};
     if (running_step_) subject_.noteFailure(*running_step_, std::move(failure));
   }
@@ -99,6 +97,15 @@ void Studio::fillFrame(Frame& frame, const Job& job) {
   }
 }
 
+std::optional<std::size_t> Studio::stepToBlame(const Job& job) {
+  for (const NodePtr& node : subject_.lineage()) {
+    const std::optional<std::size_t> step = subject_.stepOf(*node);
+    if (step >= running_step_) break;
+    if (!failureOf([&] { subject_.takePicture(*evaluator_, node, job); }).empty()) return step;
+  }
+  return running_step_;
+}
+
 // fetch() would gather these by itself. Here the referee can be told, so that a scrub does not restart them.
 void Studio::gatherSummaries(const Job& job) {
   for (const NodePtr& node : subject_.lineage()) {
@@ -106,13 +113,13 @@ void Studio::gatherSummaries(const Job& job) {
     const std::optional<std::size_t> step = subject_.stepOf(*node);
     if (!step) continue;
     running_step_ = step;
-    const std::vector<Index>& changed = request_->recipe.steps[*step].channels;
+    bool noted = false;
     for (const Box& box : request_->boxesIn(node->info.shape)) {
-      if (!changed.empty() && std::ranges::find(changed, box.c) == changed.end()) continue;
+      if (!node->appliesTo(box.c)) continue;
       referee_.nowServes(needsSummary(request_, node, *step, box));
       const std::shared_ptr<const Summary> summary = evaluator_->summary(*node, box.t, box.c, job);
-      if (summary && box.c == request_->position.within(node->info.shape).c)
-        subject_.noteSummary(*step, *summary);
+      const bool is_active = box.c == request_->position.within(node->info.shape).c;
+      if (summary && (!std::exchange(noted, true) || is_active)) subject_.noteSummary(*step, *summary);
     }
   }
   running_step_ = request_->step;
@@ -133,20 +140,14 @@ void Studio::reportCancelledFrame(std::shared_ptr<const Request> request) {
   report_(Frame{.request = request_, .backend = backend_, .failed_step = running_step_, .cancelled = true});
 }
 
-void Studio::save(const std::shared_ptr<const Request>& request, const std::filesystem::path& path,
-                  bool overwrite, std::stop_token stop) {
-  reportActivity(Activity::Kind::Saving);
+void Studio::doTask(const Task& task, std::stop_token stop) {
+  reportActivity(Activity::Kind::Task);
   const Job job{std::move(stop), [this](std::string_view, double fraction) {
-                  reportActivity(Activity::Kind::Saving, fraction);
+                  reportActivity(Activity::Kind::Task, fraction);
                 }};
-  report_(Saved{path, failureOf([&] {
-                  Recipe recipe = request->recipe;
-                  recipe.steps.resize(request->step ? *request->step + 1 : 0);
-                  const Graph graph = bindRecipe(recipe, sourceNode(*request->dataset, request->series));
-                  const io::SaveOptions options{.overwrite = overwrite,
-                                                .recipe = recipe.steps.empty() ? "" : recipeToJson(recipe)};
-                  exportStack(*evaluator_, *graph.result(), path, options, job);
-                })});
+  TaskEnd end{task.request, task.path};
+  end.failure = failureOf([&] { end.table = carryOut(task, *evaluator_, job); });
+  report_(std::move(end));
 }
 
 void Studio::reportActivity(Activity::Kind kind, double fraction) {

@@ -2,6 +2,7 @@
 
 #include "pipeline/preview/chores.h"
 #include "pipeline/preview/referee.h"
+#include "pipeline/preview/task.h"
 
 namespace lamina::preview {
 
@@ -17,8 +18,7 @@ class Studio {
   void makeFrame(const std::shared_ptr<const Request>& request, std::stop_token stop);
   /// In place of the frame that was stopped.
   void reportCancelledFrame(std::shared_ptr<const Request> request);
-  void save(const std::shared_ptr<const Request>& request, const std::filesystem::path& path, bool overwrite,
-            std::stop_token stop);
+  void doTask(const Task& task, std::stop_token stop);
 
   /// What there is to do after the last frame. Null if that had no picture.
   Chores* chores() { return chores_ ? &*chores_ : nullptr; }
@@ -28,6 +28,8 @@ class Studio {
 
  private:
   void fillFrame(Frame& frame, const Job& job);
+  /// After a picture has failed: the first step whose own picture fails too. Nothing for the source.
+  std::optional<std::size_t> stepToBlame(const Job& job);
   void gatherSummaries(const Job& job);
   std::vector<double> secondsByStep() const;
 

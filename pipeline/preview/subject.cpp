@@ -7,12 +7,15 @@
 namespace lamina::preview {
 namespace {
 
+/// Without the number and the name of the step, which whoever shows it knows.
 std::string messageOf(const std::exception_ptr& failure) {
   if (!failure) return {};
   try {
     std::rethrow_exception(failure);
   } catch (const std::exception& error) {
-    return error.what();
+    const std::string_view message = error.what();
+    const std::size_t end = message.starts_with("Step ") ? message.find("): ") : std::string_view::npos;
+    return std::string(end == std::string_view::npos ? message : message.substr(end + 3));
   }
 }
 
@@ -46,6 +49,7 @@ void Subject::bind(std::shared_ptr<const Request> request) {
         steps_, [&](const StepReport& old) { return old.result && old.result->key == bound.result->key; });
     if (known == steps_.end()) continue;
     step.values = known->values;
+    step.has_table = known->has_table;
     step.seconds = known->seconds;
   }
   steps_ = std::move(steps);
@@ -109,6 +113,7 @@ const Survey* Subject::findSurvey(const Node& node, Index c) const {
 
 void Subject::noteSummary(std::size_t step, const Summary& summary) {
   steps_.at(step).values = summary.values;
+  steps_.at(step).has_table = !summary.table.columns.empty();
 }
 
 void Subject::noteSeconds(std::size_t step, double seconds) {

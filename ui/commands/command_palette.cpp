@@ -31,7 +31,6 @@ class HitPainter : public QStyledItemDelegate {
   }
 
   void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-    
     if (option.state.testFlag(QStyle::State_Selected)) {
       painter->setRenderHint(QPainter::Antialiasing);
       painter->setPen(Qt::NoPen);
@@ -102,7 +101,7 @@ void CommandPalette::collect(const QList<QAction*>& actions, const QString& menu
     } else if (!action->isSeparator() && !actions_.contains(action)) {
       actions_.push_back(action);
       menus_.push_back(menu);
-      commands_.push_back({action->iconText(), action->property(kOtherNames).toStringList(),
+      commands_.push_back({action->iconText().trimmed(), action->property(kOtherNames).toStringList(),
                            menu + ' ' + action->statusTip()});
     }
   }

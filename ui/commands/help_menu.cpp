@@ -19,6 +19,7 @@ QString sheetOfKeys() {
       {"4, 5", QMenu::tr("Fit to the window, 100%")},
       {"Shift+C", QMenu::tr("Automatic contrast")},
       {"Shift+Z", QMenu::tr("Composite or one channel")},
+      {"I, Shift+P", QMenu::tr("The file's metadata, its axes and voxel size")},
       {"Ctrl+K, L", QMenu::tr("Add a step, or find a command")},
       {QMenu::tr("Hold B"), QMenu::tr("See the stack before the selected step")},
       {"Shift+B", QMenu::tr("Split between before and after")},

@@ -75,7 +75,7 @@ void ViewActions::addDisplayCommands() {
       });
   compare_->setCheckable(true);
   compare_->setIcon(theme::icon(theme::Icon::Compare));
-  compare_->setIconText(tr("Compare"));
+  compare_->setIconText(" " + tr("Compare"));
   menu_->addSeparator();
   addCommand(*menu_, tr("&Run Again"), {"F5"}, {}, [this] { viewer_.rerun(); });
 }

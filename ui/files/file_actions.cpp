@@ -7,8 +7,11 @@
 #include <QMimeData>
 
 #include "core/text.h"
+#include "ui/commands/command_palette.h"
 #include "ui/commands/commands.h"
-#include "ui/files/recent_files.h"
+#include "ui/dialogs/info_dialog.h"
+#include "ui/dialogs/properties_dialog.h"
+#include "ui/files/preferences.h"
 #include "ui/files/saver.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/recipe/recipe_actions.h"
@@ -43,15 +46,22 @@ FileActions::FileActions(Viewer& viewer, Opener& opener, RecipeActions& recipe_a
   window_->installEventFilter(this);
 
   connect(&opener_, &Opener::opened, this, &FileActions::adopt);
-  connect(&opener_, &Opener::failed, this, [this](const QString& reason) { notices_.fail(reason); });
-  connect(&viewer_, &Viewer::changed, this, [this] {
-    save_->setEnabled(viewer_.frame().picture.has_value());
-    if (std::exchange(input_.series, viewer_.view().series) != viewer_.view().series) describeInput();
-  });
-  connect(&viewer_, &Viewer::saved, this, [this](const preview::Saved& outcome) {
+  connect(&opener_, &Opener::failed, &notices_, &NoticeBar::fail);
+  connect(&recipe_actions_, &RecipeActions::failed, &notices_, &NoticeBar::fail);
+  connect(&recipe_actions_, &RecipeActions::tableRequested, saver_, &Saver::showTable);
+  connect(&viewer_, &Viewer::changed, this, &FileActions::refresh);
+  connect(&viewer_, &Viewer::taskEnded, this, [this](const preview::TaskEnd& outcome) {
     if (!outcome.failure.empty()) return notices_.fail(qString(outcome.failure));
+    if (outcome.path.empty()) return;
     emit message(outcome.cancelled ? tr("Nothing was saved.") : tr("Saved %1").arg(textOfPath(outcome.path)));
   });
+  refresh();
+}
+
+void FileActions::refresh() {
+  save_->setEnabled(viewer_.frame().picture.has_value());
+  for (QAction* action : {info_, properties_}) action->setEnabled(viewer_.dataset() != nullptr);
+  if (std::exchange(input_.series, viewer_.view().series) != viewer_.view().series) describeInput();
 }
 
 void FileActions::createMenu() {
@@ -68,9 +78,17 @@ void FileActions::createMenu() {
              [this] { opener_.open({}); });
   menu_->addSeparator();
   save_ = addCommand(*menu_, tr("Save &As…"), {"Ctrl+Shift+S", "Ctrl+S", "S"},
-                     tr("Save the stack as it is after the selected step"), [this] { saver_->askForName(); });
+                     tr("Save the stack as it is after the selected step"), [this] { saver_->saveStack(); });
   save_->setIcon(theme::icon(theme::Icon::Save));
-  save_->setEnabled(false);
+  menu_->addSeparator();
+  info_ = addCommand(*menu_, tr("Show &Info"), {"I", "Ctrl+I"}, tr("Read the file's metadata"),
+                     [this] { (new InfoDialog(*viewer_.dataset(), input_.series, window_))->show(); });
+  info_->setIcon(theme::icon(theme::Icon::Info));
+  properties_ = addCommand(*menu_, tr("A&xes and Voxel Size…"), {"Shift+P", "Ctrl+Shift+P"},
+                           tr("Correct what the file says about its planes and their size"),
+                           [this] { askForProperties(); });
+  properties_->setProperty(CommandPalette::kOtherNames,
+                           QStringList{"Properties", "Set Scale", "Stack to Hyperstack", "Calibration"});
   menu_->addSeparator();
   menu_->addActions(recipe_actions_.fileActions());
   menu_->addSeparator();
@@ -101,6 +119,15 @@ void FileActions::askForFiles(bool folder) {
   dialog->open();
 }
 
+void FileActions::askForProperties() {
+  const auto reopen = [this, input = input_](const io::OpenOptions& options) {
+    opener_.open({input.paths, options, input.series});
+  };
+  (new PropertiesDialog(viewer_.dataset()->series[input_.series].source->info(), input_.options, reopen,
+                        window_))
+      ->open();
+}
+
 void FileActions::open(const QStringList& paths) {
   Input input;
   for (const QString& path : paths) {
@@ -114,10 +141,10 @@ void FileActions::open(const QStringList& paths) {
 }
 
 void FileActions::adopt(const Input& input, const std::shared_ptr<const io::Dataset>& dataset) {
-  input_ = input;
   notices_.dismiss();
   for (const std::string& warning : dataset->warnings) notices_.warn(qString(warning));
   viewer_.setDataset(dataset, input.series);
+  input_ = input;
   describeInput();
 
   QStringList paths;
@@ -132,6 +159,7 @@ void FileActions::describeInput() {
   if (!input_.options.axes.empty()) options.insert(options.end(), {"--axes", input_.options.axes});
   if (input_.options.spacing)
     options.insert(options.end(), {"--spacing", formatSize(*input_.options.spacing)});
+  if (!viewer_.dataset()->warnings.empty()) options.emplace_back("--allow-partial");
   recipe_actions_.setInput(input_.paths, std::move(options));
 }
 

@@ -27,6 +27,7 @@ class FileActions : public QObject {
   QMenu* menu() const { return menu_; }
   QAction* openAction() const { return open_; }
   QAction* saveAction() const { return save_; }
+  QAction* infoAction() const { return info_; }
 
  signals:
   /// For the status bar.
@@ -37,6 +38,8 @@ class FileActions : public QObject {
 
  private:
   void createMenu();
+  void refresh();
+  void askForProperties();
   void fillRecentMenu(QMenu& menu);
   void askForFiles(bool folder);
   /// A JSON file is taken for a recipe.
@@ -53,6 +56,8 @@ class FileActions : public QObject {
   QMenu* menu_ = nullptr;
   QAction* open_ = nullptr;
   QAction* save_ = nullptr;
+  QAction* info_ = nullptr;
+  QAction* properties_ = nullptr;
   /// What is on show.
   Input input_;
 };

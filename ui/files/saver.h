@@ -3,26 +3,30 @@
 #include <QObject>
 #include <filesystem>
 
+#include "pipeline/preview/reports.h"
+
 class QWidget;
 
 namespace lamina::ui {
 
 class Viewer;
 
-/// Takes the user through saving the stack on show: the name, the question before replacing, the progress.
+/// Takes the user through getting results out: the stack on show into a file, and a step's table into a
+/// dialog.
 class Saver : public QObject {
-  Q_OBJECT
-
  public:
   /// `window` owns this.
   Saver(Viewer& viewer, QWidget* window);
 
-  void askForName();
-  /// Asks first if the file exists. Ends with Viewer::saved(), unless the answer is no.
-  void saveAs(const std::filesystem::path& path);
+  /// Asks for a name, and before replacing a file. Ends with Viewer::taskEnded(), unless the user backs out.
+  void saveStack();
+  /// Gathers the table of the step on show.
+  void showTable();
 
  private:
+  void confirm(const std::filesystem::path& path);
   void start(const std::filesystem::path& path, bool overwrite);
+  void openTable(const preview::TaskEnd& end);
 
   Viewer& viewer_;
   QWidget* window_;

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "ops/parameter.h"
-#include "ui/widgets/buttons.h"
 #include "ui/forms/form_row.h"
 #include "ui/recipe/step_status.h"
+#include "ui/widgets/buttons.h"
 
 class QCheckBox;
 

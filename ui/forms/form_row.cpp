@@ -5,8 +5,8 @@
 #include <QPainter>
 
 #include "core/error.h"
-#include "ui/widgets/label.h"
 #include "ui/text.h"
+#include "ui/widgets/label.h"
 
 namespace lamina::ui {
 

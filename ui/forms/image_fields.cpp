@@ -1,12 +1,15 @@
 #include "ui/forms/image_fields.h"
 
 #include <QBoxLayout>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <algorithm>
 
 #include "core/text.h"
 #include "ui/forms/argument_rules.h"
 
+#include "io/utf8_path.h"
+#include "ui/dialogs/file_dialogs.h"
+#include "ui/files/preferences.h"
 #include "ui/text.h"
 
 namespace lamina::ui {
@@ -16,10 +19,11 @@ namespace {
 constexpr const char* kCurrentFileEntry = ":file";
 constexpr const char* kBrowseEntry = ":browse";
 
-/// Empty if the user chose none.
-std::string askForImageFile(QWidget* parent, const std::string& current_path) {
-  const QString title = QObject::tr("Choose a File: %1").arg(parent->accessibleName());
-  return QFileDialog::getOpenFileName(parent, title, QString::fromStdString(current_path)).toStdString();
+void askForImage(Field& field, const std::string& current_path,
+                 const std::function<void(const Value&)>& chosen) {
+  const QString title = QObject::tr("Choose a File: %1").arg(field.accessibleName());
+  askForFile(&field, {title, current_path.empty() ? recentFolder() : qString(current_path)},
+             [chosen](const std::filesystem::path& path) { chosen(ImageName{.path = io::toUtf8(path)}); });
 }
 
 }  // namespace
@@ -44,8 +48,7 @@ void ImageField::pickImage() {
   const std::string picked = images_->value();
   if (picked == kBrowseEntry) {
     images_->setCurrentIndex(shown_entry_);
-    const std::string path = askForImageFile(this, image_.path);
-    if (!path.empty()) offer(ImageName{.path = path});
+    askForImage(*this, image_.path, [this](const Value& image) { offer(image); });
   } else if (picked != kCurrentFileEntry && picked != image_.step) {
     offer(ImageName{.step = picked});
   }
@@ -75,15 +78,14 @@ FileField::FileField(const Setup& setup)
     : Field(setup), edit_(new ValueEdit("value", *this, [this](const std::string& text) { submit(text); })) {
   edit_->setPlaceholderText(tr("No file"));
   edit_->setAccessibleName(accessibleName());
-  QToolButton* button = flatButton("browse", theme::Icon::Open,  tr("Choose a file"), this);
+  QToolButton* button = flatButton("browse", theme::Icon::Open, tr("Choose a file"), this);
   firstLine().addWidget(edit_, 1);
   firstLine().addWidget(button);
   connect(button, &QAbstractButton::clicked, this, &FileField::browse);
 }
 
 void FileField::browse() {
-  const std::string path = askForImageFile(this, path_);
-  if (!path.empty()) offer(ImageName{.path = path});
+  askForImage(*this, path_, [this](const Value& image) { offer(image); });
 }
 
 void FileField::presentValue(const std::optional<Value>& value, const FormContext& /*context*/) {

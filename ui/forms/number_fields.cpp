@@ -4,8 +4,8 @@
 
 #include "core/text.h"
 #include "ui/forms/argument_rules.h"
-#include "ui/widgets/label.h"
 #include "ui/forms/slider.h"
+#include "ui/widgets/label.h"
 
 namespace lamina::ui {
 namespace {

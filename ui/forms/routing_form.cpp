@@ -25,7 +25,7 @@ RoutingForm::RoutingForm(Edit edit, QWidget* parent)
                                     setChannels(makeStep(step_.op, {{"channels", text}}).channels);
                                   })),
       fold_(flatButton("fold", theme::Icon::Folded,
-                            tr("Take an earlier result as the input, or name this step's result"), this)),
+                       tr("Take an earlier result as the input, or name this step's result"), this)),
       input_row_(new FormRow("from", tr("What this step works on"), this)),
       inputs_(new Picker("value", input_row_)),
       name_row_(new FormRow("as", tr("What later steps call this step's result"), this)),

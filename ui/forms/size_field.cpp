@@ -5,9 +5,9 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "ui/forms/argument_rules.h"
-#include "ui/widgets/label.h"
 #include "ui/forms/slider.h"
 #include "ui/forms/slider_scale.h"
+#include "ui/widgets/label.h"
 
 namespace lamina::ui {
 namespace {

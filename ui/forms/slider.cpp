@@ -6,7 +6,6 @@
 #include <QStylePainter>
 #include <algorithm>
 
-
 #include "ui/forms/slider_scale.h"
 
 namespace lamina::ui {

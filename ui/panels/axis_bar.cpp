@@ -5,13 +5,13 @@
 #include <QToolButton>
 #include <QWheelEvent>
 
-#include "ui/widgets/label.h"
 #include "ui/player.h"
 #include "ui/text.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
 #include "ui/viewer.h"
 #include "ui/widgets/buttons.h"
+#include "ui/widgets/label.h"
 
 namespace lamina::ui {
 namespace {
@@ -57,18 +57,18 @@ AxisBar::AxisBar(Viewer& viewer, Player& player) : viewer_(viewer), player_(play
 AxisBar::Row AxisBar::makeRow(Axis axis) {
   const QString name = qString(nameOf(axis));
   const Row row{axis,
-                flatButton(name + "-play", theme::Icon::Play,  tr("Play or pause (\\)")),
+                flatButton(name + "-play", theme::Icon::Play, tr("Play or pause (\\)")),
                 new QLabel(name),
                 new AxisSlider,
                 new Label(name + "-count"),
                 new Label(name + "-meaning", theme::kDimText)};
-  
+
   row.slider->setObjectName(name + "-slider");
   row.slider->setAccessibleName(name);
-  
+
   row.count->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   row.meaning->setFixedWidth(fontMetrics().averageCharWidth() * (axis == Axis::Series ? 26 : 13));
-  
+
   connect(row.slider, &QSlider::valueChanged, this, [this, axis](int index) {
     if (player_.axis() == axis) player_.play(std::nullopt);
     viewer_.moveTo(axis, index);

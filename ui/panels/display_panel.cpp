@@ -11,12 +11,12 @@
 #include "core/text.h"
 #include "ui/panels/channel_list.h"
 #include "ui/panels/histogram_view.h"
-#include "ui/widgets/label.h"
 #include "ui/text.h"
 #include "ui/theme/theme.h"
 #include "ui/view/colour_maps.h"
 #include "ui/viewer.h"
 #include "ui/widgets/buttons.h"
+#include "ui/widgets/label.h"
 
 namespace lamina::ui {
 namespace {
@@ -38,7 +38,8 @@ DisplayPanel::DisplayPanel(Viewer& viewer)
       composite_(new QCheckBox(tr("Composite"))),
       controls_(new QWidget),
       histogram_(new HistogramView) {
-  QToolButton* fold = flatButton("fold-display", theme::Icon::Unfolded, tr("Fold these controls away, to make room for the recipe"));
+  QToolButton* fold = flatButton("fold-display", theme::Icon::Unfolded,
+                                 tr("Fold these controls away, to make room for the recipe"));
   composite_->setObjectName("composite");
   composite_->setToolTip(tr("Blend the channels into one colour picture (Shift+Z)"));
   composite_->setFocusPolicy(Qt::TabFocus);

@@ -5,16 +5,45 @@
 
 #include "core/text.h"
 #include "ui/canvas/slice_view.h"
+#include "ui/commands/view_actions.h"
 #include "ui/files/file_actions.h"
-#include "ui/widgets/label.h"
 #include "ui/text.h"
 #include "ui/theme/theme.h"
-#include "ui/commands/view_actions.h"
 #include "ui/widgets/buttons.h"
+#include "ui/widgets/label.h"
 
 namespace lamina::ui {
 
-HeaderBar::HeaderBar(const Viewer& viewer, const SliceView& view, const FileActions& files,
+namespace {
+
+/// Hidden unless the file has several series.
+QWidget* makeSeriesPicker(Viewer& viewer) {
+  auto* picker = new Picker("series", nullptr);
+  picker->setToolTip(QWidget::tr("The file holds several series"));
+  picker->setFocusPolicy(Qt::TabFocus);
+  picker->setMinimumContentsLength(22);
+  picker->setMaxVisibleItems(20);
+  picker->hide();
+  QObject::connect(picker, &QComboBox::activated, &viewer,
+                   [&viewer](int index) { viewer.moveTo(Axis::Series, index); });
+  QObject::connect(&viewer, &Viewer::changed, picker,
+                   [&viewer, picker] { picker->setCurrentIndex(static_cast<int>(viewer.view().series)); });
+  QObject::connect(&viewer, &Viewer::datasetChanged, picker, [&viewer, picker] {
+    Picker::Entries entries;
+    for (const io::Series& series : viewer.dataset()->series) {
+      const std::string name = series.name.empty() ? concat("Series ", entries.size()) : series.name;
+      entries.emplace_back(qString(name) + "  ·  " + withTimesSigns(describe(series.source->info().shape)),
+                           QString());
+    }
+    picker->present(entries, {});
+    picker->setVisible(entries.size() > 1);
+  });
+  return picker;
+}
+
+}  // namespace
+
+HeaderBar::HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& files,
                      const ViewActions& actions) {
   Label* name = Label::heading({});
   name->setObjectName("stack-name");
@@ -25,24 +54,31 @@ HeaderBar::HeaderBar(const Viewer& viewer, const SliceView& view, const FileActi
   zoom->setAlignment(Qt::AlignCenter);
   zoom->setFixedWidth(fontMetrics().horizontalAdvance("88888%"));
   zoom->setToolTip(tr("At 100%, each voxel is one pixel of the screen"));
-  QToolButton* compare = flatButton(actions.compareAction());
+  const auto button = [](QAction* action) {
+    QToolButton* made = flatButton(action);
+    made->setMinimumSize(30, 28);
+    return made;
+  };
+  QToolButton* compare = button(actions.compareAction());
   compare->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(6, 4, 6, 4);
   row->setSpacing(2);
-  row->addWidget(flatButton(files.openAction()));
-  row->addWidget(flatButton(files.saveAction()));
+  for (QAction* action : {files.openAction(), files.saveAction(), files.infoAction()})
+    row->addWidget(button(action));
   row->addSpacing(10);
   row->addWidget(name);
-  row->addSpacing(10);
+  row->addSpacing(6);
+  row->addWidget(makeSeriesPicker(viewer));
+  row->addSpacing(6);
   row->addWidget(facts, 1);
   row->addWidget(compare);
   row->addSpacing(12);
-  row->addWidget(flatButton(actions.zoomOutAction()));
+  row->addWidget(button(actions.zoomOutAction()));
   row->addWidget(zoom);
   for (QAction* action : {actions.zoomInAction(), actions.fitAction(), actions.actualSizeAction()}) {
-    row->addWidget(flatButton(action));
+    row->addWidget(button(action));
   }
 
   connect(&viewer, &Viewer::datasetChanged, this, [&viewer, name] {
@@ -51,7 +87,7 @@ HeaderBar::HeaderBar(const Viewer& viewer, const SliceView& view, const FileActi
   });
   connect(&view, &SliceView::viewportChanged, this, [&viewer, &view, facts, zoom] {
     if (viewer.dataset() == nullptr) return;
-    facts->setText(qString(describe(viewer.info())).replace(", ", "  ·  ").replace(" x ", " × "));
+    facts->setText(withTimesSigns(describe(viewer.info())).replace(", ", "  ·  "));
     facts->setToolTip(plainTip(facts->text()));
     const double percent = view.viewport().zoom * 100;
     zoom->setText(QString::number(percent, 'f', percent < 10 ? 1 : 0) + "%");

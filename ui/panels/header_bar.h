@@ -12,8 +12,7 @@ class Viewer;
 /// The line above the image: its name, size, type and voxel size, between the commonest commands.
 class HeaderBar : public QWidget {
  public:
-  HeaderBar(const Viewer& viewer, const SliceView& view, const FileActions& files,
-            const ViewActions& actions);
+  HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& files, const ViewActions& actions);
 };
 
 }  // namespace lamina::ui

@@ -3,9 +3,9 @@
 #include <QHBoxLayout>
 #include <QToolButton>
 
-#include "ui/widgets/buttons.h"
 #include "ui/text.h"
 #include "ui/theme/icons.h"
+#include "ui/widgets/buttons.h"
 
 namespace lamina::ui {
 
@@ -16,7 +16,7 @@ NoticeBar::NoticeBar() : icon_(new QLabel), text_(new QLabel) {
   text_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   // A long path must not widen the window.
   text_->setMinimumWidth(100);
-  QToolButton* close = flatButton("dismiss", theme::Icon::Close,  tr("Dismiss"));
+  QToolButton* close = flatButton("dismiss", theme::Icon::Close, tr("Dismiss"));
   connect(close, &QToolButton::clicked, this, &NoticeBar::dismiss);
 
   auto* row = new QHBoxLayout(this);

@@ -7,11 +7,11 @@
 #include "core/text.h"
 #include "ui/canvas/slice_view.h"
 #include "ui/files/opener.h"
-#include "ui/widgets/label.h"
 #include "ui/text.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
 #include "ui/widgets/buttons.h"
+#include "ui/widgets/label.h"
 #include "ui/widgets/progress_bar.h"
 
 namespace lamina::ui {
@@ -45,7 +45,6 @@ StatusBar::StatusBar(Viewer& viewer, const SliceView& view, Opener& opener)
   row->addWidget(path_);
   reason_->setMaximumWidth(300);
   for (QLabel* label : {reason_, device_, memory_}) {
-    
     row->addSpacing(label == reason_ ? 2 : 14);
     row->addWidget(label);
   }
@@ -65,9 +64,9 @@ StatusBar::StatusBar(Viewer& viewer, const SliceView& view, Opener& opener)
 }
 
 QWidget* StatusBar::makeProgress() {
-  QToolButton* cancel = flatButton("cancel-loading", theme::Icon::Close, 
+  QToolButton* cancel = flatButton("cancel-loading", theme::Icon::Close,
                                    tr("Stop (Esc). Slices are then read as you come to them."));
-  
+
   cancel->setFixedSize(20, 20);
   connect(cancel, &QToolButton::clicked, this,
           [this] { opener_.busy() ? opener_.cancel() : viewer_.cancelLoading(); });
@@ -92,7 +91,7 @@ void StatusBar::refreshProgress() {
   if (opener_.busy() || activity.kind == Kind::Loading) {
     const bool computing = activity.request && activity.request->step;
     task_->setText(opener_.busy() ? tr("Opening") : computing ? tr("Computing the stack") : tr("Loading"));
-    bar_->setFraction( opener_.busy() ? opener_.fraction() : activity.fraction);
+    bar_->setFraction(opener_.busy() ? opener_.fraction() : activity.fraction);
     if (progress_->isHidden() && !show_progress_.isActive()) show_progress_.start();
     return;
   }
@@ -110,11 +109,10 @@ void StatusBar::refreshDevice() {
   reason_->setToolTip(plainTip(reason));
   device_->setText(qString(device.description));
 
-  light_->setColour( device.lost                            ? theme::kError
-                                         : view_.path() == DisplayPath::Interop ? theme::kGood
-                                         : view_.path() == DisplayPath::Copy    ? theme::kWarning
-                                                                                : theme::kAccent);
-  
+  light_->setColour(device.lost                            ? theme::kError
+                    : view_.path() == DisplayPath::Interop ? theme::kGood
+                    : view_.path() == DisplayPath::Copy    ? theme::kWarning
+                                                           : theme::kAccent);
 }
 
 }  // namespace lamina::ui

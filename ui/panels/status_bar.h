@@ -5,7 +5,6 @@
 
 class QLabel;
 
-
 namespace lamina::ui {
 
 class Label;

@@ -4,8 +4,8 @@
 #include <QPainter>
 #include <algorithm>
 
-#include "ui/widgets/label.h"
 #include "ui/text.h"
+#include "ui/widgets/label.h"
 
 namespace lamina::ui {
 namespace {
@@ -29,9 +29,9 @@ Card::Card(QWidget* parent)
       notes_(Label::paragraph("notes", theme::kDimText, this)) {
   setFocusPolicy(Qt::StrongFocus);
   setAttribute(Qt::WA_Hover);
-  
+
   title_->setMinimumHeight(kTitleHeight);
-  
+
   for (Label* label : {title_, subtitle_}) label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 
   title_line_->setSpacing(2);
@@ -106,16 +106,15 @@ void Card::paintBadge(QPainter& painter) const {
   const QRectF badge(kCardPadding, header_->y() + (title_->height() - kBadgeSide) / 2.0, kBadgeSide,
                      kBadgeSide);
   const bool hollow = (face_.idle || face_.switched_off) && !face_.failed && !face_.selected;
-  const QColor colour = face_.failed     ? theme::kError
-                                 : face_.selected ? theme::kAccent
-                                                  : theme::kLine;
+  const QColor colour = face_.failed ? theme::kError : face_.selected ? theme::kAccent : theme::kLine;
   painter.setPen(colour);
   painter.setBrush(hollow ? QBrush() : QBrush(colour));
   painter.drawEllipse(badge.adjusted(0.5, 0.5, -0.5, -0.5));
 
   const QColor ink = face_.failed     ? theme::kWindow
                      : face_.selected ? QColor(Qt::white)
-                                      : hollow ? theme::kDimText : theme::kText;
+                     : hollow         ? theme::kDimText
+                                      : theme::kText;
   painter.setPen(QPen(ink, 1.2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
   if (face_.number == 0) {
     const QPolygonF slice = QPolygonF({{-5, 0}, {0, 2.7}, {5, 0}, {0, -2.7}}).translated(badge.center());

@@ -1,44 +1,31 @@
 #include "ui/recipe/recipe_actions.h"
 
 #include <QClipboard>
-#include <QFileDialog>
+#include <QDir>
 #include <QGuiApplication>
 #include <QMenu>
 #include <QMenuBar>
-#include <QMessageBox>
+
 #include <QUndoStack>
 #include <map>
 
 #include "core/error.h"
-#include "io/utf8_path.h"
+
 #include "pipeline/recipe_file.h"
-#include "ui/forms/argument_rules.h"
 #include "ui/commands/command_palette.h"
-#include "ui/theme/icons.h"
+#include "ui/dialogs/file_dialogs.h"
+#include "ui/files/preferences.h"
+#include "ui/forms/argument_rules.h"
 #include "ui/recipe/recipe_document.h"
 #include "ui/recipe/shell_command.h"
 #include "ui/text.h"
+#include "ui/theme/icons.h"
 
 namespace lamina::ui {
 namespace {
 
 QString menuText(const std::string& text) {
   return QString::fromStdString(text).replace('&', "&&");
-}
-
-/// Runs `work`. If that throws Error, tells the user why and returns false.
-bool succeeds(QWidget* window, const QString& headline, const std::function<void()>& work) {
-  try {
-    work();
-    return true;
-  } catch (const Error& error) {
-    auto* box = new QMessageBox(QMessageBox::Warning, QGuiApplication::applicationDisplayName(),
-                                headline + "\n\n" + QString::fromUtf8(error.what()), QMessageBox::Ok, window);
-    box->setTextFormat(Qt::PlainText);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    box->open();
-    return false;
-  }
 }
 
 }  // namespace
@@ -49,6 +36,8 @@ RecipeActions::RecipeActions(RecipeDocument& document, QWidget* window)
   createFileActions();
   createStepActions();
   createEditActions();
+  for (const Errand* errand : {&loading_, &saving_})
+    connect(errand, &Errand::failed, this, &RecipeActions::failed);
 }
 
 QAction* RecipeActions::createAction(const QString& text, const QString& tip,
@@ -90,12 +79,15 @@ void RecipeActions::createFileActions() {
   QAction* save = createAction(tr("Save R&ecipe…"), tr("Keep the steps in a file, to use on other stacks"),
                                {Qt::CTRL | Qt::ALT | Qt::Key_S});
   QAction* copy =
-      createAction(tr("Copy Recipe as Co&mmand"), tr("Copy the lamina-cli command that runs these steps"),
+      createAction(tr("&Copy Recipe as Command"), tr("Copy the lamina-cli command that runs these steps"),
                    {Qt::CTRL | Qt::ALT | Qt::Key_C});
   connect(load, &QAction::triggered, this, &RecipeActions::load);
   connect(save, &QAction::triggered, this, &RecipeActions::save);
   connect(copy, &QAction::triggered, this, &RecipeActions::copyCommand);
-  file_actions_ = {load, save, copy};
+  QAction* restore =
+      createAction(tr("Restore Las&t Recipe"), tr("Take the steps that the last window was closed with"), {});
+  connect(restore, &QAction::triggered, this, &RecipeActions::restoreRecipe);
+  file_actions_ = {load, restore, save, copy};
 
   const auto enable = [this, save, copy] {
     for (QAction* action : {save, copy}) action->setEnabled(document_.stepCount() > 0);
@@ -133,6 +125,19 @@ void RecipeActions::createStepActions() {
       [this](int index) { document_.moveStep(index, index + 1); }, 0, 1);
   add(tr("&Delete Step"), tr("Take the selected step out of the recipe"), Qt::Key_Delete,
       [this](int index) { document_.removeStep(index); });
+
+  table_action_ =
+      createAction(tr("Show Step's &Table"), tr("See and save what the selected step has measured"),
+                   {Qt::CTRL | Qt::Key_T});
+  const auto offer_table = [this] {
+    const int index = document_.selected();
+    table_action_->setEnabled(index != RecipeDocument::kSource && document_.status().steps[index].has_table);
+  };
+  connect(table_action_, &QAction::triggered, this, &RecipeActions::tableRequested);
+  connect(&document_, &RecipeDocument::statusChanged, this, offer_table);
+  connect(&document_, &RecipeDocument::selectionChanged, this, offer_table);
+  offer_table();
+  step_actions_.push_back(table_action_);
 }
 
 void RecipeActions::createEditActions() {
@@ -148,10 +153,6 @@ void RecipeActions::createEditActions() {
   edit_actions_ = QList<QAction*>{undo_action_, redo_action_, separator} + step_actions_;
 }
 
-void RecipeActions::addToPalette(const QList<QAction*>& actions) {
-  extra_actions_ += actions;
-}
-
 void RecipeActions::setInput(std::vector<std::filesystem::path> paths, std::vector<std::string> options) {
   input_paths_ = std::move(paths);
   input_options_ = std::move(options);
@@ -160,7 +161,7 @@ void RecipeActions::setInput(std::vector<std::filesystem::path> paths, std::vect
 void RecipeActions::showPalette() {
   QList<QAction*> actions = process_menu_->actions();
   if (const auto* bar = window_->findChild<QMenuBar*>()) actions += bar->actions();
-  actions += edit_actions_ + file_actions_ + extra_actions_;
+
   // The palette has no use for the action that opens it.
   palette_action_->setEnabled(false);
   new CommandPalette(actions, window_);
@@ -169,48 +170,70 @@ void RecipeActions::showPalette() {
 
 QString RecipeActions::startFolder() const {
   if (!recipe_folder_.isEmpty() || input_paths_.empty()) return recipe_folder_;
-  return QString::fromStdString(io::toUtf8(input_paths_.front().parent_path()));
+  return textOfPath(input_paths_.front().parent_path());
 }
 
-bool RecipeActions::loadRecipeFrom(const std::filesystem::path& path) {
-  return succeeds(window_, tr("The recipe could not be loaded."), [&] {
-    document_.replaceRecipe(loadRecipe(path), tr("Load Recipe"));
-    recipe_folder_ = QString::fromStdString(io::toUtf8(path.parent_path()));
-    emit message(tr("Loaded the recipe from %1").arg(QString::fromStdString(io::toUtf8(path.filename()))));
+bool RecipeActions::attempt(const QString& headline, const std::function<void()>& work) {
+  try {
+    work();
+    return true;
+  } catch (const Error& error) {
+    emit failed(headline + " " + error.what());
+    return false;
+  }
+}
+
+void RecipeActions::loadRecipeFrom(const std::filesystem::path& path) {
+  loading_.start([this, path](const Job& /*job*/) -> Errand::Finish {
+    return [this, path, recipe = loadRecipe(path)] {
+      document_.replaceRecipe(recipe, tr("Load Recipe"));
+      recipe_folder_ = textOfPath(path.parent_path());
+      emit message(tr("Loaded the recipe from %1").arg(textOfPath(path.filename())));
+    };
   });
 }
 
 void RecipeActions::load() {
-  const QString path = QFileDialog::getOpenFileName(window_, tr("Load Recipe"), startFolder(),
-                                                    tr("Recipes and saved results (*);;Recipes (*.json)"));
-  if (!path.isEmpty()) loadRecipeFrom(io::pathFromUtf8(path.toStdString()));
+  askForFile(window_,
+             {tr("Load Recipe"), startFolder(), tr("Recipes and saved results (*);;Recipes (*.json)")},
+             [this](const std::filesystem::path& path) { loadRecipeFrom(path); });
 }
 
 void RecipeActions::save() {
-  const QString headline = tr("The recipe could not be saved.");
-  if (!succeeds(window_, headline, [this] { checkRecipe(document_.recipe()); })) return;
-  QFileDialog dialog(window_, tr("Save Recipe"), startFolder(), tr("Recipes (*.json)"));
-  dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setDefaultSuffix("json");
-  dialog.selectFile("recipe.json");
-  if (dialog.exec() != QDialog::Accepted) return;
-  const QFileInfo file(dialog.selectedFiles().front());
-  succeeds(window_, headline, [&] {
-    // The dialog has asked about a file that exists.
-    saveRecipe(document_.recipe(), io::pathFromUtf8(file.filePath().toStdString()), true);
-    recipe_folder_ = file.path();
-    emit message(tr("Saved the recipe as %1").arg(file.fileName()));
-  });
+  if (!attempt(tr("The recipe cannot be saved yet."), [this] { checkRecipe(document_.recipe()); })) return;
+  const auto save_as = [this](const std::filesystem::path& path) {
+    recipe_folder_ = textOfPath(path.parent_path());
+    saving_.start([this, path, recipe = document_.recipe()](const Job& /*job*/) -> Errand::Finish {
+      saveRecipe(recipe, path, true);
+      return [this, path] { emit message(tr("Saved the recipe as %1").arg(textOfPath(path.filename()))); };
+    });
+  };
+  askForNewFile(window_,
+                {tr("Save Recipe"), QDir(startFolder()).filePath("recipe.json"), tr("Recipes (*.json)")},
+                save_as);
 }
 
 void RecipeActions::copyCommand() {
-  succeeds(window_, tr("The recipe would not run, so no command was copied."), [this] {
+  attempt(tr("The recipe would not run, so no command was copied."), [this] {
     checkRecipe(document_.recipe());
-    const std::string command = commandFor(document_.recipe(), input_paths_, input_options_);
-    QGuiApplication::clipboard()->setText(QString::fromStdString(command));
+    QGuiApplication::clipboard()->setText(
+        qString(commandFor(document_.recipe(), input_paths_, input_options_)));
     emit message(input_paths_.empty() ? tr("Copied the command. Put your files in place of INPUT and OUTPUT.")
                                       : tr("Copied the command"));
   });
+}
+
+void RecipeActions::keepRecipe() {
+  if (document_.stepCount() == 0) return;
+  // A recipe that cannot be written, such as one that waits for a file, leaves the one before.
+  attempt({}, [this] { setLastRecipe(qString(recipeToJson(document_.recipe()))); });
+}
+
+void RecipeActions::restoreRecipe() {
+  const QString json = lastRecipe();
+  if (json.isEmpty()) return emit message(tr("No window has been closed with a recipe in it."));
+  attempt(tr("The last recipe cannot be restored."),
+          [&] { document_.replaceRecipe(recipeFromJson(json.toStdString()), tr("Restore Recipe")); });
 }
 
 }  // namespace lamina::ui

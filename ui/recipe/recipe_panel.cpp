@@ -3,15 +3,13 @@
 #include <QBoxLayout>
 #include <QMenu>
 
-#include "ui/widgets/buttons.h"
-#include "ui/widgets/label.h"
 #include "ui/recipe/recipe_actions.h"
 #include "ui/recipe/step_list.h"
+#include "ui/widgets/buttons.h"
+#include "ui/widgets/label.h"
 
 namespace lamina::ui {
 namespace {
-
-
 
 void dropMenuFrom(QAbstractButton* button, QMenu* menu) {
   QObject::connect(button, &QAbstractButton::clicked, menu,
@@ -25,22 +23,25 @@ QMenu* menuOf(const QList<QAction*>& actions, QWidget* parent) {
 }
 
 QLayout* createHeading(RecipeActions& actions, QWidget* parent) {
-  QToolButton* files = flatButton("files", theme::Icon::Dots, RecipePanel::tr("Load, save or copy the recipe"), parent);
-dropMenuFrom(files, menuOf(actions.fileActions(), parent));
+  QToolButton* files =
+      flatButton("files", theme::Icon::Dots, RecipePanel::tr("Load, save or copy the recipe"), parent);
+  dropMenuFrom(files, menuOf(actions.fileActions(), parent));
 
   auto* line = new QHBoxLayout;
   line->setContentsMargins(12, 6, 12, 6);
   line->setSpacing(2);
   line->addWidget(Label::heading(RecipePanel::tr("Recipe"), parent), 1);
-  for (QAction* action : {actions.undoAction(), actions.redoAction()}) line->addWidget(flatButton(action, parent));
+  for (QAction* action : {actions.undoAction(), actions.redoAction()})
+    line->addWidget(flatButton(action, parent));
   line->addWidget(files);
   return line;
 }
 
 QWidget* createAddButton(RecipeActions& actions) {
   const QString keys = actions.paletteAction()->shortcut().toString(QKeySequence::NativeText);
-  QToolButton* button = flatButton("add", theme::Icon::Plus,
-      RecipePanel::tr("Add a step after the selected one. To search by name: %1").arg(keys));
+  QToolButton* button =
+      flatButton("add", theme::Icon::Plus,
+                 RecipePanel::tr("Add a step after the selected one. To search by name: %1").arg(keys));
   addCaption(*button, RecipePanel::tr("Add step"));
   button->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   button->setMinimumHeight(32);
@@ -61,6 +62,7 @@ RecipePanel::RecipePanel(RecipeDocument& document, RecipeActions& actions, QWidg
   QMenu* step_menu = menuOf(actions.stepActions(), this);
   const StepCard::Listener listener = {.cancel = [this] { emit cancelRequested(); },
                                        .rerun = [this] { emit rerunRequested(); },
+                                       .table = [&actions] { actions.tableAction()->trigger(); },
                                        .menu = [step_menu](const QPoint& at) { step_menu->popup(at); }};
   auto* list = new StepList(document, listener, createAddButton(actions), this);
   layout->addWidget(list);

@@ -5,12 +5,12 @@
 
 #include "core/text.h"
 #include "ui/forms/argument_rules.h"
-#include "ui/widgets/label.h"
 #include "ui/forms/routing_form.h"
 #include "ui/forms/step_form.h"
 #include "ui/recipe/step_names.h"
 #include "ui/recipe/step_text.h"
 #include "ui/text.h"
+#include "ui/widgets/label.h"
 
 namespace lamina::ui {
 namespace {
@@ -24,6 +24,8 @@ StepCard::StepCard(RecipeDocument& document, Listener listener, QWidget* parent)
       document_(document),
       cancel_(flatButton("cancel", theme::Icon::Close, tr("Stop this step"), &header())),
       rerun_(flatButton("rerun", theme::Icon::Play, tr("Run this step again"), &header())),
+      table_(
+          flatButton("show-table", theme::Icon::Table, tr("Show the table that this step makes"), &header())),
       switch_(new Switch(&header())),
       value_(new Label("found", theme::kAccentText, &header())),
       time_(new Label("time", theme::kDimText, &header())),
@@ -32,11 +34,11 @@ StepCard::StepCard(RecipeDocument& document, Listener listener, QWidget* parent)
   switch_->setObjectName("enabled");
   switch_->setToolTip(tr("Switch this step on or off"));
   switch_->setAccessibleName(switch_->toolTip());
-  
+
   value_->setToolTip(tr("What the step found in the stack"));
-  
+
   time_->setToolTip(tr("How long the step took, or how far it has come"));
-  for (QWidget* button : std::initializer_list<QWidget*>{cancel_, rerun_, switch_, more}) {
+  for (QWidget* button : std::initializer_list<QWidget*>{cancel_, rerun_, table_, switch_, more}) {
     titleLine().addWidget(button);
   }
   subtitleLine().addWidget(value_);
@@ -46,6 +48,10 @@ StepCard::StepCard(RecipeDocument& document, Listener listener, QWidget* parent)
   connect(progress_delay_, &QTimer::timeout, this, &StepCard::presentProgress);
   connect(cancel_, &QAbstractButton::clicked, this, std::move(listener.cancel));
   connect(rerun_, &QAbstractButton::clicked, this, std::move(listener.rerun));
+  connect(table_, &QAbstractButton::clicked, this, [this, table = std::move(listener.table)] {
+    document_.select(index_);
+    table();
+  });
   connect(more, &QAbstractButton::clicked, this, [this, more, menu = std::move(listener.menu)] {
     const QPoint position = more->mapToGlobal(more->rect().bottomLeft());
     document_.select(index_);
@@ -71,8 +77,9 @@ void StepCard::present(int index) {
            .switched_off = !step.enabled,
            .failed = !failure.empty()});
   header().setToolTip(plainTip(QString::fromStdString(operation.help) + "\n" +
-                                 tr("Click to see the stack after this step. Drag to move it.")));
+                               tr("Click to see the stack after this step. Drag to move it.")));
   switch_->setChecked(step.enabled);
+  table_->setVisible(status.has_table);
 
   std::vector<std::string> notes = status.notes;
   if (status.values.size() > 1) notes.insert(notes.begin(), describeValues(status));
@@ -100,7 +107,7 @@ void StepCard::presentProgress() {
   cancel_->setVisible(progress.has_value());
   rerun_->setVisible(status.cancelled && !status.progress);
   if (progress) {
-    time_->say(tr("%1%").arg(static_cast<int>(*progress * 100)));
+    time_->say(*progress > 0 ? tr("%1%").arg(static_cast<int>(*progress * 100)) : tr("Working…"));
   } else if (status.cancelled) {
     time_->say(tr("Stopped"));
   } else if (!document_.step(index_).enabled) {

@@ -10,7 +10,6 @@ class QToolButton;
 
 namespace lamina::ui {
 
-
 class RoutingForm;
 class StepForm;
 class Switch;
@@ -22,6 +21,8 @@ class StepCard : public Card {
   struct Listener {
     std::function<void()> cancel{};
     std::function<void()> rerun{};
+    /// The table of the selected step is wanted.
+    std::function<void()> table{};
     /// The menu of the selected step is wanted, at a point of the screen.
     std::function<void(const QPoint& position)> menu{};
   };
@@ -45,6 +46,7 @@ class StepCard : public Card {
   int index_ = 0;
   QToolButton* cancel_;
   QToolButton* rerun_;
+  QToolButton* table_;
   Switch* switch_;
   Label* value_;
   Label* time_;

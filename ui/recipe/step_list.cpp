@@ -29,7 +29,7 @@ StepList::StepList(RecipeDocument& document, StepCard::Listener listener, QWidge
   setFocusPolicy(Qt::NoFocus);
   setWidgetResizable(true);
   setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-  
+
   setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
 
   auto* content = new QWidget;
@@ -122,7 +122,6 @@ void StepList::presentSource() {
       {.title = tr("Source"),
        .subtitle = status.source ? QString::fromStdString(status.source_name) : tr("No stack is open"),
        .selected = document_.selected() == RecipeDocument::kSource});
-  
 }
 
 void StepList::followSelection() {

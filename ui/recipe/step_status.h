@@ -21,6 +21,7 @@ struct StepStatus {
   std::vector<std::string> notes{};
   /// From its summary, such as {"threshold", 108}.
   std::vector<std::pair<std::string, double>> values{};
+  bool has_table = false;
   /// What it last took to compute.
   std::optional<double> seconds{};
   /// From 0 to 1, while it runs. Its row shows this only once it has lasted a moment.

@@ -142,9 +142,11 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
 QRect FlatStyle::subControlRect(ComplexControl control, const QStyleOptionComplex* option, SubControl part,
                                 const QWidget* widget) const {
   const auto* bar = qstyleoption_cast<const QStyleOptionSlider*>(option);
-  if (control != CC_ScrollBar || bar == nullptr) return QProxyStyle::subControlRect(control, option, part, widget);
+  if (control != CC_ScrollBar || bar == nullptr)
+    return QProxyStyle::subControlRect(control, option, part, widget);
   // The arrow buttons are pushed out at both ends.
-  const QPoint button = bar->orientation == Qt::Horizontal ? QPoint(kScrollBarWidth, 0) : QPoint(0, kScrollBarWidth);
+  const QPoint button =
+      bar->orientation == Qt::Horizontal ? QPoint(kScrollBarWidth, 0) : QPoint(0, kScrollBarWidth);
   QStyleOptionSlider longer = *bar;
   longer.rect.setBottomRight(longer.rect.bottomRight() + 2 * button);
   return QProxyStyle::subControlRect(control, &longer, part, widget).translated(-button);

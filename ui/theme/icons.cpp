@@ -93,7 +93,8 @@ void drawIcon(QPainter& painter, Icon which, const QColor& ink) {
       [[fallthrough]];
     case Icon::Undo:
       painter.drawArc(QRectF(6, 5.5, 8, 8), 90 * 16, -180 * 16);
-      return drawLines(painter, {{{5.5, 2.5}, {2.5, 5.5}, {5.5, 8.5}}, {{2.5, 5.5}, {10, 5.5}}, {{7, 13.5}, {10, 13.5}}});
+      return drawLines(
+          painter, {{{5.5, 2.5}, {2.5, 5.5}, {5.5, 8.5}}, {{2.5, 5.5}, {10, 5.5}}, {{7, 13.5}, {10, 13.5}}});
     case Icon::Folded:
       return drawLines(painter, {{{6, 4}, {10, 8}, {6, 12}}});
     case Icon::Unfolded:

@@ -15,7 +15,15 @@ enum class Icon : std::uint8_t {
   ZoomOut,
   Play,
   Pause,
-  Close, Plus, Dots, Undo, Redo, Folded, Unfolded, Info, Table,
+  Close,
+  Plus,
+  Dots,
+  Undo,
+  Redo,
+  Folded,
+  Unfolded,
+  Info,
+  Table,
   Warning,
   Failure
 };

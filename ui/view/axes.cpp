@@ -52,7 +52,7 @@ std::optional<Stride> Axes::strideFor(StepKey key) const {
 
 std::string channelName(const StackInfo& info, Index c) {
   std::string name = info.channel(c).name;
-  return name.empty() ? concat("Channel ", c + 1) : name;
+  return name.empty() ? concat("Channel ", c) : name;
 }
 
 }  // namespace lamina::ui

@@ -6,8 +6,8 @@
 
 #include <QWheelEvent>
 
-#include "ui/theme/theme.h"
 #include "ui/text.h"
+#include "ui/theme/theme.h"
 
 namespace lamina::ui {
 namespace {
@@ -46,7 +46,7 @@ QToolButton* flatButton(const QString& name, theme::Icon icon, const QString& ti
   QToolButton* button = quietButton(name, tip, parent);
   button->setAutoRaise(true);
   button->setIcon(theme::icon(icon));
-  
+
   return button;
 }
 

@@ -9,7 +9,7 @@
 // Small controls. A click does not give a button the keyboard, so the keys stay with the image.
 namespace lamina::ui {
 
-/// A button with no frame. `name` is its object name. 
+/// A button with no frame. `name` is its object name.
 QToolButton* flatButton(const QString& name, theme::Icon icon, const QString& tip, QWidget* parent = nullptr);
 
 /// One that shows the icon of `action`, and triggers it.

@@ -13,4 +13,11 @@ void clearRecentFiles();
 /// Where a file dialog should start.
 QString recentFolder();
 
+bool prefersCompression();
+void setPrefersCompression(bool compress);
+
+/// The recipe that the last window was closed with, as JSON. Empty if there has been none.
+QString lastRecipe();
+void setLastRecipe(const QString& json);
+
 }  // namespace lamina::ui

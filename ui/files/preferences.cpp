@@ -1,4 +1,4 @@
-#include "ui/files/recent_files.h"
+#include "ui/files/preferences.h"
 
 #include <QFileInfo>
 #include <QSettings>
@@ -7,6 +7,8 @@ namespace lamina::ui {
 namespace {
 
 constexpr const char* kRecentKey = "files/recent";
+constexpr const char* kCompressKey = "files/compress";
+constexpr const char* kLastRecipeKey = "recipe/last";
 constexpr qsizetype kMostRecent = 10;
 
 }  // namespace
@@ -34,6 +36,22 @@ void clearRecentFiles() {
 QString recentFolder() {
   const QList<QStringList> entries = recentFiles();
   return entries.isEmpty() ? QString() : QFileInfo(entries.front().front()).path();
+}
+
+bool prefersCompression() {
+  return QSettings().value(kCompressKey).toBool();
+}
+
+void setPrefersCompression(bool compress) {
+  QSettings().setValue(kCompressKey, compress);
+}
+
+QString lastRecipe() {
+  return QSettings().value(kLastRecipeKey).toString();
+}
+
+void setLastRecipe(const QString& json) {
+  QSettings().setValue(kLastRecipeKey, json);
 }
 
 }  // namespace lamina::ui

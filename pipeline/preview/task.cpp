@@ -1,0 +1,45 @@
+#include "pipeline/preview/task.h"
+
+#include "pipeline/export.h"
+#include "pipeline/recipe_file.h"
+#include "pipeline/table_file.h"
+
+namespace lamina::preview {
+namespace {
+
+Table tableOfNode(Evaluator& evaluator, const Node& node, const Job& job) {
+  const SummaryScope scope = node.plan ? node.plan->summaryScope() : SummaryScope::None;
+  const Index times =
+      scope == SummaryScope::Volume || scope == SummaryScope::TimePoint ? node.info.shape.t : 1;
+  const bool each_channel = scope == SummaryScope::Volume || scope == SummaryScope::Channel;
+  Table table;
+  for (Index t = 0; t < times; ++t) {
+    const Job part{job.stop, [&](std::string_view what, double fraction) {
+                     job.report(what, (static_cast<double>(t) + fraction) / static_cast<double>(times));
+                   }};
+    for (Index c = 0; c < node.info.shape.c; ++c) {
+      if (!node.appliesTo(c)) continue;
+      if (const auto summary = evaluator.summary(node, t, c, part))
+        appendRows(table, summary->table, t, each_channel ? c : 0);
+      if (!each_channel) break;
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+std::shared_ptr<const Table> carryOut(const Task& task, Evaluator& evaluator, const Job& job) {
+  const Request& request = *task.request;
+  Recipe recipe = request.recipe;
+  recipe.steps.resize(request.step ? *request.step + 1 : 0);
+  const NodePtr node = bindRecipe(recipe, sourceNode(*request.dataset, request.series)).result();
+  if (task.kind == Task::Kind::Tabulate) return std::make_shared<Table>(tableOfNode(evaluator, *node, job));
+
+  io::SaveOptions options = task.options;
+  if (!recipe.steps.empty()) options.recipe = recipeToJson(recipe);
+  exportStack(evaluator, *node, task.path, options, job);
+  return nullptr;
+}
+
+}  // namespace lamina::preview
