@@ -88,7 +88,6 @@ Block SlabPool::allocate(const BlockShape& shape) {
 std::shared_ptr<Slab> SlabPool::lease(Index row_bytes, Index rows) {
   const Shelf::Layout layout{row_bytes, rows};
   const Index bytes = backend_.pitchFor(row_bytes) * rows;
-  const auto makeRoom = [this] { return shelf_->freeOne() || (reclaim_ && reclaim_()); };
 
   std::unique_ptr<Slab> slab;
   while (!(slab = shelf_->take(layout))) {
@@ -111,6 +110,14 @@ std::shared_ptr<Slab> SlabPool::lease(Index row_bytes, Index rows) {
             std::unique_ptr<Slab> owned(returned);
             if (const std::shared_ptr<Shelf> open = shelf.lock()) open->giveBack(layout, std::move(owned));
           }};
+}
+
+bool SlabPool::makeRoom() {
+  // A few idle slabs are the next piece's scratch, and a reclaimed one often has the layout that is wanted.
+  // So steady work allocates nothing.
+  const MemoryUse now = use();
+  const bool many_idle = now.allocated_bytes - now.leased_bytes > now.budget_bytes / 4;
+  return (!many_idle && reclaim_ && reclaim_()) || shelf_->freeOne();
 }
 
 void SlabPool::trim() {

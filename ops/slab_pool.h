@@ -38,6 +38,8 @@ class SlabPool {
  private:
   struct Shelf;
   std::shared_ptr<Slab> lease(Index row_bytes, Index rows);
+  /// Reclaims or frees one slab, and says whether there was any.
+  bool makeRoom();
 
   Backend& backend_;
   std::function<bool()> reclaim_;

@@ -30,17 +30,6 @@ MemoryUse Evaluator::memory() const {
   return holdings_->pool.use();
 }
 
-void Evaluator::checkBudget(const Graph& graph) const {
-  Demand demand(holdings_->pool);
-  const NodePtr result = graph.result();
-  Index needed = 0;
-  for (Index c = 0; c < result->info.shape.c; ++c) {
-    needed = std::max(needed, demand.leastToScan(*result, result->info.shape.volume(0, c)));
-  }
-  for (const BoundStep& step : graph.steps) needed = std::max(needed, demand.leastToSummarize(*step.result));
-  if (needed > memory().budget_bytes) throw budgetTooSmall(needed);
-}
-
 Block Evaluator::fetch(const Node& node, const Box& box, const Job& job) {
   checkInside(node, box);
   Request request(*holdings_);

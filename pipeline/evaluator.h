@@ -34,10 +34,6 @@ class Evaluator {
   Backend& backend() const;
   MemoryUse memory() const;
 
-  /// Throws OutOfMemory, naming a budget that would do, unless all of the graph's result and the summaries of
-  /// all its steps can be computed. It computes nothing.
-  void checkBudget(const Graph& graph) const;
-
   /// The finished voxels of `box`. The block has just those slices, and may have more rows and columns.
   Block fetch(const Node& node, const Box& box, const Job& job = {});
   /// Shows `visit` the blocks of `box` in order of z, as many slices at a time as the budget allows.

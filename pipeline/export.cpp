@@ -1,6 +1,55 @@
 #include "pipeline/export.h"
 
+#include "pipeline/request.h"
+
 namespace lamina {
+namespace {
+
+Index leastForAll(Backend& backend, const Graph& graph) {
+  const SlabPool pool(backend, 0);
+  Demand demand(pool);
+  const NodePtr result = graph.result();
+  Index bytes = 0;
+  for (Index c = 0; c < result->info.shape.c; ++c) {
+    bytes = std::max(bytes, demand.leastToScan(*result, result->info.shape.volume(0, c)));
+  }
+  for (const BoundStep& step : graph.steps) bytes = std::max(bytes, demand.leastToSummarize(*step.result));
+  return bytes;
+}
+
+/// As in a reslice, where each slice of the result draws on all of the input's.
+bool revisitsAllSlices(const Node& node) {
+  const Shape& shape = node.info.shape;
+  const Box middle = shape.volume(0, 0).slice(shape.z / 2);
+  if (shape.z == 1 || node.plan->borrow(middle)) return false;
+  const auto spans_depth = [&](const InputBox& part) {
+    return part.input == 0 && part.box.z.size() == node.inputs[0]->info.shape.z;
+  };
+  const Needs needs = node.plan->needs(middle);
+  return std::ranges::any_of(needs.inputs, spans_depth) || std::ranges::any_of(needs.scanned, spans_depth);
+}
+
+/// Whether each slice is needed only for a while. A second image may be one picture, such as a dark frame.
+bool isOnePass(const Node& node) {
+  if (!node.plan) return true;
+  const auto is_picture = [](const NodePtr& input) {
+    return input->source && input->info.shape.planes() == 1;
+  };
+  return node.plan->summaryScope() == SummaryScope::None && !revisitsAllSlices(node) &&
+         std::all_of(node.inputs.begin() + 1, node.inputs.end(), is_picture) && isOnePass(*node.inputs[0]);
+}
+
+}  // namespace
+
+Index budgetForExport(Backend& backend, const Graph& graph, std::optional<Index> wanted_bytes) {
+  const Index least = leastForAll(backend, graph);
+  const Index budget = wanted_bytes ? *wanted_bytes : backend.defaultBudgetBytes();
+  if (least > budget) throw budgetTooSmall(least);
+  if (wanted_bytes || !isOnePass(*graph.result())) return budget;
+  // Fresh memory costs more time than most kernels, so what is not needed again had better be overwritten.
+  constexpr Index kBytesPerPieceVoxel = 16;
+  return std::min(budget, 4 * least + kBytesPerPieceVoxel * backend.pieceVoxels());
+}
 
 void exportStack(Evaluator& evaluator, const Node& node, const std::filesystem::path& path,
                  const io::SaveOptions& options, const Job& job) {

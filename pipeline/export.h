@@ -7,6 +7,10 @@
 
 namespace lamina {
 
+/// The budget with which to compute all of a graph's result and summaries once: `wanted_bytes`, or else as
+/// much of the back end's default as is of use. Throws OutOfMemory, naming a budget that would do.
+Index budgetForExport(Backend& backend, const Graph& graph, std::optional<Index> wanted_bytes);
+
 /// Computes all of `node` and saves it, as io::save does. Progress covers the whole stack.
 void exportStack(Evaluator& evaluator, const Node& node, const std::filesystem::path& path,
                  const io::SaveOptions& options, const Job& job = {});

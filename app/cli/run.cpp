@@ -90,8 +90,8 @@ class Computation {
   /// Returns what there is to print.
   std::string runOn(std::shared_ptr<Backend> backend) {
     const auto start = std::chrono::steady_clock::now();
-    Evaluator evaluator(std::move(backend), options_.work.memory_bytes);
-    evaluator.checkBudget(graph_);
+    const Index budget_bytes = budgetForExport(*backend, graph_, options_.work.memory_bytes);
+    Evaluator evaluator(std::move(backend), budget_bytes);
     const BoundStep* tabling = options_.table.empty() ? nullptr : &lastStepWithTable(evaluator, graph_, job_);
 
     // The image goes first, so that a volume's summary and its voxels come from one reading of the file.

@@ -51,16 +51,22 @@ TEST_P(Pool, TheBudgetIsExactAndARefusalKeepsNothing) {
   EXPECT_EQ(small.use().peak_bytes, bytesOf(4));
 }
 
-TEST_P(Pool, LeasesAreReclaimedOnlyAsFarAsNeeded) {
+TEST_P(Pool, AReclaimedSlabIsReusedAndAtMostAQuarterIsLeftIdle) {
   std::vector<Block> cache;
-  SlabPool small(backend(), bytesOf(4), [&cache] {
+  SlabPool small(backend(), bytesOf(16), [&cache] {
     if (cache.empty()) return false;
     cache.pop_back();
     return true;
   });
-  for (int i = 0; i < 4; ++i) cache.push_back(small.allocate(slices(1)));
+  while (cache.size() < 16) cache.push_back(small.allocate(slices(1)));
+  const std::vector<std::byte*> last = cache.back().slices;
+  const Block same = small.allocate(slices(1));
+  EXPECT_EQ(same.slices, last);
+  EXPECT_EQ(cache.size(), 15);
+
   const Block taller = small.allocate(slices(1, 8));
-  EXPECT_EQ(cache.size(), 2);
+  EXPECT_EQ(small.use().allocated_bytes, bytesOf(16));
+  EXPECT_GE(small.use().leased_bytes, bytesOf(12));
 }
 
 TEST_P(Pool, ABlockIsNeverMisaligned) {

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "core/text.h"
+#include "pipeline/export.h"
 #include "tests/pipeline/graphs.h"
 #include "tests/pipeline/watched_backend.h"
 #include "tests/support/backend_test.h"
@@ -140,11 +141,33 @@ TEST_P(Evaluation, AStepThatPassesItsSlicesOnMaySummariseTwoInputsAtOnce) {
 TEST_P(Evaluation, TheNamedBudgetCoversEveryChannelAndSummary) {
   const Graph graph = graphOf(source_, "gaussian | threshold | median from=source channels=1");
   const Index least = leastBudget(sharedBackend(), graph);
-  EXPECT_THROW(Evaluator(sharedBackend(), least - 1024).checkBudget(graph), OutOfMemory);
+  EXPECT_THROW(budgetForExport(backend(), graph, least - 1024), OutOfMemory);
   Evaluator evaluator(sharedBackend(), least);
   for (const Index c : {0, 1}) {
     EXPECT_NO_THROW(readBox(evaluator, *graph.result(), source_->info().shape.volume(0, c)));
     EXPECT_NE(evaluator.summary(*graph.steps[1].result, 0, c), nullptr);
+  }
+}
+
+TEST_P(Evaluation, AnExportInOnePassReusesItsMemoryAndRecomputesNothing) {
+  const auto source = spottedStack({1, 1, 400, 4, 64});
+  const Graph graph = graphOf(source, "gaussian sigma=0.5 | math with=file:dark");
+  const auto watched = std::make_shared<WatchedBackend>(sharedBackend());
+  watched->piece_voxels = 4 * 4 * 64;
+  Evaluator evaluator(watched, budgetForExport(*watched, graph, std::nullopt));
+  const Box volume = lastVolume(*graph.result());
+  Index allocations = 0;
+  watched->before = [&](WatchedBackend::Call call) {
+    allocations += call == WatchedBackend::Call::Allocate ? 1 : 0;
+  };
+  readBox(evaluator, *graph.result(), volume);
+  EXPECT_EQ(source->reads(), volume.z.size());
+  EXPECT_LT(watched->peakBytes(), pool().bytesFor({volume, SampleType::UInt16}) / 4);
+  EXPECT_LT(allocations, volume.z.size() / 4);
+
+  for (const char* steps :
+       {"threshold | median", "project | math from=source with=source", "gaussian sigma=99"}) {
+    EXPECT_GT(budgetForExport(*watched, graphOf(source, steps), std::nullopt), Index{16} << 20) << steps;
   }
 }
 

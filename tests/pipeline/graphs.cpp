@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "pipeline/export.h"
 #include "tests/pipeline/examples.h"
 #include "tests/support/backend_test.h"
 #include "tests/support/refusal.h"
@@ -83,7 +84,7 @@ Box lastVolume(const Node& node) {
 }
 
 Index leastBudget(const std::shared_ptr<Backend>& backend, const Graph& graph) {
-  return amountNamedIn(refusalOf<OutOfMemory>([&] { Evaluator(backend, 1).checkBudget(graph); }));
+  return amountNamedIn(refusalOf<OutOfMemory>([&] { budgetForExport(*backend, graph, 1); }));
 }
 
 Index amountNamedIn(std::string_view message) {

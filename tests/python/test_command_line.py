@@ -49,6 +49,7 @@ def test_the_manual_has_every_option_of_the_help(cli, command):
         ("info in.tif --axes Q", "Q"),
         ("run in.tif -o", "--output"),
         ("run in.tif -o a.tif -o b.tif", "--output"),
+        ("run in.tif --compress", "--output"),
         ("run in.tif -o out.doc", "out.doc"),
         ("run in.tif --step gaussian sigma=2", "quotes"),
         ("run in.tif --device gpu", "auto, cpu, cuda"),
@@ -119,6 +120,14 @@ def test_run_without_steps_converts_in_silence(cli, device):
     done = cli("run", "in.tif", "-o", "out.tif", "--device", device)
     assert (done.stdout, done.stderr) == ("", "")
     assert_agree(read_stack(cli.folder / "out.tif"), STACK)
+
+
+def test_compress_loses_nothing(cli):
+    stack = STACK.repeat(20, axis=3).repeat(20, axis=4)
+    write_stack(cli.folder / "in.tif", stack)
+    cli("run", "in.tif", "-o", "out.tif", "--compress")
+    assert_agree(read_stack(cli.folder / "out.tif"), stack)
+    assert (cli.folder / "out.tif").stat().st_size < stack.nbytes / 2
 
 
 def test_converting_leaves_the_gpu_alone(cli):

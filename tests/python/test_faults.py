@@ -62,6 +62,27 @@ def test_axes_longer_than_a_launch_grid(cli, device, shape):
     assert_agree(read_stack(cli.folder / "out.tif"), 255 - median((1, 1, 1))(stack, stack.dtype))
 
 
+def test_a_voxel_beyond_two_to_the_31st(cli, device):
+    with (cli.folder / "sparse.raw").open("wb") as file:
+        file.seek(1024 * 1024 * 2049 - 1)
+        file.write(b"\x07")
+    reading = ["sparse.raw", "--raw", "1024x1024x2049,uint8"]
+    cli("run", *reading, "-o", "out.tif", "--device", device, "--step", "project method=max")
+    top = read_stack(cli.folder / "out.tif")
+    assert (top.sum(), top.flat[-1]) == (7, 7)
+
+
+def test_256_kilobytes_give_the_same_result_or_name_what_would(cli, device):
+    write_stack(cli.folder / "in.tif", noise((64, 64, 64), "float32"))
+    run = ["run", "in.tif", "--device", device, "--step", "gaussian sigma=2"]
+    cli(*run, "-o", "large.tif")
+    amount = (
+        cli.refusal(*run, "-o", "small.tif", "--memory", "256K", status=1).split("--memory ")[1].split()[0]
+    )
+    cli(*run, "-o", "small.tif", "--memory", amount)
+    assert (cli.folder / "small.tif").read_bytes() == (cli.folder / "large.tif").read_bytes()
+
+
 def test_calibration_passes_through_a_filter(cli, device):
     cli.process(noise((5, 10, 10)), "gaussian", device=device, spacing_um=(0.3, 0.1, 0.1))
     info = cli.json("info", "out.tif")

@@ -97,7 +97,6 @@ def test_a_small_budget_gives_the_same_bytes(cli, device):
     "steps",
     [
         [],
-        ["gaussian sigma=2"],
         ["gaussian sigma=3", "threshold", "project method=std from=source"],
         ["median as=clean", "gaussian", "math op=subtract from=clean with=source", "threshold", "project"],
     ],

@@ -80,7 +80,8 @@ def test_a_saved_recipe_has_the_defaults_and_gives_the_same_file(cli):
 def test_a_saved_stack_serves_as_its_recipe(cli, name):
     write_stack(cli.folder / "in.tif", STACK)
     cli("run", "in.tif", "-o", name, "--step", "math op=add value=3 as=größer")
-    cli("run", "in.tif", "-o", "second.tif", "--recipe", name, "--step", "math op=add with=größer")
+    cli("run", name, "-o", "converted.tif")
+    cli("run", "in.tif", "-o", "second.tif", "--recipe", "converted.tif", "--step", "math op=add with=größer")
     assert_agree(read_stack(cli.folder / "second.tif"), 2 * (STACK + 3))
     assert "holds no recipe" in cli.refusal("run", "in.tif", "--recipe", "in.tif", status=2)
 
