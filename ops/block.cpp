@@ -21,6 +21,16 @@ Block Block::withY(Range y) const {
   return part;
 }
 
+Block Block::withX(Range x) const {
+  if (!box.x.contains(x) || x.begin % kColumnAlignment != 0) {
+    throw std::logic_error("A block was asked for columns that it does not hold, or that are not aligned");
+  }
+  Block part = *this;
+  part.box.x = x;
+  for (std::byte*& slice : part.slices) slice += (x.begin - box.x.begin) * sampleBytes(type);
+  return part;
+}
+
 void Block::append(const Block& next) {
   if (slices.empty()) {
     *this = next;

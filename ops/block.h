@@ -46,6 +46,8 @@ struct Block {
   Block withZ(Range z) const;
   /// Some of the rows, likewise.
   Block withY(Range y) const;
+  /// Some of the columns, likewise. They begin at an aligned one.
+  Block withX(Range x) const;
   /// Adds the slices of `next`, which has the same rows, columns and pitch.
   void append(const Block& next);
 

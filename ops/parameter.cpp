@@ -24,13 +24,22 @@ bool within(const Interval& limits, double value) {
   return limits.low <= value && value <= limits.high;
 }
 
+std::optional<double> lengthIn(Unit unit, std::string_view text) {
+  const std::size_t digits = text.find_last_of("0123456789.") + 1;
+  const std::optional<double> number = parseNumber(trim(text.substr(0, digits)));
+  const std::optional<Unit> typed = digits == text.size() ? unit : parseUnit(trim(text.substr(digits)));
+  if (!number || !typed) return std::nullopt;
+  return parseNumber(formatNumber(convertLength(*number, *typed, unit), 12));
+}
+
 double numberValue(const Parameter& parameter, std::string_view text) {
   const bool whole = parameter.type == ParameterType::Integer;
-  const std::optional<double> number = parseNumber(text);
+  const std::optional<double> number = parameter.unit ? lengthIn(*parameter.unit, text) : parseNumber(text);
   if (!number || !within(parameter.limits, *number) || (whole && *number != std::floor(*number))) {
     const bool comma = !whole && text.find(',') != std::string_view::npos;
     refuseValue(parameter, text,
                 concat("Give a ", whole ? "whole " : "", "number", describeLimits(parameter.limits),
+                       parameter.unit ? concat(" ", nameOf(*parameter.unit)) : "",
                        comma ? ", with a point as the decimal mark." : "."));
   }
   return *number;

@@ -48,6 +48,8 @@ struct Parameter {
   Interval limits{-std::numeric_limits<double>::max(), std::numeric_limits<double>::max()};
   /// What a slider covers, in pixels for a size. Typing can go beyond it.
   std::optional<Interval> slider{};
+  /// A number is a length in this unit, unless it is typed with another, as in "0.5um".
+  std::optional<Unit> unit{};
   /// The value is a grey level, so its slider covers the values of the step's input.
   bool grey_level = false;
   std::vector<std::string> choices{};

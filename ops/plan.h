@@ -35,6 +35,9 @@ class Workspace {
   virtual void run(const Kernel& kernel, const std::vector<Block>& inputs,
                    const std::vector<Block>& outputs) = 0;
   virtual Block scratch(const BlockShape& shape) = 0;
+  /// As Backend's, for what little a plan works out on the host.
+  virtual void upload(const Block& block, const PlaneVisitor& fill) = 0;
+  virtual void download(const Block& block, const PlaneVisitor& read) = 0;
   /// Shows `visit` a box of an input, in order of z, as many slices at a time as the budget allows.
   virtual void scan(const InputBox& source, const std::function<void(const Block&)>& visit) = 0;
   /// The histogram of a box of an input, with 256 bins where it is not per value. It is cached with that
@@ -42,6 +45,9 @@ class Workspace {
   virtual Histogram histogram(const InputBox& source) = 0;
   /// Within compute(), the summary that covers the output.
   virtual const Summary& summary() const = 0;
+  /// For a summary or a grain that takes long: waits for the kernels so far, and tells the user how much of
+  /// it is done (0 to 1). Throws Cancelled if the job was stopped.
+  virtual void report(double fraction) = 0;
 };
 
 /// The voxels that one summary covers.
@@ -88,6 +94,12 @@ class Plan {
   /// Where slice `z` of a volume is an input's slice unchanged: that slice, as a box. It is then shared, not
   /// computed. The answer is nothing for all of a volume's slices, or for none.
   virtual std::optional<InputBox> borrow(const Box& /*slice*/) const { return std::nullopt; }
+
+  /// For a global step, which cannot make a part of its result alone: the slices that come with slice `z`,
+  /// such as all of the volume, are its grain. needs() and compute() then get one grain at a time, with all
+  /// rows and columns, and all of it is cached. Grains do not overlap, and either every slice has one or none
+  /// has.
+  virtual std::optional<Range> grainOf(Index /*z*/) const { return std::nullopt; }
 
   virtual SummaryScope summaryScope() const { return SummaryScope::None; }
   /// `t` and `c` are 0 where the scope spans them. The evaluator caches the result.

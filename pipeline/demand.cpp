@@ -11,7 +11,9 @@ Box alignColumns(const Node& node, Box box) {
 }
 
 Index Demand::toHold(const Node& node, const Box& box) const {
-  return pool_.bytesFor({alignColumns(node, box), node.info.type});
+  // A part of a grain keeps its whole slices.
+  const std::optional<Box> grain = node.grainOf(box);
+  return pool_.bytesFor({grain ? grain->withZ(box.z) : alignColumns(node, box), node.info.type});
 }
 
 Index Demand::heldFor(const Node& node, const Needs& needs) const {
@@ -26,7 +28,9 @@ Index Demand::toCompute(const Node& node, const Box& box) {
   if (const std::optional<InputBox> lender = node.borrow(box.slice(box.z.begin))) {
     return leastToCompute(*node.inputs[lender->input], lender->box);
   }
-  const Needs needs = node.plan->needs(alignColumns(node, box));
+  const std::optional<Box> grain = node.grainOf(box);
+  Needs needs = node.plan->needs(grain.value_or(alignColumns(node, box)));
+  if (grain) needs.scratch.push_back({*grain, node.info.type});
   Index upstream = leastToScanTogether(node, needs.scanned);
   for (const InputBox& input : needs.inputs) {
     upstream = std::max(upstream, leastToCompute(*node.inputs[input.input], input.box));

@@ -55,12 +55,21 @@ void exportStack(Evaluator& evaluator, const Node& node, const std::filesystem::
                  const io::SaveOptions& options, const Job& job) {
   const Shape& shape = node.info.shape;
   Index planes_done = 0;
+  double furthest = 0;
+  const auto reach = [&](double planes) {
+    furthest = std::max(furthest, planes / static_cast<double>(shape.planes()));
+    job.report("save", furthest);
+  };
   const io::VolumeFeed feed = [&](Index t, Index c, const PlaneVisitor& write) {
     const auto visit = [&](Index z, const PlaneView& plane) {
       write(z, plane);
-      job.report("save", static_cast<double>(++planes_done) / static_cast<double>(shape.planes()));
+      reach(static_cast<double>(++planes_done));
     };
-    evaluator.read(node, shape.volume(t, c), visit, job.silent());
+    // A global step does its work before there is a plane to write.
+    const auto within_volume = [&, before = planes_done](std::string_view, double fraction) {
+      reach(before + fraction * shape.z);
+    };
+    evaluator.read(node, shape.volume(t, c), visit, {job.stop, within_volume});
   };
   job.report("save", 0);
   io::save(path, node.info, feed, options);

@@ -149,6 +149,12 @@ std::optional<InputBox> Node::borrow(const Box& slice) const {
   return plan ? plan->borrow(slice) : std::nullopt;
 }
 
+std::optional<Box> Node::grainOf(const Box& slice) const {
+  const std::optional<Range> z = plan && appliesTo(slice.c) ? plan->grainOf(slice.z.begin) : std::nullopt;
+  if (!z) return std::nullopt;
+  return info.shape.volume(slice.t, slice.c).withZ(*z);
+}
+
 NodePtr Graph::result() const {
   for (const BoundStep& step : steps) {
     if (step.failure) std::rethrow_exception(step.failure);

@@ -31,6 +31,8 @@ struct Node {
   bool appliesTo(Index channel) const;
   /// Where a slice is an input's slice unchanged: see Plan::borrow.
   std::optional<InputBox> borrow(const Box& slice) const;
+  /// Where a slice is computed only along with others: all of those, as a box. See Plan::grainOf.
+  std::optional<Box> grainOf(const Box& slice) const;
 };
 using NodePtr = std::shared_ptr<const Node>;
 

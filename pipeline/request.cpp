@@ -30,8 +30,9 @@ OutOfMemory budgetTooSmall(Index needed_bytes) {
 
 class Request::StepWorkspace : public Workspace {
  public:
-  StepWorkspace(Request& request, const Node& node, Scope scope, const Summary* summary = nullptr)
-      : request_(request), node_(node), scope_(std::move(scope)), summary_(summary) {
+  StepWorkspace(Request& request, const Node& node, Scope scope, Range slices,
+                const Summary* summary = nullptr)
+      : request_(request), node_(node), scope_(std::move(scope)), slices_(slices), summary_(summary) {
     scope_.title = node.title;
   }
 
@@ -41,6 +42,12 @@ class Request::StepWorkspace : public Workspace {
     request_.holdings_.backend->run(kernel, {inputs, outputs, request_.holdings_.pool, scope_.job});
   }
   Block scratch(const BlockShape& shape) override { return request_.holdings_.pool.allocate(shape); }
+  void upload(const Block& block, const PlaneVisitor& fill) override {
+    request_.holdings_.backend->upload(block, fill);
+  }
+  void download(const Block& block, const PlaneVisitor& read) override {
+    request_.holdings_.backend->download(block, read);
+  }
   void scan(const InputBox& source, const BlockVisitor& visit) override {
     const Node& input = *node_.inputs.at(source.input);
     const Scope outer = scope_;
@@ -55,16 +62,23 @@ class Request::StepWorkspace : public Workspace {
     return request_.histogram(*node_.inputs.at(source.input), source.box, 256, scope_);
   }
   const Summary& summary() const override { return *summary_; }
+  void report(double fraction) override {
+    request_.holdings_.backend->finish();
+    request_.job_.report(node_.title, (slices_.begin + fraction * slices_.size()) / node_.info.shape.z);
+  }
 
  private:
   Request& request_;
   const Node& node_;
   Scope scope_;
+  /// The share of the volume that this work is.
+  Range slices_;
   const Summary* summary_;
 };
 
 Request::Scope Request::admit(const Node& node, Index c, const std::function<Index(Demand&, Index)>& least,
                               const Job& job) {
+  job_ = job;
   const Index budget = holdings_.pool.use().budget_bytes;
   Index needed = least(demand_, c);
   if (needed > budget) {
@@ -114,6 +128,7 @@ void Request::becomeFrugal() {
 
 Block Request::fetchExactly(const Node& node, const Box& box, const Scope& scope) {
   if (node.borrow(box.slice(box.z.begin))) return borrow(node, box, scope);
+  if (node.grainOf(box)) return fetchFromGrains(node, box, scope);
 
   const SheafKey key(node, box);
   Block result;
@@ -155,6 +170,24 @@ Block Request::borrow(const Node& node, const Box& box, const Scope& scope) {
   return result;
 }
 
+Block Request::fetchFromGrains(const Node& node, const Box& box, const Scope& scope) {
+  SliceCache& cache = holdings_.slices;
+  Block result;
+  for (Index z = box.z.begin; z < box.z.end; z = result.box.z.end) {
+    const Box grain = node.grainOf(box.slice(z)).value();
+    const SheafKey key(node, grain);
+    const Range wanted = grain.z.within(box.z);
+    if (!cache.holds(key, wanted)) {
+      cache.forget(key, grain.z);
+      cache.add(key, computePiece(node, grain, scope));
+    }
+    // All of the grain counts as used, since any slice that is evicted costs as much as the whole.
+    cache.take(key, grain.z);
+    for (const SliceCache::Stretch& stretch : cache.take(key, wanted)) result.append(stretch.block.value());
+  }
+  return result.withY(box.y).withX(box.x);
+}
+
 Block Request::computePiece(const Node& node, const Box& box, const Scope& scope) {
   Block output;
   if (node.source) {
@@ -177,7 +210,7 @@ Block Request::computePiece(const Node& node, const Box& box, const Scope& scope
     inputs.push_back(fetch(*node.inputs[input.input], input.box, inner));
 
   output = holdings_.pool.allocate({box, node.info.type});
-  StepWorkspace work(*this, node, inner, found.get());
+  StepWorkspace work(*this, node, inner, box.z, found.get());
   charge(node, [&] { node.plan->compute(work, inputs, output); }).slices += box.z.size();
   return output;
 }
@@ -222,7 +255,7 @@ std::shared_ptr<const Summary> Request::summary(const Node& node, Index t, Index
   if (const auto* known = holdings_.summaries.find(key)) return *known;
 
   const Index scratch_bytes = demand_.heldFor(node, {.scratch = node.plan->summaryScratch()});
-  StepWorkspace work(*this, node, {scope.room_bytes - scratch_bytes, scope.job});
+  StepWorkspace work(*this, node, {scope.room_bytes - scratch_bytes, scope.job}, {0, node.info.shape.z});
   std::shared_ptr<const Summary> made;
   charge(node, [&] { made = std::make_shared<const Summary>(node.plan->summarize(work, t, c)); }).summaries +=
       1;

@@ -65,6 +65,7 @@ class Request {
 
   Block fetchExactly(const Node& node, const Box& box, const Scope& scope);
   Block borrow(const Node& node, const Box& box, const Scope& scope);
+  Block fetchFromGrains(const Node& node, const Box& box, const Scope& scope);
   Block computePiece(const Node& node, const Box& box, const Scope& scope);
   /// Drops the cache, and works one slice at a time from here on. Memory can run out within the budget:
   /// cached slices may lie in larger slabs than the request counted on, and other programs share the device.
@@ -78,6 +79,8 @@ class Request {
 
   Holdings& holdings_;
   Demand demand_;
+  /// As it was admitted. A plan reports to this, however deep in loops it runs.
+  Job job_;
   double charged_seconds_ = 0;
   bool frugal_ = false;
 };

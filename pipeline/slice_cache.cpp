@@ -53,6 +53,12 @@ void SliceCache::forget(const NodeKey& node) {
   entries_.remove_if([&](const Entry& entry) { return entry.address.first.node == node; });
 }
 
+void SliceCache::forget(const SheafKey& key, Range z) {
+  const auto end = index_.lower_bound({key, z.end});
+  for (auto at = index_.lower_bound({key, z.begin}); at != end; at = index_.erase(at))
+    entries_.erase(at->second);
+}
+
 void SliceCache::clear() {
   index_.clear();
   entries_.clear();

@@ -37,6 +37,8 @@ class SliceCache {
   /// Drops one slab that nothing else has leased, if there is one.
   bool evict();
   void forget(const NodeKey& node);
+  /// Drops the slabs that end within `z`.
+  void forget(const SheafKey& key, Range z);
   void clear();
 
  private:

@@ -39,6 +39,14 @@ TEST(Parameter, EachValueHasOneSpelling) {
   }
 }
 
+TEST(Parameter, ANumberWithAUnitMayBeTypedInAnother) {
+  const Parameter wavelength{.name = "key", .limits = {100, 2000}, .unit = Unit::Nanometre};
+  for (const char* typed : {"520", "520nm", "5.2e2 nm", "0.52um"})
+    EXPECT_EQ(formatValue(wavelength, parseValue(wavelength, typed)), "520") << typed;
+  for (const char* typed : {"0.52", "520um", "520kg", "nm", ""})
+    EXPECT_THAT(refusalOf([&] { parseValue(wavelength, typed); }), HasSubstr("100 to 2000 nm")) << typed;
+}
+
 TEST(Parameter, ARefusalNamesTheKeyAndWhatIsAllowed) {
   const std::vector<std::tuple<ParameterType, std::string, std::string>> cases = {
       {Number, "11", "from 0 to 10"},
