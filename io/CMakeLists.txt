@@ -10,6 +10,7 @@ add_library(lamina_io_base STATIC
   notes.cpp
   opening.cpp
   planes.cpp
+  properties.cpp
   raw_format.cpp
   raw_source.cpp
   stored_source.cpp
@@ -39,6 +40,10 @@ function(lamina_module name)
 endfunction()
 
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBDEFLATE REQUIRED IMPORTED_TARGET libdeflate)
 
 # One folder for each format, which adds its sources and libraries to lamina_io.
 add_subdirectory(arrays)
+add_subdirectory(picture)
+add_subdirectory(sequence)
+add_subdirectory(tiff)

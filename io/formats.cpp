@@ -1,14 +1,29 @@
 #include "io/formats.h"
 
+#include "io/picture/picture.h"
+#include "io/sequence/sequence.h"
+#include "io/tiff/tiff.h"
+
 namespace lamina::io {
 
 std::span<const Reader> readers() {
-  static const std::vector<Reader> kReaders = {};
+  static const std::vector<Reader> kReaders = {
+      {.patterns = "*.tif *.tiff *.btf *.tf2 *.tf8 *.lsm *.stk", .open_file = tiff::openTiff},
+      {.patterns = "*.ome", .open_file = tiff::openOmeCompanion},
+      {.patterns = "*.png *.jpg *.jpeg *.bmp *.pgm *.ppm *.webp *.jp2 *.j2k",
+       .open_file = picture::openPicture},
+      // It takes any folder, so it comes last.
+      {.open_set = sequence::openSequence},
+  };
   return kReaders;
 }
 
 std::span<const Writer> writers() {
-  static const std::vector<Writer> kWriters = {};
+  static const std::vector<Writer> kWriters = {
+      {"ImageJ TIFF", ".tif .tiff", tiff::saveTiff},
+      {"OME-TIFF", ".ome.tif .ome.tiff", tiff::saveOmeTiff},
+      {"PNG", ".png", picture::savePng},
+  };
   return kWriters;
 }
 

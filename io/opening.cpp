@@ -22,6 +22,7 @@ void Opening::reportDamage(const std::filesystem::path& path, std::string_view c
     throw fileError(path, cause,
                     ". Copy it again from the original, or give --allow-partial to open what is whole.");
   }
+  found_damage_ = true;
   warn(aboutFile(path, cause, ". ", consequence, "."));
 }
 

@@ -34,6 +34,8 @@ class Opening {
   /// reportDamage(path, "lacks 2 of its 9 files", "Their planes are black").
   void reportDamage(const std::filesystem::path& path, std::string_view cause, std::string_view consequence);
 
+  bool foundDamage() const { return found_damage_; }
+
   /// For a stack of which only the first `whole` planes in `order` (plane_order.h) are there. Reports that,
   /// unless it is all of them, and returns the largest shape that those planes fill.
   Shape keepWhole(const std::filesystem::path& path, Shape shape, std::string_view order, Index whole);
@@ -45,6 +47,7 @@ class Opening {
   bool allow_partial_;
   bool verify_;
   Job job_;
+  bool found_damage_ = false;
   std::vector<FileStamp> files_;
   std::vector<std::string> warnings_;
 };
