@@ -21,7 +21,7 @@ Index leastForAll(Backend& backend, const Graph& graph) {
 bool revisitsAllSlices(const Node& node) {
   const Shape& shape = node.info.shape;
   const Box middle = shape.volume(0, 0).slice(shape.z / 2);
-  if (shape.z == 1 || node.plan->borrow(middle)) return false;
+  if (shape.z == 1 || node.plan->borrow(middle) || node.grainOf(middle)) return false;
   const auto spans_depth = [&](const InputBox& part) {
     return part.input == 0 && part.box.z.size() == node.inputs[0]->info.shape.z;
   };
@@ -39,6 +39,17 @@ bool isOnePass(const Node& node) {
          std::all_of(node.inputs.begin() + 1, node.inputs.end(), is_picture) && isOnePass(*node.inputs[0]);
 }
 
+/// The job of the next volume, whose progress is that volume's share of the whole stack's. It never goes
+/// back, though a global step does all its work before the first slice is written.
+Job jobForVolume(const Job& job, const Shape& shape, Index volumes_done) {
+  const auto volumes = static_cast<double>(shape.t * shape.c);
+  return {job.stop, [&job, volumes, volumes_done, furthest = std::make_shared<double>()](
+                        std::string_view what, double fraction) {
+            *furthest = std::max(*furthest, fraction);
+            job.report(what, (static_cast<double>(volumes_done) + *furthest) / volumes);
+          }};
+}
+
 }  // namespace
 
 Index budgetForExport(Backend& backend, const Graph& graph, std::optional<Index> wanted_bytes) {
@@ -51,25 +62,27 @@ Index budgetForExport(Backend& backend, const Graph& graph, std::optional<Index>
   return std::min(budget, 4 * least + kBytesPerPieceVoxel * backend.pieceVoxels());
 }
 
+void computeStack(Evaluator& evaluator, const Node& node, const Job& job) {
+  const Shape& shape = node.info.shape;
+  for (Index done = 0; done < shape.t * shape.c; ++done) {
+    const Job part = jobForVolume(job, shape, done);
+    part.report(node.title, 0);
+    evaluator.scan(
+        node, shape.volume(done / shape.c, done % shape.c), [](const Block&) {}, part);
+  }
+}
+
 void exportStack(Evaluator& evaluator, const Node& node, const std::filesystem::path& path,
                  const io::SaveOptions& options, const Job& job) {
   const Shape& shape = node.info.shape;
-  Index planes_done = 0;
-  double furthest = 0;
-  const auto reach = [&](double planes) {
-    furthest = std::max(furthest, planes / static_cast<double>(shape.planes()));
-    job.report("save", furthest);
-  };
+  Index done = 0;
   const io::VolumeFeed feed = [&](Index t, Index c, const PlaneVisitor& write) {
+    const Job part = jobForVolume(job, shape, done++);
     const auto visit = [&](Index z, const PlaneView& plane) {
       write(z, plane);
-      reach(static_cast<double>(++planes_done));
+      part.report("save", static_cast<double>(z + 1) / static_cast<double>(shape.z));
     };
-    // A global step does its work before there is a plane to write.
-    const auto within_volume = [&, before = planes_done](std::string_view, double fraction) {
-      reach(before + fraction * shape.z);
-    };
-    evaluator.read(node, shape.volume(t, c), visit, {job.stop, within_volume});
+    evaluator.read(node, shape.volume(t, c), visit, part);
   };
   job.report("save", 0);
   io::save(path, node.info, feed, options);

@@ -11,6 +11,9 @@ namespace lamina {
 /// much of the back end's default as is of use. Throws OutOfMemory, naming a budget that would do.
 Index budgetForExport(Backend& backend, const Graph& graph, std::optional<Index> wanted_bytes);
 
+/// Computes all of `node`, and keeps only what the evaluator caches. Progress covers the whole stack.
+void computeStack(Evaluator& evaluator, const Node& node, const Job& job = {});
+
 /// Computes all of `node` and saves it, as io::save does. Progress covers the whole stack.
 void exportStack(Evaluator& evaluator, const Node& node, const std::filesystem::path& path,
                  const io::SaveOptions& options, const Job& job = {});

@@ -66,20 +66,6 @@ void checkOutput(const std::filesystem::path& path, const StackInfo& info, const
   }
 }
 
-void computeAll(Evaluator& evaluator, const Node& node, const Job& job) {
-  const Shape& shape = node.info.shape;
-  Index planes_done = 0;
-  const auto count = [&](const Block& block) {
-    planes_done += block.box.z.size();
-    job.report("compute", static_cast<double>(planes_done) / static_cast<double>(shape.planes()));
-  };
-  job.report("compute", 0);
-  for (Index t = 0; t < shape.t; ++t) {
-    for (Index c = 0; c < shape.c; ++c) evaluator.scan(node, shape.volume(t, c), count, job.silent());
-  }
-  evaluator.backend().finish();
-}
-
 /// The part of a run that needs a device. It can be tried again on another.
 class Computation {
  public:
@@ -96,7 +82,7 @@ class Computation {
 
     // The image goes first, so that a volume's summary and its voxels come from one reading of the file.
     if (options_.output.empty()) {
-      computeAll(evaluator, *graph_.result(), job_);
+      computeStack(evaluator, *graph_.result(), job_);
     } else if (!image_saved_) {
       exportStack(evaluator, *graph_.result(), options_.output, saving_, job_);
       image_saved_ = true;

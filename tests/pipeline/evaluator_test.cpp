@@ -256,6 +256,11 @@ TEST_P(Evaluation, ProgressNamesTheStepAndOnlyRises) {
       .progress = [&](std::string_view what, double done) { reports.push_back(concat(what, " ", done)); }};
   evaluator.fetch(*resultOf("median | project"), volume_.slice(0), job);
   EXPECT_THAT(reports, ::testing::ElementsAre("project 0", "project 0.25", "project 0.5", "project 0.75"));
+
+  reports.clear();
+  evaluator.clear();
+  computeStack(evaluator, *resultOf("project"), job);
+  EXPECT_THAT(reports, ::testing::IsSupersetOf({"project 0.0625", "project 0.5", "project 0.9375"}));
 }
 
 LAMINA_ON_EACH_BACKEND(Evaluation);
