@@ -48,6 +48,7 @@ lamina_ui_folder(dialogs
   file_dialogs.cpp
   info_dialog.cpp
   properties_dialog.cpp
+  raw_dialog.cpp
   save_dialog.cpp
   table_dialog.cpp
   task_progress.cpp

@@ -11,7 +11,10 @@
 namespace lamina::ui {
 
 Viewer::Viewer(preview::Options options, RecipeDocument& document, QObject* parent)
-    : QObject(parent), document_(document), previewer_(std::move(options), [this](preview::Report report) {
+    : QObject(parent),
+      options_(std::move(options)),
+      document_(document),
+      previewer_(options_, [this](preview::Report report) {
         QMetaObject::invokeMethod(
             this,
             [this, report = std::move(report)]() mutable {
@@ -109,7 +112,7 @@ void Viewer::tabulate() {
   previewer_.tabulate(request_);
 }
 
-void Viewer::startGpu(preview::GpuFactory factory) {
+void Viewer::startGpu(preview::BackendFactory factory) {
   ++devices_awaited_;
   previewer_.startGpu(std::move(factory));
 }

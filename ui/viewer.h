@@ -19,6 +19,8 @@ class Viewer : public QObject {
  public:
   Viewer(preview::Options options, RecipeDocument& document, QObject* parent = nullptr);
 
+  const preview::Options& options() const { return options_; }
+
   /// `series` is one that the dataset has.
   void setDataset(std::shared_ptr<const io::Dataset> dataset, Index series = 0);
   /// Null while nothing is open.
@@ -58,7 +60,7 @@ class Viewer : public QObject {
   bool hasTask() const { return tasks_awaited_ > 0; }
   void cancelTask() { previewer_.cancelTasks(); }
 
-  void startGpu(preview::GpuFactory factory);
+  void startGpu(preview::BackendFactory factory);
   void abandonGpu(const QString& reason);
 
  signals:
@@ -82,6 +84,7 @@ class Viewer : public QObject {
   void take(const preview::TaskEnd& outcome);
   void take(const preview::Warning& warning);
 
+  const preview::Options options_;
   RecipeDocument& document_;
   std::shared_ptr<const io::Dataset> dataset_;
   StackInfo info_;

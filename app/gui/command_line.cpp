@@ -51,6 +51,8 @@ std::vector<Option> optionsFor(Settings& settings) {
        [&](Text text) { input.options.axes = text; }},
       {"spacing", "Z,Y,X", "The voxel size, such as 2,0.5,0.5um",
        [&](Text text) { input.options.spacing = parseSize(text); }},
+      {"raw", "XxYxZ,TYPE", "Read bare voxels, as in 512x256x60,uint16,big,offset=128",
+       [&](Text text) { input.options.raw = io::parseRawFormat(text); }},
       {"allow-partial", "", "Read what is whole of a damaged file, as the window always does", [](Text) {}},
       {"device", "auto|cpu|cuda", "Where to work; auto takes the GPU if there is one",
        [&](Text text) {

@@ -29,7 +29,7 @@ void checkThereIsADisplay() {
 #endif
 }
 
-preview::GpuFactory gpuFactoryFor(const Settings& settings) {
+preview::BackendFactory gpuFactoryFor(const Settings& settings) {
   if (settings.device != app::Device::Cpu && settings.display != ui::DisplayPath::Cpu) return app::startGpu;
   return [chosen = settings.device == app::Device::Cpu]() -> std::shared_ptr<Backend> {
     throw DeviceError(concat("Chosen with ", chosen ? "--device cpu." : "LAMINA_DISPLAY=cpu."));
@@ -60,7 +60,7 @@ int runWindow(const Settings& settings, char* program) {
   QGuiApplication::setDesktopFileName("lamina");
   ui::theme::apply();
 
-  ui::MainWindow window({cpu::makeBackend(), settings.memory_bytes},
+  ui::MainWindow window({[] { return cpu::makeBackend(); }, settings.memory_bytes},
                         settings.display != ui::DisplayPath::Copy);
   window.document().reset(recipe);
   window.opener().open(settings.input);

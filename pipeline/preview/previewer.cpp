@@ -56,7 +56,7 @@ class Previewer::Worker {
     });
   }
 
-  void startGpu(GpuFactory factory) {
+  void startGpu(BackendFactory factory) {
     gpu_starter_ = std::jthread([this, factory = std::move(factory)] {
       Move move;
       try {
@@ -119,8 +119,9 @@ class Previewer::Worker {
   }
 
   void run() {
-    studio_.useBackend(options_.cpu);
-    report_(Device{options_.cpu->description()});
+    cpu_ = options_.make_cpu();
+    studio_.useBackend(cpu_);
+    report_(Device{cpu_->description()});
     Lock lock(mutex_);
     while (!closing_) {
       if (move_) {
@@ -141,7 +142,7 @@ class Previewer::Worker {
     const bool changes = lost || on_gpu_;
     if (changes && newest_ && !picture_cancelled_) picture_due_ = true;
     attempt(lock, [&] {
-      const std::shared_ptr<Backend>& backend = move.gpu ? move.gpu : options_.cpu;
+      const std::shared_ptr<Backend>& backend = move.gpu ? move.gpu : cpu_;
       if (changes) studio_.useBackend(backend);
       // So that nobody takes the previewer for idle on the old back end.
       studio_.reportActivity(Activity::Kind::Picture);
@@ -202,6 +203,7 @@ class Previewer::Worker {
   const std::function<void(Report)> report_;
   Referee referee_;
   Studio studio_;
+  std::shared_ptr<Backend> cpu_;
 
   std::mutex mutex_;
   std::condition_variable ordered_;
@@ -250,7 +252,7 @@ void Previewer::cancelTasks() {
   worker_->cancelTasks();
 }
 
-void Previewer::startGpu(GpuFactory factory) {
+void Previewer::startGpu(BackendFactory factory) {
   worker_->startGpu(std::move(factory));
 }
 

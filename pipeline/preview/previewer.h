@@ -9,12 +9,12 @@
 
 namespace lamina::preview {
 
-/// Throws DeviceError, which says why there is no GPU.
-using GpuFactory = std::function<std::shared_ptr<Backend>()>;
+/// That of a GPU throws DeviceError, which says why there is none.
+using BackendFactory = std::function<std::shared_ptr<Backend>()>;
 
 struct Options {
   /// Where the work starts, and where it goes on after a GPU has failed.
-  std::shared_ptr<Backend> cpu{};
+  BackendFactory make_cpu{};
   std::optional<Index> budget_bytes{};
   /// The pause in the requests after which an outdated picture is given up, and loading goes on.
   std::chrono::milliseconds patience{60};
@@ -45,7 +45,7 @@ class Previewer {
 
   /// Calls `factory` on another thread, and moves the work to what it gives. Ends with a Device. Call it
   /// once.
-  void startGpu(GpuFactory factory);
+  void startGpu(BackendFactory factory);
   /// Goes back to the CPU after a DeviceError elsewhere, such as in a presenter.
   void abandonGpu(std::string reason);
 

@@ -85,6 +85,7 @@ void Studio::fillFrame(Frame& frame, const Job& job) {
 
   const std::vector<double> seconds_before = secondsByStep();
   gatherSummaries(job);
+  beginStep(slowestStep(outline));
   frame.picture = subject_.takePicture(*evaluator_, shown, job);
   if (request_->with_before && request_->step) {
     const NodePtr& input = subject_.graph().steps[*request_->step].input;
@@ -100,10 +101,10 @@ void Studio::fillFrame(Frame& frame, const Job& job) {
 std::optional<std::size_t> Studio::stepToBlame(const Job& job) {
   for (const NodePtr& node : subject_.lineage()) {
     const std::optional<std::size_t> step = subject_.stepOf(*node);
-    if (step >= running_step_) break;
+    if (step >= request_->step) break;
     if (!failureOf([&] { subject_.takePicture(*evaluator_, node, job); }).empty()) return step;
   }
-  return running_step_;
+  return request_->step;
 }
 
 // fetch() would gather these by itself. Here the referee can be told, so that a scrub does not restart them.
@@ -112,7 +113,7 @@ void Studio::gatherSummaries(const Job& job) {
     if (!node->plan || node->plan->summaryScope() == SummaryScope::None) continue;
     const std::optional<std::size_t> step = subject_.stepOf(*node);
     if (!step) continue;
-    running_step_ = step;
+    beginStep(step);
     bool noted = false;
     for (const Box& box : request_->boxesIn(node->info.shape)) {
       if (!node->appliesTo(box.c)) continue;
@@ -122,8 +123,23 @@ void Studio::gatherSummaries(const Job& job) {
       if (summary && (!std::exchange(noted, true) || is_active)) subject_.noteSummary(*step, *summary);
     }
   }
-  running_step_ = request_->step;
   referee_.nowServes({});
+}
+
+void Studio::beginStep(std::optional<std::size_t> step) {
+  running_step_ = step;
+  reportActivity(Activity::Kind::Picture);
+}
+
+// The evaluator works on all the steps of a picture in one go.
+std::optional<std::size_t> Studio::slowestStep(const Outline& outline) const {
+  std::optional<std::size_t> slowest = request_->step;
+  for (const NodePtr& node : subject_.lineage()) {
+    const std::optional<std::size_t> step = subject_.stepOf(*node);
+    if (!step || !slowest || evaluator_->holds(*node, request_->boxesIn(node->info.shape).back())) continue;
+    if (outline.steps[*step].seconds > outline.steps[*slowest].seconds) slowest = step;
+  }
+  return slowest;
 }
 
 std::vector<double> Studio::secondsByStep() const {
@@ -152,7 +168,8 @@ void Studio::doTask(const Task& task, std::stop_token stop) {
 
 void Studio::reportActivity(Activity::Kind kind, double fraction) {
   const auto now = std::chrono::steady_clock::now();
-  const bool same_work = kind == reported_.kind && request_ == reported_.request;
+  const bool same_work =
+      kind == reported_.kind && request_ == reported_.request && running_step_ == reported_.step;
   if (same_work && kind != Activity::Kind::Idle && now - reported_at_ < std::chrono::milliseconds(50)) return;
   reported_ = {kind, request_, fraction, running_step_, evaluator_->memory()};
   reported_at_ = now;

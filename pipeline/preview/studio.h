@@ -31,6 +31,9 @@ class Studio {
   /// After a picture has failed: the first step whose own picture fails too. Nothing for the source.
   std::optional<std::size_t> stepToBlame(const Job& job);
   void gatherSummaries(const Job& job);
+  void beginStep(std::optional<std::size_t> step);
+  /// Of the steps that the picture still needs, the one that took longest last time.
+  std::optional<std::size_t> slowestStep(const Outline& outline) const;
   std::vector<double> secondsByStep() const;
 
   std::optional<Index> budget_bytes_;

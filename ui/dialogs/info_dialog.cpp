@@ -76,6 +76,7 @@ InfoDialog::InfoDialog(const io::Dataset& dataset, Index series, QWidget* window
   text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
   text->setPlaceholderText(tr("The file says no more about itself."));
   auto* search = new QLineEdit;
+  search->setObjectName("search");
   search->setPlaceholderText(tr("Search. Enter finds the next."));
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
   buttons->button(QDialogButtonBox::Close)->setAutoDefault(false);

@@ -9,8 +9,10 @@
 #include "core/text.h"
 #include "ui/commands/command_palette.h"
 #include "ui/commands/commands.h"
+#include "ui/dialogs/file_dialogs.h"
 #include "ui/dialogs/info_dialog.h"
 #include "ui/dialogs/properties_dialog.h"
+#include "ui/dialogs/raw_dialog.h"
 #include "ui/files/preferences.h"
 #include "ui/files/saver.h"
 #include "ui/panels/notice_bar.h"
@@ -47,6 +49,9 @@ FileActions::FileActions(Viewer& viewer, Opener& opener, RecipeActions& recipe_a
 
   connect(&opener_, &Opener::opened, this, &FileActions::adopt);
   connect(&opener_, &Opener::failed, &notices_, &NoticeBar::fail);
+  connect(&opener_, &Opener::unrecognised, this, [this](const std::filesystem::path& path) {
+    notices_.offer(tr("Import Raw…"), [this, path] { importRaw(path); });
+  });
   connect(&recipe_actions_, &RecipeActions::failed, &notices_, &NoticeBar::fail);
   connect(&recipe_actions_, &RecipeActions::tableRequested, saver_, &Saver::showTable);
   connect(&viewer_, &Viewer::changed, this, &FileActions::refresh);
@@ -60,6 +65,7 @@ FileActions::FileActions(Viewer& viewer, Opener& opener, RecipeActions& recipe_a
 
 void FileActions::refresh() {
   save_->setEnabled(viewer_.frame().picture.has_value());
+  next_->setEnabled(input_.paths.size() == 1 && input_.paths.front().has_extension());
   for (QAction* action : {info_, properties_}) action->setEnabled(viewer_.dataset() != nullptr);
   if (std::exchange(input_.series, viewer_.view().series) != viewer_.view().series) describeInput();
 }
@@ -71,9 +77,16 @@ void FileActions::createMenu() {
   open_->setIcon(theme::icon(theme::Icon::Open));
   addCommand(*menu_, tr("Open &Folder…"), {"Ctrl+Shift+O"}, tr("Open a folder of slices"),
              [this] { askForFiles(true); });
+  next_ =
+      addCommand(*menu_, tr("Open &Next"), {"Shift+O"}, tr("Take the recipe to the next file of the folder"),
+                 [this] { opener_.openNext(input_.paths.front()); });
   QMenu* recent = menu_->addMenu(tr("Open &Recent"));
   recent->setObjectName("recent");
   connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(*recent); });
+  addCommand(*menu_, tr("Import Ra&w…"), {}, tr("Open a file of bare voxels, with a preview"), [this] {
+    askForFile(window_, {tr("Import Raw"), recentFolder()},
+               [this](const std::filesystem::path& path) { importRaw(path); });
+  });
   addCommand(*menu_, tr("Open Sa&mple"), {}, tr("Open a generated volume of nuclei"),
              [this] { opener_.open({}); });
   menu_->addSeparator();
@@ -119,6 +132,12 @@ void FileActions::askForFiles(bool folder) {
   dialog->open();
 }
 
+void FileActions::importRaw(const std::filesystem::path& path) {
+  auto* dialog = new RawDialog(path, viewer_.options(), window_);
+  connect(dialog, &QDialog::accepted, this, [this, dialog] { opener_.open(dialog->input()); });
+  dialog->open();
+}
+
 void FileActions::askForProperties() {
   const auto reopen = [this, input = input_](const io::OpenOptions& options) {
     opener_.open({input.paths, options, input.series});
@@ -146,6 +165,8 @@ void FileActions::adopt(const Input& input, const std::shared_ptr<const io::Data
   viewer_.setDataset(dataset, input.series);
   input_ = input;
   describeInput();
+  refresh();
+  if (input.options.raw) setLastRawFormat(*input.options.raw);
 
   QStringList paths;
   for (const std::filesystem::path& path : input.paths)
@@ -159,6 +180,7 @@ void FileActions::describeInput() {
   if (!input_.options.axes.empty()) options.insert(options.end(), {"--axes", input_.options.axes});
   if (input_.options.spacing)
     options.insert(options.end(), {"--spacing", formatSize(*input_.options.spacing)});
+  if (input_.options.raw) options.insert(options.end(), {"--raw", io::formatRawFormat(*input_.options.raw)});
   if (!viewer_.dataset()->warnings.empty()) options.emplace_back("--allow-partial");
   recipe_actions_.setInput(input_.paths, std::move(options));
 }

@@ -40,6 +40,7 @@ class FileActions : public QObject {
   void createMenu();
   void refresh();
   void askForProperties();
+  void importRaw(const std::filesystem::path& path);
   void fillRecentMenu(QMenu& menu);
   void askForFiles(bool folder);
   /// A JSON file is taken for a recipe.
@@ -55,6 +56,7 @@ class FileActions : public QObject {
   Saver* saver_;
   QMenu* menu_ = nullptr;
   QAction* open_ = nullptr;
+  QAction* next_ = nullptr;
   QAction* save_ = nullptr;
   QAction* info_ = nullptr;
   QAction* properties_ = nullptr;

@@ -1,7 +1,11 @@
 #include "ui/files/opener.h"
 
+#include <QCollator>
+#include <QDir>
+
 #include "core/text.h"
 #include "io/corrections.h"
+#include "ui/text.h"
 
 namespace lamina::ui {
 namespace {
@@ -24,13 +28,37 @@ io::Dataset openInput(const Input& input, const Job& job) {
   return dataset;
 }
 
+std::filesystem::path fileAfter(const std::filesystem::path& path) {
+  const QFileInfo file(textOfPath(path));
+  QStringList names = file.dir().entryList({"*." + file.suffix()}, QDir::Files);
+  if (names.isEmpty()) return path;
+  // Qt's C locale would not compare numbers by their values.
+  QCollator natural(QLocale::English);
+  natural.setNumericMode(true);
+  std::sort(names.begin(), names.end(), natural);
+  return pathOfText(file.dir().filePath(names.at((names.indexOf(file.fileName()) + 1) % names.size())));
+}
+
 }  // namespace
 
 void Opener::open(Input input) {
-  start([this, input = std::move(input)](const Job& job) -> Finish {
+  start([this, input = std::move(input)](const Job& job) { return finishOpening(input, job); });
+}
+
+void Opener::openNext(const std::filesystem::path& path) {
+  start([this, path](const Job& job) { return finishOpening({{fileAfter(path)}}, job); });
+}
+
+Errand::Finish Opener::finishOpening(const Input& input, const Job& job) {
+  try {
     const auto dataset = std::make_shared<const io::Dataset>(openInput(input, job));
     return [this, input, dataset] { emit opened(input, dataset); };
-  });
+  } catch (const io::UnknownFormat& error) {
+    return [this, path = input.paths.front(), reason = QString(error.what())] {
+      emit failed(reason);
+      emit unrecognised(path);
+    };
+  }
 }
 
 }  // namespace lamina::ui

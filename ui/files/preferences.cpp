@@ -3,11 +3,14 @@
 #include <QFileInfo>
 #include <QSettings>
 
+#include "core/error.h"
+
 namespace lamina::ui {
 namespace {
 
 constexpr const char* kRecentKey = "files/recent";
 constexpr const char* kCompressKey = "files/compress";
+constexpr const char* kRawKey = "files/raw";
 constexpr const char* kLastRecipeKey = "recipe/last";
 constexpr qsizetype kMostRecent = 10;
 
@@ -44,6 +47,18 @@ bool prefersCompression() {
 
 void setPrefersCompression(bool compress) {
   QSettings().setValue(kCompressKey, compress);
+}
+
+io::RawFormat lastRawFormat() {
+  try {
+    return io::parseRawFormat(QSettings().value(kRawKey).toString().toStdString());
+  } catch (const UsageError&) {
+    return {.shape = {.z = 0, .y = 512, .x = 512}};
+  }
+}
+
+void setLastRawFormat(const io::RawFormat& format) {
+  QSettings().setValue(kRawKey, QString::fromStdString(io::formatRawFormat(format)));
 }
 
 QString lastRecipe() {

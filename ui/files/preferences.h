@@ -3,6 +3,8 @@
 #include <QList>
 #include <QStringList>
 
+#include "io/raw_format.h"
+
 // Kept in the user's settings.
 namespace lamina::ui {
 
@@ -15,6 +17,9 @@ QString recentFolder();
 
 bool prefersCompression();
 void setPrefersCompression(bool compress);
+
+io::RawFormat lastRawFormat();
+void setLastRawFormat(const io::RawFormat& format);
 
 /// The recipe that the last window was closed with, as JSON. Empty if there has been none.
 QString lastRecipe();

@@ -11,6 +11,7 @@ namespace lamina::ui {
 
 StepForm::StepForm(const Operation& operation, Listener listener, QWidget* parent)
     : QWidget(parent), operation_(operation), listener_(std::move(listener)), layout_(new QVBoxLayout(this)) {
+  setObjectName("arguments");
   layout_->setContentsMargins({});
   layout_->setSpacing(8);
   const auto sizes = std::ranges::count(operation.parameters, ParameterType::Size, &Parameter::type);

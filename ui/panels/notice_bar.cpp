@@ -9,7 +9,7 @@
 
 namespace lamina::ui {
 
-NoticeBar::NoticeBar() : icon_(new QLabel), text_(new QLabel) {
+NoticeBar::NoticeBar() : icon_(new QLabel), text_(new QLabel), remedy_(textButton("remedy", {}, {})) {
   text_->setObjectName("notice");
   text_->setTextFormat(Qt::PlainText);
   text_->setWordWrap(true);
@@ -19,11 +19,14 @@ NoticeBar::NoticeBar() : icon_(new QLabel), text_(new QLabel) {
   QToolButton* close = flatButton("dismiss", theme::Icon::Close, tr("Dismiss"));
   connect(close, &QToolButton::clicked, this, &NoticeBar::dismiss);
 
+  connect(remedy_, &QToolButton::clicked, this, [this] { run_remedy_(); });
+
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(13, 5, 8, 5);
   row->setSpacing(10);
   row->addWidget(icon_);
   row->addWidget(text_, 1);
+  row->addWidget(remedy_, 0, Qt::AlignVCenter);
   row->addWidget(close);
   setAutoFillBackground(true);
   hide();
@@ -38,6 +41,12 @@ void NoticeBar::fail(const QString& text) {
   add(text);
 }
 
+void NoticeBar::offer(const QString& remedy, std::function<void()> run) {
+  run_remedy_ = std::move(run);
+  remedy_->setText(remedy);
+  remedy_->show();
+}
+
 void NoticeBar::dismiss() {
   lines_.clear();
   has_failure_ = false;
@@ -47,6 +56,7 @@ void NoticeBar::dismiss() {
 
 void NoticeBar::add(const QString& text) {
   constexpr int kMostLines = 3;
+  remedy_->hide();
   lines_.removeAll(text);
   lines_.append(text);
   QStringList shown = lines_.mid(std::max<qsizetype>(0, lines_.size() - kMostLines));

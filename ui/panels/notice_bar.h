@@ -1,8 +1,10 @@
 #pragma once
 
 #include <QWidget>
+#include <functional>
 
 class QLabel;
+class QToolButton;
 
 namespace lamina::ui {
 
@@ -14,6 +16,8 @@ class NoticeBar : public QWidget {
   /// Each adds a line to those on show.
   void warn(const QString& text);
   void fail(const QString& text);
+  /// Puts a button beside them, until the next line comes.
+  void offer(const QString& remedy, std::function<void()> run);
   void dismiss();
 
  private:
@@ -21,6 +25,8 @@ class NoticeBar : public QWidget {
 
   QLabel* icon_;
   QLabel* text_;
+  QToolButton* remedy_;
+  std::function<void()> run_remedy_;
   QStringList lines_;
   bool has_failure_ = false;
 };

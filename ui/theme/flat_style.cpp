@@ -107,6 +107,8 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
     if (done.width() > 1) paintRounded(*painter, done, kAccent, Qt::transparent, 2);
     return;
   }
+  if (element == CE_HeaderSection || element == CE_HeaderEmptyArea)
+    return painter->fillRect(option->rect, kRaisedCard);
   if (element == CE_Splitter) return painter->fillRect(option->rect, kCanvas);
   if (element == CE_MenuBarEmptyArea) return painter->fillRect(option->rect, kWindow);
   if (const auto* item = qstyleoption_cast<const QStyleOptionMenuItem*>(option);
@@ -130,6 +132,13 @@ void FlatStyle::drawComplexControl(ComplexControl control, const QStyleOptionCom
     if (slider->minimum == slider->maximum) return;
     const QRect thumb = subControlRect(control, option, SC_ScrollBarSlider, widget).adjusted(2, 2, -2, -2);
     paintRounded(*painter, thumb, isHovered(*option) ? kDimText : kFaintText, Qt::transparent, 3);
+  } else if (control == CC_SpinBox) {
+    paintRounded(*painter, option->rect, kField, has(*option, State_HasFocus) ? kAccent : kLine);
+    const auto middle = [&](SubControl part) {
+      return QRectF(subControlRect(control, option, part, widget)).center();
+    };
+    paintStroke(*painter, {{-3, 2}, {0, -1}, {3, 2}}, middle(SC_SpinBoxUp), kDimText);
+    paintStroke(*painter, {{-3, -2}, {0, 1}, {3, -2}}, middle(SC_SpinBoxDown), kDimText);
   } else if (control == CC_ComboBox) {
     paintButton(*painter, *option);
     const QRectF arrow = subControlRect(control, option, SC_ComboBoxArrow, widget);

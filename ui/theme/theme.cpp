@@ -12,7 +12,7 @@ namespace lamina::ui::theme {
 void apply() {
   QApplication::setStyle(new FlatStyle);
   QPalette palette(kText, kButton, kLine.lighter(130), kCanvas, kLine, kText, Qt::white, kField, kWindow);
-  palette.setColor(QPalette::AlternateBase, kCard);
+  palette.setColor(QPalette::AlternateBase, kField.lighter(118));
   palette.setColor(QPalette::ButtonText, kText);
   palette.setColor(QPalette::Highlight, kAccent);
   palette.setColor(QPalette::HighlightedText, Qt::white);
