@@ -37,7 +37,8 @@ std::shared_ptr<const Table> carryOut(const Task& task, Evaluator& evaluator, co
   if (task.kind == Task::Kind::Tabulate) return std::make_shared<Table>(tableOfNode(evaluator, *node, job));
 
   io::SaveOptions options = task.options;
-  if (!recipe.steps.empty()) options.recipe = recipeToJson(recipe);
+  // A stack that is only converted is still what its own recipe made.
+  options.recipe = recipe.steps.empty() ? request.dataset->recipe : recipeToJson(recipe);
   exportStack(evaluator, *node, task.path, options, job);
   return nullptr;
 }
