@@ -29,9 +29,9 @@ Timings timeChanges(ui::MainWindow& window, int changes, const std::function<voi
     drawn.reset();
     const Clock::time_point start = Clock::now();
     change(i);
-    runUntil(window,
-             [&] { return drawn || (!window.viewer().waiting() && !window.viewer().frame().picture); });
-    if (!drawn) throw Error(window.viewer().frame().failure);
+    runUntil(window, [&] { return !window.viewer().waiting() && window.sliceView().upToDate(); });
+    if (!window.viewer().frame().picture) throw Error(window.viewer().frame().failure);
+    if (!drawn) continue;
     timings.drawing.push_back(drawn->end - drawn->start);
     timings.answer.push_back(drawn->end - start);
   }
@@ -39,6 +39,7 @@ Timings timeChanges(ui::MainWindow& window, int changes, const std::function<voi
 }
 
 std::string reportLine(std::string name, Durations times) {
+  if (times.empty()) return name + ": the picture does not change\n";
   std::ranges::sort(times);
   const auto text = [](std::chrono::duration<double, std::milli> time) {
     return formatNumber(time.count(), 3);
@@ -54,10 +55,11 @@ std::string timeScrubbing(ui::MainWindow& window) {
   const Index first = viewer.axes().indexIn(viewer.view(), axis);
   const Index length = viewer.axes().length(axis);
   const Timings timings = timeChanges(window, 200, [&](int i) {
-    length > 1 ? viewer.moveTo(axis, (first + i + 1) % length) : viewer.rerun();
+    if (length > 1) return viewer.moveTo(axis, (first + i + 1) % length);
+    viewer.editView([i](ui::ViewState& view) { view.styles[0].gamma = i % 2 == 0 ? 0.99 : 1; });
   });
-  return reportLine("Draw a resident slice", timings.drawing) +
-         reportLine("Next slice, key to picture", timings.answer);
+  const std::string report = reportLine("Draw a resident slice", timings.drawing);
+  return length > 1 ? report + reportLine("Next slice, key to picture", timings.answer) : report;
 }
 
 std::string timeDragging(ui::MainWindow& window) {
@@ -76,8 +78,7 @@ std::string timeDragging(ui::MainWindow& window) {
         std::get<double>(*value) *= kNudge;
       }
       step.arguments[parameter.name] = formatValue(parameter, *value);
-      // A value of 0 stays as it is.
-      step == document.step(0) ? window.viewer().rerun() : document.changeStep(0, step, {});
+      document.changeStep(0, step, {});
     });
     return reportLine(concat("Drag ", parameter.name, " in ", step.op, ", change to picture"),
                       timings.answer);

@@ -1,6 +1,7 @@
 #include "ui/canvas/canvas.h"
 
 #include <QImage>
+#include <QPaintEvent>
 #include <QPainter>
 #include <algorithm>
 
@@ -33,10 +34,11 @@ QPointF Canvas::toDevice(const QPointF& point) const {
 void Canvas::setBackend(const std::shared_ptr<Backend>& backend) {
   if (backend == backend_) return;
   stopInterop();
+  drawn_ = {};
   presenter_.reset();
   backend_ = backend;
   why_no_interop_.clear();
-  if (!backend_) return;
+  if (!backend_) return redraw();
   try {
     presenter_ = backend_->makePresenter();
   } catch (const Error& error) {
@@ -81,6 +83,18 @@ void Canvas::setPath(DisplayPath path) {
   emit pathChanged();
 }
 
+void Canvas::refresh() {
+  const Drawing next = compose();
+  if (samePixels(next, drawn_)) return;
+  if (surface_ != nullptr || !sameLayout(next, drawn_)) return redraw();
+  outdated_ = true;
+  for (const Pane& pane : next.panes) {
+    const QRectF area(QPointF(pane.corner) / devicePixelRatioF(),
+                      QSizeF(pane.area().size()) / devicePixelRatioF());
+    update(area.toAlignedRect().adjusted(-1, -1, 1, 1));
+  }
+}
+
 void Canvas::redraw() {
   outdated_ = true;
   if (surface_ == nullptr) return update();
@@ -99,12 +113,12 @@ void Canvas::drawThroughInterop() {
   if (surface_ == nullptr || !surface_->isExposed()) return;
   try {
     DrawTime time{std::chrono::steady_clock::now()};
-    const Drawing drawing = compose();
+    Drawing drawing = compose();
     surface_->draw(drawing);
     if (timed_) surface_->finish();
     time.end = std::chrono::steady_clock::now();
     surface_->present();
-    finishDrawing(drawing, time);
+    finishDrawing(std::move(drawing), time);
   } catch (const Error& error) {
     // If the GPU itself has failed, and not just the sharing, then the copy finds that out.
     why_no_interop_ = error.what();
@@ -113,27 +127,32 @@ void Canvas::drawThroughInterop() {
   }
 }
 
-void Canvas::paintEvent(QPaintEvent* /*event*/) {
+void Canvas::paintEvent(QPaintEvent* event) {
   const auto start = std::chrono::steady_clock::now();
   QPainter painter(this);
   if (surface_ != nullptr) return painter.fillRect(rect(), theme::kCanvas);
   Drawing drawing = compose();
   if (!presenter_) drawing.panes.clear();
-  // At a fractional scale, the panes may leave a line of pixels at the edge.
-  if (drawing.panes.empty() || devicePixelRatioF() != 1) painter.fillRect(rect(), theme::kCanvas);
+  QRegion background = event->region();
+  for (const Pane& pane : drawing.panes) {
+    // At another scale, a pane's edges are not on those of a region.
+    if (devicePixelRatioF() == 1) background -= pane.area();
+  }
+  for (const QRect& part : background) painter.fillRect(part, theme::kCanvas);
   try {
     for (const Pane& pane : drawing.panes) paintPane(painter, pane);
   } catch (const Error& error) {
     return reportFailure(error);
   }
   paintOverlay(painter, drawing.overlay, size());
-  finishDrawing(drawing, {start, std::chrono::steady_clock::now()});
+  finishDrawing(std::move(drawing), {start, std::chrono::steady_clock::now()});
 }
 
 void Canvas::paintPane(QPainter& painter, const Pane& pane) {
   const Viewport& viewport = pane.scene.viewport;
-  pixels_.resize(static_cast<std::size_t>(viewport.width) * viewport.height);
-  presenter_->draw(pane.scene, pixels_);
+  const std::size_t count = static_cast<std::size_t>(viewport.width) * viewport.height;
+  pixels_.resize(std::max(count, pixels_.size()));
+  presenter_->draw(pane.scene, std::span(pixels_).first(count));
   const QImage image(reinterpret_cast<const uchar*>(pixels_.data()), viewport.width, viewport.height,
                      QImage::Format_RGB32);
 
@@ -146,9 +165,10 @@ void Canvas::paintPane(QPainter& painter, const Pane& pane) {
   painter.restore();
 }
 
-void Canvas::finishDrawing(const Drawing& drawing, const DrawTime& time) {
+void Canvas::finishDrawing(Drawing drawing, const DrawTime& time) {
+  drawn_ = std::move(drawing);
   outdated_ = false;
-  if (!drawing.panes.empty()) emit painted(time);
+  if (!drawn_.panes.empty()) emit painted(time);
 }
 
 std::string Canvas::readValue(const Block& block, Index y, Index x) {

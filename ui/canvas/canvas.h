@@ -51,8 +51,8 @@ class Canvas : public QWidget {
 
   /// Whose blocks compose() gives from now on. May be null.
   void setBackend(const std::shared_ptr<Backend>& backend);
-  /// Has compose() called soon.
-  void redraw();
+  /// Draws soon, if compose() now gives other pixels.
+  void refresh();
   /// As Presenter::readValue, but empty if the GPU fails.
   std::string readValue(const Block& block, Index y, Index x);
 
@@ -60,12 +60,13 @@ class Canvas : public QWidget {
   void resizeEvent(QResizeEvent* event) override;
 
  private:
+  void redraw();
   void startInterop();
   void stopInterop();
   void setPath(DisplayPath path);
   void drawThroughInterop();
   void paintPane(QPainter& painter, const Pane& pane);
-  void finishDrawing(const Drawing& drawing, const DrawTime& time);
+  void finishDrawing(Drawing drawing, const DrawTime& time);
   void reportFailure(const std::exception& error);
 
   const bool try_interop_;
@@ -80,6 +81,8 @@ class Canvas : public QWidget {
   QTimer draw_soon_;
   QTimer draw_again_;
   std::vector<std::uint32_t> pixels_;
+  /// What is on the screen.
+  Drawing drawn_;
   bool outdated_ = true;
   bool timed_ = false;
 };

@@ -2,6 +2,7 @@
 
 #include <QPainter>
 #include <QTextOption>
+#include <algorithm>
 #include <cmath>
 
 #include "ui/theme/theme.h"
@@ -61,6 +62,23 @@ void paintMessage(QPainter& painter, const Overlay& overlay, const QSizeF& size)
 }
 
 }  // namespace
+
+bool sameLayout(const Drawing& first, const Drawing& second) {
+  return first.overlay == second.overlay &&
+         std::ranges::equal(first.panes, second.panes, {}, &Pane::area, &Pane::area);
+}
+
+bool samePixels(const Drawing& first, const Drawing& second) {
+  const auto same_layer = [](const Layer& one, const Layer& other) {
+    return one.block.slices == other.block.slices && one.block.box == other.block.box &&
+           one.shading == other.shading;
+  };
+  const auto same_scene = [&](const Scene& one, const Scene& other) {
+    return one.viewport == other.viewport && std::ranges::equal(one.layers, other.layers, same_layer);
+  };
+  return sameLayout(first, second) &&
+         std::ranges::equal(first.panes, second.panes, same_scene, &Pane::scene, &Pane::scene);
+}
 
 void paintOverlay(QPainter& painter, const Overlay& overlay, const QSizeF& size) {
   painter.setRenderHint(QPainter::Antialiasing);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QPoint>
+#include <QRect>
 #include <QString>
 #include <optional>
 #include <vector>
@@ -16,6 +16,8 @@ namespace lamina::ui {
 struct Pane {
   QPoint corner{};
   Scene scene{};
+
+  QRect area() const { return {corner, QSize(scene.viewport.width, scene.viewport.height)}; }
 };
 
 /// What is painted over the panes. It is a value, so that a canvas can tell when it has not changed.
@@ -36,10 +38,15 @@ struct Overlay {
 /// `size` is the canvas's, in the painter's units.
 void paintOverlay(QPainter& painter, const Overlay& overlay, const QSizeF& size);
 
-/// All that a canvas shows. The panes do not overlap.
+/// All that a canvas shows. The panes do not overlap, and around them is the background.
 struct Drawing {
   std::vector<Pane> panes{};
   Overlay overlay{};
 };
+
+/// Whether all but what is within the panes is the same.
+bool sameLayout(const Drawing& first, const Drawing& second);
+/// Whether every pixel is. Voxels are told apart by their address, so both must still hold their blocks.
+bool samePixels(const Drawing& first, const Drawing& second);
 
 }  // namespace lamina::ui

@@ -103,10 +103,9 @@ void InteropRenderer::draw(std::span<const Pane> panes, QSize framebuffer, Rgb b
   glClearColor(background.red / 255.0F, background.green / 255.0F, background.blue / 255.0F, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   for (const Pane& pane : panes) {
-    const QSize size(pane.scene.viewport.width, pane.scene.viewport.height);
-    reserve(size);
+    reserve(pane.area().size());
     presenter_.drawToTexture(pane.scene);
-    drawCorner(picture_, {pane.corner, size}, framebuffer);
+    drawCorner(picture_, pane.area(), framebuffer);
   }
   if (has_overlay_) {
     glEnable(GL_BLEND);

@@ -14,6 +14,12 @@
 namespace lamina::ui {
 namespace {
 
+/// The pixels that a slice of `length` voxels touches, along one axis.
+Range pixelsOver(Index length, double start, double zoom) {
+  return {std::llround(-start * zoom),
+          static_cast<Index>(std::ceil((static_cast<double>(length) - start) * zoom))};
+}
+
 QString titleOfStep(const preview::Request& request, std::size_t step) {
   const std::string& name = request.recipe.steps.at(step).op;
   const auto operation = std::ranges::find(operations(), name, &Operation::name);
@@ -32,7 +38,7 @@ SliceView::SliceView(Viewer& viewer, bool try_interop, QWidget* parent)
   patience_.setInterval(500);
   connect(&patience_, &QTimer::timeout, this, [this] {
     overdue_ = true;
-    redraw();
+    refresh();
   });
   connect(&viewer_, &Viewer::datasetChanged, this, &SliceView::follow);
   connect(&viewer_, &Viewer::changed, this, &SliceView::follow);
@@ -49,7 +55,7 @@ void SliceView::follow() {
     patience_.stop();
   }
   if (viewer_.waiting() && !overdue_ && !patience_.isActive()) patience_.start();
-  redraw();
+  refresh();
   updateReadout();
   emit viewportChanged();
 }
@@ -72,24 +78,36 @@ std::optional<double> SliceView::split() const {
   return viewer_.frame().before && !viewer_.view().peek ? viewer_.view().split : std::nullopt;
 }
 
-const preview::Picture* SliceView::pictureAt(int column) const {
+std::vector<SliceView::Side> SliceView::sides() const {
   const preview::Frame& frame = viewer_.frame();
-  const bool before = viewer_.view().peek || column < std::lround(split().value_or(0) * deviceSize().width());
-  if (before && frame.before) return &*frame.before;
-  return frame.picture ? &*frame.picture : nullptr;
+  const int width = deviceSize().width();
+  const int divide = frame.before && viewer_.view().peek
+                         ? width
+                         : static_cast<int>(std::lround(split().value_or(0) * width));
+  std::vector<Side> sides;
+  const auto add = [&](const std::optional<preview::Picture>& picture, int begin, int end) {
+    if (!picture) return;
+    const Shape& shape = picture->node->info.shape;
+    const Viewport all = viewportFor(shape);
+    const Range columns = pixelsOver(shape.x, all.left, all.zoom).within({begin, end});
+    const Range rows = pixelsOver(shape.y, all.top, all.zoom).within({0, all.height});
+    if (columns.empty() || rows.empty()) return;
+    const QRect area = QRectF(columns.begin, rows.begin, columns.size(), rows.size()).toRect();
+    sides.push_back({*picture,
+                     area,
+                     {area.width(), area.height(), all.left + area.x() / all.zoom,
+                      all.top + area.y() / all.zoom, all.zoom}});
+  };
+  add(frame.before, 0, divide);
+  add(frame.picture, divide, width);
+  return sides;
 }
 
 Drawing SliceView::compose() const {
   Drawing drawing{.overlay = overlay()};
-  const int width = deviceSize().width();
-  const int divide = static_cast<int>(std::lround(split().value_or(0) * width));
-  for (const auto& [begin, end] : {std::pair{0, divide}, std::pair{divide, width}}) {
-    const preview::Picture* picture = pictureAt(begin);
-    if (begin == end || picture == nullptr) continue;
-    Viewport viewport = viewportFor(picture->node->info.shape);
-    viewport.left += begin / viewport.zoom;
-    viewport.width = end - begin;
-    drawing.panes.push_back({{begin, 0}, {viewport, viewer_.view().layersOf(*picture), theme::kCanvasRgb}});
+  for (const Side& side : sides()) {
+    drawing.panes.push_back(
+        {side.area.topLeft(), {side.viewport, viewer_.view().layersOf(side.picture), theme::kCanvasRgb}});
   }
   return drawing;
 }
@@ -119,11 +137,12 @@ Overlay SliceView::overlay() const {
 
 void SliceView::updateReadout() {
   std::string text;
-  const QPoint pixel = pointer_ ? QPoint(std::floor(pointer_->x()), std::floor(pointer_->y())) : QPoint();
-  if (const preview::Picture* picture = pointer_ ? pictureAt(pixel.x()) : nullptr) {
-    const Viewport shown = viewportFor(picture->node->info.shape);
-    text = readout(*picture, viewer_.view(), voxelUnder(pixel.y(), shown.top, shown.zoom),
-                   voxelUnder(pixel.x(), shown.left, shown.zoom),
+  const QPoint pixel =
+      pointer_ ? QPoint(std::floor(pointer_->x()), std::floor(pointer_->y())) : QPoint(-1, -1);
+  for (const auto& [picture, area, shown] : sides()) {
+    if (!area.contains(pixel)) continue;
+    text = readout(picture, viewer_.view(), voxelUnder(pixel.y() - area.y(), shown.top, shown.zoom),
+                   voxelUnder(pixel.x() - area.x(), shown.left, shown.zoom),
                    [this](const Block& block, Index y, Index x) { return readValue(block, y, x); });
   }
   emit readoutChanged(qString(text));

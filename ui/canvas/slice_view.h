@@ -34,6 +34,13 @@ class SliceView : public Canvas {
  private:
   enum class Drag : std::uint8_t { None, Pan, Split };
 
+  /// What there is to see of the picture before the step, or of the one after it. `area` is in device pixels.
+  struct Side {
+    const preview::Picture& picture;
+    QRect area;
+    Viewport viewport;
+  };
+
   void follow();
   void updateReadout();
   void updateCursor();
@@ -41,8 +48,7 @@ class SliceView : public Canvas {
   /// The split, if both of its sides are there to be shown.
   std::optional<double> split() const;
   bool pointerIsOnSplit() const;
-  /// The picture in a column of device pixels. Null if there is none.
-  const preview::Picture* pictureAt(int column) const;
+  std::vector<Side> sides() const;
   Overlay overlay() const;
 
   Viewer& viewer_;
