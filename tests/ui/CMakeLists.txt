@@ -1,0 +1,18 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
+
+lamina_test(ui OWN_MAIN
+  SOURCES
+    display_test.cpp
+    files_test.cpp
+    recipe_test.cpp
+    window_test.cpp
+    work_test.cpp
+  LIBRARIES lamina_ui lamina_test_support Qt6::Test
+)
+add_dependencies(test-ui lamina lamina-cli)
+set_target_properties(test-ui PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+# The tests spend their time in the window's code, not in their own.
+target_compile_options(test-ui PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-O0>")
+
+add_test(NAME ui/scaled COMMAND test-ui --gtest_filter=Display.*)
+set_tests_properties(ui/scaled PROPERTIES ENVIRONMENT QT_SCALE_FACTOR=1.5 TIMEOUT 600 RUN_SERIAL ON)

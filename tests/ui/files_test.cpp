@@ -1,0 +1,333 @@
+#include <QApplication>
+#include <QClipboard>
+#include <QDialogButtonBox>
+#include <QMenu>
+#include <QMessageBox>
+#include <QPlainTextEdit>
+#include <QProcess>
+#include <QPushButton>
+
+#include "core/text.h"
+#include "io/atomic_file.h"
+#include "io/save.h"
+#include "pipeline/recipe_file.h"
+#include "tests/ui/window_test.h"
+#include "ui/text.h"
+
+namespace lamina::testing {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::StartsWith;
+using Path = std::filesystem::path;
+
+Volume volumeInFile(const Path& path) {
+  const auto source = io::open({path}).series.at(0).source;
+  const Volume volume(source->info().shape.volume(0, 0), source->info().type);
+  for (Index z = 0; z < volume.box().z.end; ++z) source->read(volume.box().slice(z), volume.plane(z));
+  return volume;
+}
+
+Volume inverseOf(Volume volume) {
+  forEachVoxel(volume.box(),
+               [&](Index z, Index y, Index x) { volume.set(z, y, x, 255 - volume.at(z, y, x)); });
+  return volume;
+}
+
+struct Outcome {
+  int status = 0;
+  std::string output{};
+};
+
+class Files : public WindowTest {
+ protected:
+  /// Saves a new stack in the test's folder.
+  Volume make(const std::string& name, const Shape& shape) const {
+    const auto source = byteStack(shape, {.spacing = {2, 0.5, 0.5}, .unit = Unit::Micrometre});
+    io::save(folder() / name, source->info(), [&](Index /*t*/, Index /*c*/, const PlaneVisitor& visit) {
+      for (Index z = 0; z < shape.z; ++z) visit(z, source->volume().plane(z));
+    });
+    return source->volume();
+  }
+
+  void open(const std::string& name) const {
+    drop({folder() / name});
+    settle();
+  }
+
+  void saveAs(const std::string& name) const {
+    press(Qt::Key_S, Qt::ControlModifier);
+    chooseFile(folder() / name);
+  }
+
+  void answer(const QString& dialog, QDialogButtonBox::StandardButton button) const {
+    find(dialog).findChild<QDialogButtonBox*>()->button(button)->click();
+  }
+
+  /// Runs a command in the test's folder, with Lamina's programs on the path.
+  Outcome shell(const QString& line) const {
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    environment.insert("PATH", QApplication::applicationDirPath() + ":" + environment.value("PATH"));
+    environment.insert("XDG_CONFIG_HOME", ui::textOfPath(folder() / "settings"));
+    environment.remove("LAMINA_DISPLAY");
+    QProcess process;
+    process.setProcessEnvironment(environment);
+    process.setWorkingDirectory(ui::textOfPath(folder().path()));
+    process.setProcessChannelMode(QProcess::MergedChannels);
+    process.start("sh", {"-c", line});
+    EXPECT_TRUE(process.waitForFinished(120000));
+    return {process.exitCode(), process.readAll().toStdString()};
+  }
+};
+
+TEST_F(Files, OpenFromTheDialogADropTheRecentListAndAsTheNext) {
+  const Volume second = make("cells 2.tif", {.z = 3, .y = 10, .x = 12});
+  const Volume tenth = make("cells 10.tif", {.y = 14, .x = 9});
+  const Volume third = make("cells 3.tif", {.y = 7, .x = 7});
+  press(Qt::Key_O, Qt::ControlModifier);
+  chooseFile(folder() / "cells 2.tif");
+  EXPECT_TRUE(shows(greyLook(second, 1)));
+  EXPECT_EQ(textOf("stack-facts"), "12 × 10 × 3  ·  uint8  ·  0.5 × 0.5 × 2 µm");
+  EXPECT_THAT(window().windowTitle().toStdString(), StartsWith("cells 2.tif"));
+
+  drop({folder() / "cells 10.tif"});
+  EXPECT_TRUE(shows(greyLook(tenth, 0)));
+
+  openWindow();
+  auto& recent = *window().findChild<QMenu*>("recent");
+  emit recent.aboutToShow();
+  recent.actions().at(1)->trigger();
+  EXPECT_TRUE(shows(greyLook(second, 1)));
+  press(Qt::Key_O, Qt::ShiftModifier);
+  EXPECT_TRUE(shows(greyLook(third, 0)));
+}
+
+TEST_F(Files, OneThatCannotBeOpenedIsNamedAndTheStackOnShowStays) {
+  const Volume volume = make("good.tif", {.y = 10, .x = 12});
+  open("good.tif");
+  io::writeTextFile(folder() / "empty.tif", "", false);
+  io::writeTextFile(folder() / "words.tif", "No image is in here.", false);
+  for (const std::string name : {"missing.tif", "empty.tif", "words.tif"}) {
+    open(name);
+    EXPECT_THAT(textOf("notice"), HasSubstr(name));
+    EXPECT_TRUE(shows(greyLook(volume, 0)));
+  }
+}
+
+TEST_F(Files, ATruncatedOneOpensInPartWithAWarning) {
+  const Volume volume = make("cut.tif", {.z = 10, .y = 40, .x = 50});
+  std::filesystem::resize_file(folder() / "cut.tif", 40 * 50 * 13 / 2);
+  open("cut.tif");
+  EXPECT_THAT(textOf("notice"), HasSubstr("cut.tif"));
+  const Index slices = viewer().info().shape.z;
+  EXPECT_LT(slices, 7);
+  EXPECT_TRUE(shows(greyLook(volume, slices / 2)));
+}
+
+TEST_F(Files, ASavedResultHasTheVoxelsTheCalibrationAndTheRecipe) {
+  const Volume volume = make("in.tif", {.z = 4, .y = 10, .x = 12});
+  open("in.tif");
+  setRecipe({"math op=invert"});
+  settle();
+  saveAs("out");
+  settle();
+  EXPECT_TRUE(sameVoxels(volumeInFile(folder() / "out.tif"), inverseOf(volume)));
+  EXPECT_EQ(io::open({folder() / "out.tif"}).series[0].source->info().calibration,
+            viewer().info().calibration);
+
+  setRecipe({});
+  command("Load Recipe");
+  chooseFile(folder() / "out.tif");
+  settle();
+  ASSERT_EQ(recipe().steps.size(), 1);
+  EXPECT_EQ(recipe().steps[0].arguments.at("op"), "invert");
+}
+
+TEST_F(Files, ReplacingTakesAYesAndIsSafeForTheOpenFile) {
+  const Volume volume = make("in.tif", {.z = 5, .y = 10, .x = 12});
+  open("in.tif");
+  setRecipe({"math op=invert"});
+  settle();
+  for (const bool replace : {false, true, true}) {
+    saveAs("in.tif");
+    QMessageBox* question = nullptr;
+    ASSERT_TRUE(eventually([&] {
+      return (question = qobject_cast<QMessageBox*>(QApplication::activeModalWidget())) != nullptr;
+    }));
+    for (QAbstractButton* button : question->buttons()) {
+      if ((question->buttonRole(button) == QMessageBox::DestructiveRole) == replace) button->click();
+    }
+    settle();
+    EXPECT_FALSE(isShown("notice"));
+    EXPECT_TRUE(sameVoxels(volumeInFile(folder() / "in.tif"), replace ? inverseOf(volume) : volume));
+  }
+}
+
+TEST_F(Files, CompressionIsAChoiceWhenSaving) {
+  const Volume volume = Volume::constant(boxOf({3, 100, 100}), SampleType::UInt16, 7);
+  show({std::make_shared<MemorySource>(volume)});
+  settle();
+  saveAs("plain.tif");
+  settle();
+  press(Qt::Key_S, Qt::ControlModifier);
+  find<QAbstractButton>("compress").click();
+  chooseFile(folder() / "small.tif");
+  settle();
+  EXPECT_LT(file_size(folder() / "small.tif") * 5, file_size(folder() / "plain.tif"));
+  EXPECT_TRUE(sameVoxels(volumeInFile(folder() / "small.tif"), volume));
+}
+
+TEST_F(Files, ASaveThatIsCancelledOrFailsLeavesNoFile) {
+  const auto source = byteStack({.z = 9, .y = 8, .x = 8});
+  source->before_read = [this](const Box& slice) {
+    if (slice.z.begin != 4) gate().wait();
+  };
+  show({source});
+  viewer().cancelLoading();
+  settle();
+  saveAs("out.tif");
+  find("task-progress").findChild<QPushButton*>()->click();
+  gate().open();
+  settle();
+  saveAs("out.doc");
+  EXPECT_THAT(textOf("notice"), HasSubstr("out.doc"));
+  for (const auto& entry : std::filesystem::directory_iterator(folder().path()))
+    EXPECT_EQ(entry.path().filename(), "settings");
+}
+
+TEST_F(Files, ARecipeIsSavedLoadedRefusedAndKeptForTheNextWindow) {
+  setRecipe({"median radius=0,2,2 shape=ball as=smooth", "threshold value=12 below=true"});
+  const std::string json = recipeToJson(recipe());
+  command("Save Recipe");
+  chooseFile(folder() / "mine");
+  settle();
+  setRecipe({});
+  open("mine.json");
+  EXPECT_EQ(recipeToJson(recipe()), json);
+
+  io::writeTextFile(folder() / "bad.json", R"({"lamina_recipe": 1, "steps": [{"op": "gausian"}]})", false);
+  open("bad.json");
+  EXPECT_THAT(textOf("notice"), HasSubstr("gaussian"));
+  EXPECT_EQ(recipeToJson(recipe()), json);
+
+  window().close();
+  openWindow();
+  command("Restore Last Recipe");
+  EXPECT_EQ(recipeToJson(recipe()), json);
+}
+
+TEST_F(Files, TheCopiedCommandGivesWhatTheWindowSaves) {
+  make("it's here.tif", {.z = 4, .y = 10, .x = 12});
+  window().opener().open({{folder() / "it's here.tif"}, {.spacing = parseSize("1um")}});
+  setRecipe(
+      {"gaussian sigma=1um", "math op=add value=9 enabled=false", "math op=abs-difference with=source"});
+  settle();
+  saveAs("window.tif");
+  settle();
+  command("Copy Recipe as Command");
+  const Outcome outcome = shell(QApplication::clipboard()->text() + " --device cpu");
+  ASSERT_EQ(outcome.status, 0) << outcome.output;
+  EXPECT_TRUE(
+      sameVoxels(volumeInFile(folder() / "it's here_processed.tif"), volumeInFile(folder() / "window.tif")));
+}
+
+TEST_F(Files, AxesAndVoxelSizeCanBeCorrected) {
+  const Volume volume = make("pages.tif", {.z = 6, .y = 10, .x = 12});
+  open("pages.tif");
+  press(Qt::Key_P, Qt::ShiftModifier);
+  typeInto("properties/slices", "4");
+  answer("properties", QDialogButtonBox::Ok);
+  EXPECT_THAT(textOf("properties/refusal"), HasSubstr("come to 6"));
+  typeInto("properties/times", "2");
+  typeInto("properties/slices", "3");
+  typeInto("properties/z", "7");
+  answer("properties", QDialogButtonBox::Ok);
+  settle();
+  EXPECT_EQ(viewer().info().shape, (Shape{.t = 2, .z = 3, .y = 10, .x = 12}));
+  EXPECT_EQ(viewer().info().calibration.spacing, (Zyx<std::optional<double>>{7, 0.5, 0.5}));
+  press(Qt::Key_Right);
+  EXPECT_TRUE(shows(greyLook(volume, 4)));
+}
+
+TEST_F(Files, TheMetadataCanBeReadAndSearched) {
+  make("in.tif", {.z = 2, .y = 10, .x = 12});
+  open("in.tif");
+  press(Qt::Key_I);
+  EXPECT_EQ(textOf("info/Voxel size"), "0.5 × 0.5 × 2 µm");
+  typeInto("info/search", "SLICES=");
+  EXPECT_EQ(find("info").findChild<QPlainTextEdit*>()->textCursor().selectedText(), "slices=");
+}
+
+TEST_F(Files, RawVoxelsAreImportedThroughAPreview) {
+  const auto value = [](Index z, Index y, Index x) { return z * 300 + y * 20 + x; };
+  std::string bytes = "hdr";
+  forEachVoxel(boxOf({3, 10, 20}), [&](Index z, Index y, Index x) {
+    bytes += {static_cast<char>(value(z, y, x) / 256), static_cast<char>(value(z, y, x) % 256)};
+  });
+  io::writeTextFile(folder() / "scan_25x10_uint16.raw", bytes, false);
+  open("scan_25x10_uint16.raw");
+  click("remedy");
+  EXPECT_THAT(textOf("raw/verdict"), HasSubstr("left over"));
+  typeInto("raw/width", "20");
+  typeInto("raw/offset", "3");
+  pick("raw/byte-order", "Big");
+
+  auto& preview = *find("raw").findChild<ui::SliceView*>();
+  QString readout;
+  QObject::connect(&preview, &ui::SliceView::readoutChanged, &preview,
+                   [&](const QString& text) { readout = text; });
+  EXPECT_TRUE(eventually([&] {
+    moveMouse(preview, preview.rect().center() + QPoint(5, 5));
+    return readout == ui::qString(concat("x 10, y 5, z 1   value = ", value(1, 5, 10)));
+  })) << readout.toStdString();
+  preview.disconnect(&preview);
+
+  answer("raw", QDialogButtonBox::Open);
+  settle();
+  const Interval range{0, 1.0 * value(2, 9, 19)};
+  EXPECT_TRUE(shows(greyLook({.y = 10, .x = 20}, range, [&](Index y, Index x) { return value(1, y, x); })));
+}
+
+TEST_F(Files, TheProgramOpensWhatItIsGivenAndCanBeScripted) {
+  const Volume volume = make("in.tif", {.z = 3, .y = 3, .x = 3});
+  io::writeTextFile(folder() / "steps.json",
+                    R"({"lamina_recipe": 1, "steps": [{"op": "threshold", "value": 300, "below": true}]})",
+                    false);
+  const Outcome plain =
+      shell("LAMINA_TRACE=1 LAMINA_DISPLAY=cpu lamina in.tif --size 900x600 --screenshot plain.png");
+  ASSERT_EQ(plain.status, 0) << plain.output;
+  EXPECT_THAT(plain.output, HasSubstr(" first-slice\n"));
+  const auto middle_of = [this](const std::string& name) {
+    const QImage image(ui::textOfPath(folder() / name));
+    return qRed(image.pixel(image.width() * 280 / 900, image.height() / 2));
+  };
+  EXPECT_EQ(middle_of("plain.png"), volume.at(1, 1, 1));
+
+  const Outcome mask =
+      shell("lamina in.tif --recipe steps.json --size 900x600 --screenshot mask.png --benchmark");
+  ASSERT_EQ(mask.status, 0) << mask.output;
+  EXPECT_EQ(middle_of("mask.png"), 255);
+  EXPECT_THAT(mask.output, HasSubstr("Drag value in threshold"));
+}
+
+TEST_F(Files, TheProgramSaysWhatIsWrongWithACall) {
+  const std::vector<std::tuple<const char*, int, const char*>> calls = {
+      {"env -u DISPLAY lamina --help", 0, "--recipe FILE"},
+      {"lamina --recipie x", 2, "--recipe"},
+      {"lamina --device gpu", 2, "auto, cpu or cuda"},
+      {"lamina --memory lots", 2, "512M"},
+      {"LAMINA_DISPLAY=intreop lamina", 2, "interop"},
+      {"lamina --recipe none.json", 1, "none.json"},
+      {"lamina none.tif --screenshot out.png", 1, "none.tif"},
+      {"CUDA_VISIBLE_DEVICES= lamina --device cuda", 1, "lamina: error"},
+      {"env -u DISPLAY -u WAYLAND_DISPLAY -u QT_QPA_PLATFORM lamina", 1, "no display"},
+  };
+  for (const auto& [line, status, words] : calls) {
+    const Outcome outcome = shell(line);
+    EXPECT_EQ(outcome.status, status) << line;
+    EXPECT_THAT(outcome.output, HasSubstr(words)) << line;
+  }
+}
+
+}  // namespace
+}  // namespace lamina::testing

@@ -1,0 +1,230 @@
+#include <QtTest/qtestkeyboard.h>
+
+#include <QAbstractSlider>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QUndoStack>
+
+#include "core/text.h"
+#include "ops/operation.h"
+#include "tests/ui/window_test.h"
+#include "ui/forms/argument_rules.h"
+#include "ui/text.h"
+
+namespace lamina::testing {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+
+/// A stack on show with limits that no step moves, so each value is that grey.
+class Steps : public WindowTest {
+ protected:
+  void begin(const std::vector<std::string>& steps, const Shape& shape = {.z = 5, .y = 12, .x = 14}) {
+    source_ = byteStack(shape, {.spacing = {2, 0.5, 0.5}, .unit = Unit::Micrometre});
+    show({source_});
+    settle();
+    for (Index c = shape.c - 1; c >= 0; --c) {
+      viewer().moveTo(ui::Axis::Channel, c);
+      enter("low-limit", "0");
+    }
+    setRecipe(steps);
+    settle();
+  }
+
+  /// The middle slice, with `change` applied to each value.
+  Look changed(const std::function<double(double)>& change) const {
+    const Shape& shape = source_->info().shape;
+    return greyLook(shape, {0, 255}, [this, change, z = shape.z / 2](Index y, Index x) {
+      return change(source_->volume().at(z, y, x));
+    });
+  }
+
+  std::vector<std::string> stepTexts() const {
+    std::vector<std::string> texts;
+    for (const Step& step : recipe().steps) texts.push_back(formatStep(step));
+    return texts;
+  }
+  std::string argument(const std::string& name) const { return recipe().steps.at(0).arguments.at(name); }
+
+  std::shared_ptr<HookedSource> source_;
+};
+
+TEST_F(Steps, ThePaletteAddsAStepByItsNameInFijiOrMisspelt) {
+  begin({});
+  press(Qt::Key_L);
+  QTest::keyClicks(find("palette").findChild<QLineEdit*>(), "z project");
+  press(Qt::Key_Return);
+  ASSERT_TRUE(eventually([this] { return recipe().steps.size() == 1; }));
+  EXPECT_TRUE(shows(greyLook(source_->info().shape, {0, 255}, [this](Index y, Index x) {
+    double most = 0;
+    for (Index z = 0; z < 5; ++z) most = std::max(most, source_->volume().at(z, y, x));
+    return most;
+  })));
+  EXPECT_FALSE(isShown("Z-slider"));
+
+  press(Qt::Key_K, Qt::ControlModifier);
+  QTest::keyClicks(find("palette").findChild<QLineEdit*>(), "guassian");
+  press(Qt::Key_Return);
+  ASSERT_TRUE(eventually([this] { return recipe().steps.size() == 2; }));
+  EXPECT_EQ(recipe().steps[1].op, "gaussian");
+}
+
+TEST_F(Steps, ThePaletteFindsEveryOperationByEachOfItsNames) {
+  press(Qt::Key_K, Qt::ControlModifier);
+  auto& query = *find("palette").findChild<QLineEdit*>();
+  const auto& hits = *find("palette").findChild<QListWidget*>();
+  for (const Operation& operation : operations()) {
+    query.setText(ui::qString(operation.title));
+    EXPECT_EQ(hits.currentItem()->text().toStdString(), operation.title);
+    for (const std::string& name : operation.other_names) {
+      query.setText(ui::qString(name));
+      EXPECT_EQ(hits.findItems(ui::qString(operation.title), Qt::MatchExactly).size(), 1) << name;
+    }
+  }
+}
+
+TEST_F(Steps, ASliderChangesThePictureAndOneDragIsOneUndo) {
+  begin({"math op=subtract value=10"});
+  const auto& slider = find<QAbstractSlider>("step-0/value/value");
+  drag(slider, {slider.width() / 4, 10}, {slider.width() / 2, 10});
+  const double value = parseNumber(argument("value")).value_or(0);
+  EXPECT_NEAR(value, 128, 4);
+  EXPECT_TRUE(shows(changed([value](double v) { return v - value; })));
+  drag(slider, {slider.width() / 2, 10}, {slider.width() * 3 / 4, 10});
+  EXPECT_EQ(window().document().undoStack().count(), 2);
+
+  press(Qt::Key_Z, Qt::ControlModifier);
+  press(Qt::Key_Z, Qt::ControlModifier);
+  EXPECT_TRUE(shows(changed([](double v) { return v - 10; })));
+  press(Qt::Key_Z, Qt::ControlModifier | Qt::ShiftModifier);
+  EXPECT_TRUE(shows(changed([value](double v) { return v - value; })));
+}
+
+TEST_F(Steps, AClickShowsTheStackAfterThatStepAndEachHasItsTime) {
+  begin({"math op=min value=100", "math op=multiply value=2"});
+  EXPECT_TRUE(shows(changed([](double v) { return std::min(v, 100.0) * 2; })));
+  for (const char* time : {"step-0/time", "step-1/time"}) EXPECT_THAT(textOf(time), ::testing::EndsWith("s"));
+  click("step-0/title");
+  EXPECT_TRUE(shows(changed([](double v) { return std::min(v, 100.0); })));
+  click("source/title");
+  EXPECT_TRUE(shows(changed([](double v) { return v; })));
+}
+
+TEST_F(Steps, CanBeDraggedSwitchedOffDuplicatedAndDeletedAndAllOfItUndone) {
+  begin({"math op=min value=100", "math op=add value=60"});
+  const Recipe first = recipe();
+  const QWidget& title = find("step-1/title");
+  drag(title, {20, 10}, title.mapFromGlobal(find("step-0").mapToGlobal(QPoint(50, 2))));
+  EXPECT_THAT(stepTexts(), ElementsAre("math op=add value=60", "math op=min value=100"));
+  click("step-1/title");
+  EXPECT_TRUE(shows(changed([](double v) { return std::min(v + 60, 100.0); })));
+
+  click("step-1/enabled");
+  EXPECT_TRUE(shows(changed([](double v) { return v + 60; })));
+  EXPECT_EQ(textOf("step-1/time"), "Off");
+  click("step-0/title");
+  press(Qt::Key_D, Qt::ControlModifier);
+  EXPECT_TRUE(shows(changed([](double v) { return v + 120; })));
+  press(Qt::Key_Delete);
+  EXPECT_EQ(recipe().steps.size(), 2);
+
+  for (int change = 0; change < 4; ++change) press(Qt::Key_Z, Qt::ControlModifier);
+  EXPECT_EQ(recipe(), first);
+  EXPECT_TRUE(shows(changed([](double v) { return std::min(v, 100.0) + 60; })));
+}
+
+TEST_F(Steps, CanBeLimitedToAChannel) {
+  begin({"math op=invert"}, {.c = 2, .y = 12, .x = 14});
+  click("step-0/channel-chips/0");
+  EXPECT_THAT(recipe().steps[0].channels, ElementsAre(1));
+  EXPECT_TRUE(shows({12, 14, [this](Index y, Index x) {
+                       const double magenta = 255 - source_->volume(0, 1).at(0, y, x);
+                       return std::array{magenta, source_->volume(0, 0).at(0, y, x), magenta};
+                     }}));
+  click("step-0/channel-chips/1");
+  EXPECT_THAT(textOf("step-0/channel-chips/refusal"), HasSubstr("needs a channel"));
+}
+
+TEST_F(Steps, SizesGoInPixelsOrUnitsAndIn3DOrSliceBySlice) {
+  begin({"median radius=1"});
+  click("step-0/depth-switch/second");
+  EXPECT_EQ(argument("radius"), "0,1,1");
+  const Look median = greyLook(source_->info().shape, {0, 255}, [this](Index y, Index x) {
+    std::vector<double> values;
+    forEachVoxel({0, 0, {2, 3}, {y - 1, y + 2}, {x - 1, x + 2}},
+                 [&](Index k, Index j, Index i) { values.push_back(source_->volume().nearest(k, j, i)); });
+    std::ranges::sort(values);
+    return values[4];
+  });
+  EXPECT_TRUE(shows(median));
+  pick("step-0/radius/unit", "µm");
+  EXPECT_EQ(argument("radius"), "0,0.5,0.5um");
+  EXPECT_TRUE(shows(median));
+
+  enter("step-0/radius/value", "2um");
+  click("step-0/depth-switch/first");
+  EXPECT_EQ(argument("radius"), "2um");
+  pick("step-0/radius/unit", "px");
+  EXPECT_EQ(argument("radius"), "1,4,4");
+}
+
+TEST_F(Steps, AWrongValueIsRefusedInItsFieldAndChangesNothing) {
+  begin({"gaussian sigma=1"});
+  for (const char* wrong : {"-3", "wide", "1,2"}) {
+    enter("step-0/sigma/value", wrong);
+    EXPECT_NE(textOf("step-0/sigma/refusal"), "") << wrong;
+    EXPECT_EQ(argument("sigma"), "1");
+  }
+  enter("step-0/sigma/value", "1.5");
+  EXPECT_FALSE(isShown("step-0/sigma/refusal"));
+  EXPECT_EQ(argument("sigma"), "1.5");
+}
+
+TEST_F(Steps, AFailureIsShownOnItsOwnRowAndNothingIsPassedThrough) {
+  begin({"math op=add value=1", "math op=add with=file:no-such-file.tif", "math op=add value=2"});
+  EXPECT_THAT(textOf("step-1/failure"), HasSubstr("no-such-file.tif"));
+  EXPECT_FALSE(isShown("step-0/failure") || isShown("step-2/failure"));
+  EXPECT_FALSE(viewer().frame().picture);
+  click("step-1/enabled");
+  EXPECT_TRUE(shows(changed([](double v) { return v + 3; })));
+}
+
+TEST_F(Steps, AnEarlierResultIsNamedWhenItIsChosenAsASecondImage) {
+  begin({"math op=min value=50", "math op=multiply value=2", "math op=add value=0"});
+  click("step-2/instead-of-value/second");
+  pick("step-2/with/value", "1");
+  EXPECT_NE(recipe().steps[0].name, "");
+  EXPECT_TRUE(shows(changed([](double v) { return std::min(v, 50.0) * 3; })));
+}
+
+TEST_F(Steps, EveryOperationHasAFormThatFitsAndRunsAsItIsAdded) {
+  begin({}, {.t = 2, .c = 2, .z = 6, .y = 40, .x = 48});
+  for (const Operation& operation : operations()) {
+    SCOPED_TRACE(operation.name);
+    setRecipe({});
+    settle();
+    window().findChild<QAction*>(ui::qString(operation.name))->trigger();
+    settle();
+    const QWidget& card = find("step-0");
+    bool needs_file = false;
+    for (const Parameter& parameter : operation.parameters) {
+      const bool in_use = ui::isInUse(operation, parameter, recipe().steps.at(0).arguments);
+      const auto* field = card.findChild<QWidget*>("arguments")
+                              ->findChild<QWidget*>(ui::qString(parameter.name), Qt::FindDirectChildrenOnly);
+      EXPECT_EQ(field->isVisible(), in_use) << parameter.name;
+      needs_file = needs_file || (in_use && parameter.required && parameter.type == ParameterType::File);
+    }
+    for (const QWidget* part : card.findChildren<QWidget*>()) {
+      if (!part->isVisible()) continue;
+      EXPECT_TRUE(card.rect().contains(QRect(part->mapTo(&card, QPoint()), part->size())) ||
+                  part->size().isEmpty())
+          << part->objectName().toStdString();
+    }
+    EXPECT_EQ(viewer().frame().picture.has_value(), !needs_file) << viewer().frame().failure;
+    EXPECT_EQ(isShown("step-0/failure"), needs_file);
+  }
+}
+
+}  // namespace
+}  // namespace lamina::testing
