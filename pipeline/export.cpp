@@ -17,11 +17,12 @@ Index leastForAll(Backend& backend, const Graph& graph) {
   return bytes;
 }
 
-/// As in a reslice, where each slice of the result draws on all of the input's.
+/// As in a reslice or a global step, where each slice of the result draws on all of the input's.
 bool revisitsAllSlices(const Node& node) {
   const Shape& shape = node.info.shape;
   const Box middle = shape.volume(0, 0).slice(shape.z / 2);
-  if (shape.z == 1 || node.plan->borrow(middle) || node.grainOf(middle)) return false;
+  if (shape.z == 1 || node.plan->borrow(middle)) return false;
+  if (node.grainOf(middle)) return true;
   const auto spans_depth = [&](const InputBox& part) {
     return part.input == 0 && part.box.z.size() == node.inputs[0]->info.shape.z;
   };
