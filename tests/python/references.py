@@ -1,10 +1,10 @@
-"""References that several test modules use, from SciPy, scikit-image and NumPy."""
+"""References that several test modules use, from SciPy and NumPy."""
 
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 from scipy import ndimage
-from skimage.filters import threshold_otsu
 
 from harness import Reference, Zyx, on_long_axes, per_volume
 from stacks import Array
@@ -31,13 +31,20 @@ def median(radius: Zyx) -> Reference:
 
 
 def otsu(volume: Array, dtype: np.dtype[Any]) -> float:
-    """scikit-image's threshold, from a histogram in float64: it would count in float32 by itself."""
+    """By its definition, in fractions. scikit-image weighs in float32, which can tip a near tie by a bin."""
     values = volume[np.isfinite(volume)]
     if values.min() == values.max():
         return float(values.min())
     if dtype.kind == "f":
         counts, edges = np.histogram(values, 256)
-        centres = (edges[:-1] + edges[1:]) / 2
+        centres, levels = (edges[:-1] + edges[1:]) / 2, np.arange(256)
     else:
         centres, counts = np.unique(values, return_counts=True)
-    return float(threshold_otsu(hist=(counts, centres)))
+        levels = centres.astype(np.int64)
+    voxels, sums = np.cumsum(counts).tolist(), np.cumsum(counts * levels).tolist()
+
+    def variance_between(i: int) -> Fraction:
+        lower, upper = voxels[i], voxels[-1] - voxels[i]
+        return Fraction((sums[i] * upper - (sums[-1] - sums[i]) * lower) ** 2, lower * upper)
+
+    return float(centres[max(range(len(voxels) - 1), key=variance_between)])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from skimage.filters import threshold_otsu
 
 from harness import CLOSE, Case, per_volume, per_voxel, reference_test
 from program import step_options
@@ -76,6 +77,14 @@ CASES = [
 ]
 
 test_agrees_with_its_reference = reference_test(CASES)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "uint16", "float32"])
+def test_otsu_is_scikit_images_on_two_populations(cli, device, dtype):
+    random = np.random.default_rng(0)
+    image = random.normal(random.choice([70, 150], (40, 50), p=[0.7, 0.3]), 18).astype(dtype)
+    mask = cli.process(image, "threshold method=otsu", device=device)
+    np.testing.assert_array_equal(mask[0, 0, 0] > 0, image > threshold_otsu(image))
 
 
 def test_every_operation_is_run_by_some_module(cli):
