@@ -1,5 +1,6 @@
 # What readers and writers are built from. It is a library of its own so that modules can link it too.
 add_library(lamina_io_base STATIC
+  arrays/piece_cache.cpp
   atomic_file.cpp
   byte_order.cpp
   colours.cpp
@@ -21,10 +22,12 @@ target_link_libraries(lamina_io_base PUBLIC lamina_core PRIVATE ${CMAKE_DL_LIBS}
 add_library(lamina_io STATIC
   corrections.cpp
   dataset.cpp
+  decompress.cpp
   formats.cpp
   module.cpp
   sample.cpp
   save.cpp
+  shortfall.cpp
 )
 target_link_libraries(lamina_io PUBLIC lamina_io_base)
 set_property(SOURCE module.cpp PROPERTY COMPILE_DEFINITIONS LAMINA_MODULE_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}")
@@ -41,9 +44,14 @@ endfunction()
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBDEFLATE REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(LIBZSTD REQUIRED IMPORTED_TARGET libzstd)
+target_link_libraries(lamina_io PRIVATE PkgConfig::LIBDEFLATE PkgConfig::LIBZSTD)
 
 # One folder for each format, which adds its sources and libraries to lamina_io.
 add_subdirectory(arrays)
+add_subdirectory(czi)
+add_subdirectory(lif)
+add_subdirectory(nd2)
 add_subdirectory(picture)
 add_subdirectory(sequence)
 add_subdirectory(tiff)

@@ -62,4 +62,13 @@ std::u16string asUtf16(std::string_view text) {
   return result;
 }
 
+std::string withLineBreaks(std::string_view xml) {
+  std::string text;
+  for (const char letter : xml) {
+    if (letter == '<' && text.ends_with('>')) text += '\n';
+    text += letter;
+  }
+  return text;
+}
+
 }  // namespace lamina::io

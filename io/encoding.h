@@ -12,4 +12,7 @@ std::string asUtf8(std::u16string_view text);
 /// Reads `text` as asUtf8 does.
 std::u16string asUtf16(std::string_view text);
 
+/// XML for people to read: tags that touch are put on lines of their own.
+std::string withLineBreaks(std::string_view xml);
+
 }  // namespace lamina::io

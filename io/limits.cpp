@@ -19,4 +19,10 @@ void checkLimits(const std::filesystem::path& path, const Shape& shape, SampleTy
           "beyond the limit of 64 PiB");
 }
 
+void checkSeriesLimit(const std::filesystem::path& path, Index channels) {
+  if (channels <= kMaxSeriesChannels) return;
+  throw fileError(path, "claims so many series that their channels are beyond the limit of ",
+                  kMaxSeriesChannels, ". Its header is probably damaged.");
+}
+
 }  // namespace lamina::io

@@ -12,6 +12,8 @@ namespace lamina::io {
 inline constexpr Index kMaxSide = Index{1} << 24;
 inline constexpr Index kMaxChannels = Index{1} << 16;
 inline constexpr Index kMaxPlanes = Index{1} << 24;
+/// The channels of all the series of a file together.
+inline constexpr Index kMaxSeriesChannels = Index{1} << 18;
 inline constexpr Index kMaxStackBytes = Index{1} << 56;
 inline constexpr Index kMaxMetadataBytes = Index{1} << 28;
 
@@ -41,5 +43,8 @@ constexpr Index checkedSum(std::initializer_list<Index> terms) {
 /// Throws Error if a length is below 1 or the stack is beyond the limits. After this its sizes cannot
 /// overflow.
 void checkLimits(const std::filesystem::path& path, const Shape& shape, SampleType type);
+
+/// Throws Error if `channels` is beyond kMaxSeriesChannels.
+void checkSeriesLimit(const std::filesystem::path& path, Index channels);
 
 }  // namespace lamina::io

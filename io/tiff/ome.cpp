@@ -19,15 +19,6 @@ bool looksLikeOme(std::string_view text) {
   return start.find("<OME") != std::string_view::npos || start.find(":OME") != std::string_view::npos;
 }
 
-std::string withLineBreaks(std::string_view xml) {
-  std::string text;
-  for (const char letter : xml) {
-    if (letter == '<' && text.ends_with('>')) text += '\n';
-    text += letter;
-  }
-  return text;
-}
-
 Calibration omeCalibration(pugi::xml_node pixels) {
   const auto length = [&](const char* value, const char* unit) {
     return Length{numberOf(pixels, value), pixels.attribute(unit).as_string("um")};
