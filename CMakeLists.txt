@@ -3,6 +3,7 @@ project(Lamina VERSION 0.1.0 LANGUAGES C CXX)
 
 option(LAMINA_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(LAMINA_TESTS "Build the tests and the benchmark" ON)
+option(LAMINA_FUZZ "Build the fuzzers, and all else with ASan and UBSan (needs clang)" OFF)
 option(LAMINA_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Compiler.cmake)

@@ -23,6 +23,11 @@ if(LAMINA_WERROR)
   add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Werror>")
 endif()
 
+if(LAMINA_FUZZ)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
 # For the current folder, where voxels are not touched in bulk: it compiles in about half the time.
 macro(lamina_optimise_lightly)
   add_compile_options("$<$<AND:$<CONFIG:Release>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>>:-O1>")

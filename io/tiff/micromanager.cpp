@@ -72,7 +72,13 @@ std::optional<Dataset> readMicroManager(const Contents& contents, Opening& openi
   const auto word = [&](Index at) -> Index { return file.readNumber<std::uint32_t>(at, order); };
   if (!file.holds(0, 40) || word(8) != kIndexOffsetMark || word(32) != kSummaryMark) return std::nullopt;
   std::vector<IndexedPage> index = readIndex(file, word(12), order);
-  if (index.empty()) return std::nullopt;
+  if (index.empty()) {
+    if (!opening.foundDamage())
+      opening.reportDamage(file.path(),
+                           "is truncated or incomplete: Micro-Manager's index of its pages is missing",
+                           "Its pages are opened without it");
+    return std::nullopt;
+  }
 
   const PageRecord& first = contents.pages()[0];
   PageStack stack{.info = contents.infoOf(first), .axes = countFromZero(index)};

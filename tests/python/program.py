@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from stacks import Array, read_stack, write_stack
+from stacks import Array, as_tczyx, digest, read_stack, write_stack
 
 PROJECT = Path(__file__).resolve().parents[2]
 TIMEOUT_S = 120
@@ -43,6 +43,13 @@ class Cli:
 
     def json(self, *arguments: object) -> Any:
         return json.loads(self(*arguments, "--json").stdout)
+
+    def opens_as(self, name: object, stack: Array, *options: object) -> Any:
+        """Checks that a file has the shape, type and values of `stack`, and returns what `info` says."""
+        info = self.json("info", name, "--sha256", *options)
+        assert (info["shape"], info["dtype"]) == (list(as_tczyx(stack).shape), stack.dtype.name)
+        assert info["sha256"] == digest(stack)
+        return info
 
     def refusal(self, *arguments: object, status: int, **options: Any) -> str:
         """The message of a call that must fail, print no result and change no file."""

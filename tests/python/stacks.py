@@ -1,5 +1,6 @@
 """Making, writing and reading TCZYX arrays, without Lamina."""
 
+import hashlib
 from pathlib import Path
 from typing import Any
 
@@ -52,3 +53,8 @@ def read_stack(path: Path) -> Array:
         array, axes = file.series[0].asarray(), file.series[0].axes
     missing = "".join(axis for axis in AXES if axis not in axes)
     return as_tczyx(array).transpose([(missing + axes).index(axis) for axis in AXES])
+
+
+def digest(stack: Array) -> str:
+    """What `info --sha256` gives for a TCZYX array."""
+    return hashlib.sha256(stack.astype(stack.dtype.newbyteorder("<")).tobytes()).hexdigest()

@@ -54,4 +54,8 @@ def test_stack_matches_the_manifest(cli, corpus, entry):
 
     for number, other in enumerate(entry.get("other_series", []), 1):
         info = cli.json("info", path, "--sha256", "--series", number)
-        assert (info["shape"], info["dtype"], info["sha256"]) == (other["shape"], other["dtype"], other["sha256"])
+        assert (info["shape"], info["dtype"], info["sha256"]) == (
+            other["shape"],
+            other["dtype"],
+            other["sha256"],
+        )

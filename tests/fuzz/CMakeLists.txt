@@ -1,0 +1,24 @@
+# samples/NAME/ has small files of each parser. They seed its fuzzer, and test-mutation damages all of them.
+set(samples ${CMAKE_CURRENT_SOURCE_DIR}/samples)
+
+add_library(lamina_exercise STATIC exercise.cpp)
+target_link_libraries(lamina_exercise PUBLIC lamina_io)
+
+lamina_test(mutation SOURCES mutation_test.cpp LIBRARIES lamina_exercise)
+target_compile_definitions(test-mutation PRIVATE LAMINA_FUZZ_SAMPLES="${samples}")
+
+# lamina_fuzzer(NAME) builds bin/fuzz-NAME if LAMINA_FUZZ is on. For a format that spreads over a folder,
+# lamina_fuzzer(NAME SAMPLE zarr/a.zarr PART .zattrs) has the input take the place of that part of that sample.
+function(lamina_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "SAMPLE;PART" "")
+  if(LAMINA_FUZZ)
+    add_executable(fuzz-${name} fuzzer.cpp)
+    target_compile_definitions(fuzz-${name} PRIVATE
+      LAMINA_FUZZ_SAMPLE="${samples}/${arg_SAMPLE}" LAMINA_FUZZ_PART="${arg_PART}")
+    target_link_libraries(fuzz-${name} PRIVATE lamina_exercise GTest::gtest -fsanitize=fuzzer)
+  endif()
+endfunction()
+
+lamina_fuzzer(picture)
+lamina_fuzzer(sequence SAMPLE sequence/slices PART s_c1_z2.tif)
+lamina_fuzzer(tiff)

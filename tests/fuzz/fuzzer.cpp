@@ -1,0 +1,36 @@
+// The libFuzzer entry point of every format. The input becomes one file of a copy of a sample, or the only
+// file.
+#include <cstdint>
+
+#include "core/error.h"
+#include "tests/fuzz/exercise.h"
+#include "tests/support/environment.h"
+
+namespace lamina::testing {
+namespace {
+
+struct Stage {
+  TemporaryFolder folder;
+  std::filesystem::path opened = folder / "sample";
+  std::filesystem::path replaced = opened;
+
+  Stage() {
+    if (std::string_view(LAMINA_FUZZ_PART).empty()) return;
+    copy(std::filesystem::path(LAMINA_FUZZ_SAMPLE), opened, std::filesystem::copy_options::recursive);
+    replaced /= LAMINA_FUZZ_PART;
+  }
+};
+
+}  // namespace
+}  // namespace lamina::testing
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const lamina::testing::Stage stage;
+  lamina::testing::replaceContent(stage.replaced, {reinterpret_cast<const char*>(data), size});
+  try {
+    lamina::testing::exercise(stage.opened, true);
+  } catch (const lamina::Error&) {
+    return 0;
+  }
+  return 0;
+}

@@ -1,0 +1,150 @@
+"""Single pictures, and folders of them as they lie on disks."""
+
+import imagecodecs
+import numpy as np
+import pytest
+import tifffile
+from PIL import Image
+
+from stacks import noise
+
+PLANES = noise((12, 9, 13), "uint8")[0, 0]
+
+
+def save(cli, names, planes=PLANES):
+    for name, plane in zip(names, planes, strict=False):
+        Image.fromarray(plane).save(cli.folder / name)
+
+
+def as_channels(picture):
+    return np.atleast_3d(picture).transpose(2, 0, 1)[:, None]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "mode"),
+    [
+        *(("png", mode) for mode in ["1", "L", "LA", "P", "RGB", "RGBA"]),
+        *(("bmp", mode) for mode in ["1", "L", "P", "RGB"]),
+        ("pgm", "L"),
+        ("ppm", "RGB"),
+        ("jpg", "L"),
+        ("jpg", "RGB"),
+        ("webp", "RGB"),
+        ("jp2", "L"),
+    ],
+)
+def test_pictures_have_their_stored_values(cli, suffix, mode):
+    picture = Image.fromarray(noise((40, 50, 4), "uint8")[0, 0])
+    picture = picture.convert("RGB").quantize(11) if mode == "P" else picture.convert(mode)
+    picture.save(cli.folder / f"a.{suffix}", lossless=True)
+    path = (cli.folder / f"a.{suffix}").rename(cli.folder / "misnamed.tif")
+    with Image.open(path) as saved:
+        cli.opens_as(path, as_channels(np.asarray(saved).astype("uint8")))
+
+
+@pytest.mark.parametrize("samples", [1, 2, 3, 4])
+def test_png_of_16_bits(cli, samples):
+    picture = noise((5, 7, samples))[0, 0]
+    (cli.folder / "a.png").write_bytes(imagecodecs.png_encode(picture) + b"appended")
+    cli.opens_as("a.png", as_channels(picture))
+
+
+@pytest.mark.parametrize("suffix", ["png", "jpg", "bmp", "pgm", "webp", "jp2"])
+def test_a_truncated_picture_is_refused(cli, suffix):
+    path = cli.folder / f"cut.{suffix}"
+    save(cli, [path], noise((1, 60, 60), "uint8")[0, 0])
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 3 // 4])
+    assert f"cut.{suffix}: is truncated" in cli.refusal("info", path, status=1)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["s8.tif", "S9.TIF", "s10.tiff", "s011.Tif"],
+        ["0.png", "1.png", "2.png"],
+        ["a3_x9_40x.png", "a3_x10_40x.png", "a3_x11_40x.png"],
+        ["ct_099.bmp", "ct_100.bmp"],
+        ["Anna.png", "bert.png", "Carl.PNG"],
+        ["r1_1.png", "r1_2.png", "r2_1.png", "r2_2.png"],
+    ],
+)
+def test_slices_come_in_natural_order_without_stray_files(cli, names):
+    save(cli, names)
+    for stray in ("notes.txt", "Thumbs.db", "scan_1.log", "scan_2.log", f"._{names[0]}"):
+        (cli.folder / stray).write_text("Not an image")
+    (cli.folder / "results").mkdir()
+    assert cli.opens_as(".", PLANES[: len(names)])["warnings"] == []
+
+
+@pytest.mark.parametrize(
+    "pattern", ["a_c{c}_z{z:03}_t{t:02}.tif", "T{t}Z{z}Ch{c}.png", "{n:04}_time{t}_channel{c}_{z}.png"]
+)
+def test_names_carry_channel_slice_and_time(cli, pattern):
+    places = list(np.ndindex(2, 2, 3))
+    names = [pattern.format(t=t + 1, c=c + 1, z=z, n=7) for t, c, z in places]
+    save(cli, names)
+    stack = PLANES.reshape(2, 2, 3, 9, 13).copy()
+    assert cli.opens_as(".", stack)["warnings"] == []
+
+    (cli.folder / names[4]).unlink()
+    assert "incomplete" in cli.refusal("info", ".", status=1)
+    stack[0, 1, 1] = 0
+    cli.opens_as(".", stack, "--allow-partial")
+
+
+def test_a_running_number_beside_the_axes_is_ignored(cli):
+    save(cli, [f"{2 * z + c}_c{c}_z{z}.png" for c in range(2) for z in range(3)])
+    cli.opens_as(".", PLANES[:6].reshape(2, 3, 9, 13))
+
+
+def test_positions_are_series(cli):
+    save(cli, [f"pos{p}_z{z}.png" for p in range(2) for z in range(3)])
+    cli.opens_as(".", PLANES[3:6], "--series", 1)
+
+
+def test_numbered_stacks_are_time_points(cli):
+    for t, stack in enumerate(PLANES.reshape(2, 6, 9, 13)):
+        tifffile.imwrite(cli.folder / f"stack{t}.tif", stack)
+    cli.opens_as(".", PLANES.reshape(2, 1, 6, 9, 13))
+    cli.opens_as(".", PLANES, "--axes", "Z")
+
+
+def test_a_gap_is_a_warning(cli):
+    save(cli, ["s1.png", "s2.png", "s10.png", "s12.png"])
+    cli.opens_as(".", PLANES[:4])
+    assert "3 to 9, 11" in cli("info", ".").stderr
+
+
+def test_numbers_that_repeat_are_a_warning(cli):
+    save(cli, ["s01.png", "s1.png", "s2.png"])
+    assert "repeat" in cli.opens_as(".", PLANES[:3])["warnings"][0]
+
+
+@pytest.mark.parametrize("odd", ["s0.png", "s2.png", "overview.png"])
+def test_a_picture_that_does_not_belong_is_named_and_is_a_series(cli, odd):
+    names = [f"s{z}.png" for z in range(4) if f"s{z}.png" != odd]
+    save(cli, names)
+    save(cli, [odd], [PLANES[5, :4]])
+    (warning,) = cli.opens_as(".", PLANES[: len(names)])["warnings"]
+    assert odd in warning
+    cli.opens_as(".", PLANES[5, :4], "--series", 1)
+
+
+def test_pictures_of_different_sizes_are_series(cli):
+    pictures = [PLANES[i, : 9 - i] for i in range(3)]
+    save(cli, ["p1.png", "p2.png", "p3.png"], pictures)
+    for number, picture in enumerate(pictures):
+        cli.opens_as(".", picture, "--series", number)
+
+
+@pytest.mark.parametrize("length", [0, 3, 60])
+def test_a_broken_slice_is_damage(cli, length):
+    save(cli, ["s1.png", "s2.png", "s3.png"])
+    (cli.folder / "s2.png").write_bytes((cli.folder / "s2.png").read_bytes()[:length])
+    assert "s2.png" in cli.refusal("info", ".", status=1)
+    assert "s2.png" in cli.opens_as(".", PLANES[[0, 2]], "--allow-partial")["warnings"][0]
+
+
+def test_a_folder_without_images(cli):
+    (cli.folder / "notes.txt").write_text("Not an image")
+    assert "no images" in cli.refusal("info", ".", status=1)
