@@ -13,11 +13,12 @@ add_library(lamina_cpu STATIC
   colour_table.cpp
   host_memory.cpp
   kernels/convolve.cpp
+  kernels/extreme.cpp
+  kernels/mean.cpp
   kernels/median.cpp
   kernels/pointwise.cpp
   kernels/project.cpp
   kernels/statistics.cpp
-  median/network.cpp
   median/network_median.cpp
   median/sliding_median.cpp
   presenter.cpp

@@ -1,4 +1,12 @@
+add_executable(write-median-networks kernels/median/write_networks.cpp)
+target_link_libraries(write-median-networks PRIVATE lamina_ops)
+set_target_properties(write-median-networks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_command(OUTPUT median_networks.cuh COMMAND write-median-networks median_networks.cuh
+                   DEPENDS write-median-networks)
+set_source_files_properties(kernels/median/network.cu PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
+
 add_library(lamina_gpu STATIC
+  median_networks.cuh
   backend.cpp
   check.cpp
   owners.cpp
@@ -8,7 +16,11 @@ add_library(lamina_gpu STATIC
   transfer.cpp
   kernels/convolve.cu
   kernels/display.cu
-  kernels/median.cu
+  kernels/extreme.cu
+  kernels/mean.cu
+  kernels/median/bit_planes.cu
+  kernels/median/median.cu
+  kernels/median/network.cu
   kernels/pointwise.cu
   kernels/project.cu
   kernels/statistics.cu

@@ -6,12 +6,17 @@ add_library(lamina_ops STATIC
   operation.cpp
   parameter.cpp
   slab_pool.cpp
+  kernels/extreme.cpp
   kernels/footprint.cpp
+  kernels/median_network.cpp
   steps/convert.cpp
   steps/gaussian.cpp
   steps/list.cpp
   steps/math.cpp
+  steps/mean.cpp
   steps/median.cpp
+  steps/morphology.cpp
+  steps/neighbourhood.cpp
   steps/project.cpp
   steps/sizes.cpp
   steps/threshold.cpp

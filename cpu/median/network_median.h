@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cpu/median/network.h"
+#include "cpu/simd/exchange.h"
 #include "ops/block.h"
 
 namespace lamina::cpu {

@@ -4,18 +4,9 @@
 #include <cstdint>
 #include <span>
 
-#include "core/box.h"
+#include "ops/kernels/median_network.h"
 
 namespace lamina::cpu {
-
-/// A step of a sorting network: it reads two places, and writes the lesser and the greater value to two. It
-/// may write where it has read.
-struct Exchange {
-  std::uint32_t first = 0;
-  std::uint32_t second = 0;
-  std::uint32_t lesser = 0;
-  std::uint32_t greater = 0;
-};
 
 inline constexpr Index kExchangeStepBytes = 128;
 

@@ -39,6 +39,25 @@ struct Grid {
   }
 };
 
+/// For kernels in which a warp holds a stretch of a row, `width` columns to a thread, and its threads pass
+/// values to each other. Those at its ends hold only the margin.
+struct WarpRow {
+  int margin_threads;
+  int width;
+
+  WarpRow(Index radius_x, int columns_per_thread)
+      : margin_threads(divideUp(radius_x, columns_per_thread)), width(columns_per_thread) {}
+
+  /// The columns that a warp writes.
+  LAMINA_HD int columns() const { return (32 - 2 * margin_threads) * width; }
+  /// Warps lie one below the other in a block.
+  Grid grid(const Zyx<Index>& size, int rows_per_warp, unsigned warps) const {
+    return {{size.z, divideUp(size.y, rows_per_warp * warps), divideUp(size.x, columns())}, {32, warps}};
+  }
+  __device__ int x() const { return blockIdx.x * columns() + (threadIdx.x - margin_threads) * width; }
+  __device__ bool writes() const { return threadIdx.x - margin_threads < 32U - 2 * margin_threads; }
+};
+
 /// The one place where kernels are launched.
 template <class... Parameters>
 void launchKernel(const Stream& stream, const Grid& grid, void (*kernel)(GridPart, Parameters...),

@@ -27,6 +27,31 @@ __device__ __noinline__ T applyOnce(Operator op, T value, double other) {
   return Arithmetic{op}.apply(value, other);
 }
 
+/// For operands that a float holds, these operators give in float what they give in double, which most cards
+/// are slow at. An integer type needs an integer operand for that.
+struct ArithmeticInFloat {
+  Operator op;
+  float operand;
+
+  static bool suits(const Arithmetic& kernel, std::span<const Block> inputs) {
+    if (kernel.op > Operator::Divide) return false;
+    if (inputs.size() > 1) return inputs[0].type == inputs[1].type;
+    if (isFloat(inputs[0].type)) return static_cast<float>(kernel.operand) == kernel.operand;
+    return std::abs(kernel.operand) <= 65536 && std::rint(kernel.operand) == kernel.operand;
+  }
+
+  template <class T>
+  __device__ T operator()(T value, float other) const {
+    if (op == Operator::Divide) return narrow<T>(value / other);
+    return narrow<T>(op == Operator::Multiply ? value * other
+                                              : value + (op == Operator::Add ? other : -other));
+  }
+  template <class T>
+  __device__ T operator()(T value) const {
+    return (*this)(value, operand);
+  }
+};
+
 struct ApplyArithmetic {
   Arithmetic kernel;
   template <class T, class Other>
@@ -58,7 +83,11 @@ void run(Queue& queue, const Threshold& kernel, const Launch& launch) {
 void run(Queue& queue, const Arithmetic& kernel, const Launch& launch) {
   const std::span<const Block> inputs = launch.inputs;
   visitKernelType(inputs[0].type, [&]<class T>(T) {
-    if (inputs.size() == 1) {
+    if (ArithmeticInFloat::suits(kernel, inputs)) {
+      const ArithmeticInFloat in_float{kernel.op, static_cast<float>(kernel.operand)};
+      if (inputs.size() == 1) return map<T, T>(queue, in_float, launch.outputs[0], inputs[0]);
+      map<T, T, T>(queue, in_float, launch.outputs[0], inputs[0], inputs[1]);
+    } else if (inputs.size() == 1) {
       map<T, T>(queue, ApplyArithmetic{kernel}, launch.outputs[0], inputs[0]);
     } else if (inputs[1].type == inputs[0].type) {
       map<T, T, T>(queue, ApplyArithmetic{kernel}, launch.outputs[0], inputs[0], inputs[1]);

@@ -84,6 +84,23 @@ struct LocalView {
   }
   /// The nearest slice and row. `x` is taken as it is.
   __device__ T* at(int z, int y, int x) const { return down(top(z, x), y); }
+
+  /// The nearest voxels to those from `x` on, which is a multiple of kWidth.
+  template <int kWidth>
+  __device__ Vector<std::remove_const_t<T>, kWidth> nearestVector(int z, int y, int x) const {
+    T* row = at(z, y, 0);
+    if (x >= first.x && x + kWidth - 1 <= last.x) return loadVector<kWidth>(row + x);
+    Vector<std::remove_const_t<T>, kWidth> vector;
+#pragma unroll
+    for (int lane = 0; lane < kWidth; ++lane) vector.lanes[lane] = row[nearestX(x + lane)];
+    return vector;
+  }
+
+  /// For a kernel that learns the type of its samples only when it runs.
+  template <class Other>
+  __device__ LocalView<Other> as() const {
+    return std::bit_cast<LocalView<Other>>(*this);
+  }
 };
 
 }  // namespace lamina::gpu

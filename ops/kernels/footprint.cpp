@@ -1,6 +1,7 @@
-#include <cmath>
+#include "ops/kernels/footprint.h"
 
-#include "ops/kernels/median.h"
+#include <cmath>
+#include <functional>
 
 namespace lamina {
 namespace {
@@ -56,6 +57,12 @@ Footprint Footprint::flattenedFor(const Zyx<Index>& size) const {
     flat.runs.push_back({run.dz, run.dy, std::min<int>(run.half_width, flat.radius.x)});
   }
   return flat;
+}
+
+std::vector<Footprint::Run> Footprint::widestFirst() const {
+  std::vector<Run> sorted = runs;
+  std::ranges::stable_sort(sorted, std::greater(), &Run::half_width);
+  return sorted;
 }
 
 Index Footprint::voxels() const {

@@ -4,7 +4,9 @@
 #include <string>
 
 #include "ops/kernels/convolve.h"
+#include "ops/kernels/extreme.h"
 #include "ops/kernels/kernel.h"
+#include "ops/kernels/mean.h"
 #include "ops/kernels/median.h"
 #include "ops/kernels/pointwise.h"
 #include "ops/kernels/project.h"
@@ -36,9 +38,11 @@ using Kernels = KernelList<
     Convolve,
     CountBins,
     CountValues,
+    Extreme,
     FindRange,
     FinishProjection,
     FoldProjection,
+    Mean,
     Median,
     Threshold>;
 // clang-format on

@@ -6,7 +6,13 @@ const std::vector<Operation>& operations() {
   // clang-format off
   static const std::vector<Operation> list = {
       steps::gaussian(),
+      steps::mean(),
       steps::median(),
+      steps::minimum(),
+      steps::maximum(),
+      steps::open(),
+      steps::close(),
+      steps::topHat(),
 
       steps::math(),
 

@@ -6,7 +6,13 @@
 namespace lamina::steps {
 
 Operation gaussian();
+Operation mean();
 Operation median();
+Operation minimum();
+Operation maximum();
+Operation open();
+Operation close();
+Operation topHat();
 
 Operation math();
 

@@ -3,6 +3,7 @@ lamina_test(kernels
     convolve_test.cpp
     kernel_test.cpp
     median_test.cpp
+    neighbourhood_test.cpp
     pointwise_test.cpp
     presenter_test.cpp
     project_test.cpp

@@ -44,6 +44,8 @@ std::vector<Footprint> typicalFootprints() {
           Footprint::box({1, 1, 1}),
           Footprint::box({2, 2, 2}),
           Footprint::box({0, 0, 45}),
+          Footprint::box({1, 2, 2}),
+          Footprint::ball({2, 2, 2}),
           disk(2),
           disk(7),
           Footprint::ball({1, 1, 1})};

@@ -2,10 +2,18 @@
 
 #include <vector>
 
-#include "cpu/simd/exchange.h"
-#include "ops/kernels/median.h"
+#include "ops/kernels/footprint.h"
 
-namespace lamina::cpu {
+namespace lamina {
+
+/// A step of a sorting network: it reads two places, and writes the lesser and the greater value to two. It
+/// may write where it has read.
+struct Exchange {
+  std::uint32_t first = 0;
+  std::uint32_t second = 0;
+  std::uint32_t lesser = 0;
+  std::uint32_t greater = 0;
+};
 
 /// A selection network for the medians of a few voxels that lie one below the other, and so share most of
 /// their footprints. Its places are numbered: first the taps, which are only read, and then the slots.
@@ -20,4 +28,4 @@ struct MedianNetwork {
 
 MedianNetwork buildMedianNetwork(const Footprint& footprint, int rows);
 
-}  // namespace lamina::cpu
+}  // namespace lamina

@@ -3,11 +3,11 @@
 // down to single rows. It is the idea of Adams's separable networks (2021), along one axis and for any
 // footprint. Merges are Batcher's, and exchanges that no median depends on are removed at the end.
 
-#include "cpu/median/network.h"
+#include "ops/kernels/median_network.h"
 
 #include <map>
 
-namespace lamina::cpu {
+namespace lamina {
 namespace {
 
 /// y, z and x: in this order, the taps of a row of the input lie together.
@@ -163,4 +163,4 @@ MedianNetwork buildMedianNetwork(const Footprint& footprint, int rows) {
   return NetworkBuilder(footprint, rows).finish();
 }
 
-}  // namespace lamina::cpu
+}  // namespace lamina

@@ -1,0 +1,117 @@
+#pragma once
+
+#include "gpu/kernels/vector.cuh"
+
+// Filters that only compare values work on keys, which are in the same order. The keys of all integer types
+// are unsigned and 16 bits wide, and two share a register. A float is its own word.
+namespace lamina::gpu {
+
+inline constexpr int kVectorWidth = 8;
+
+template <class T>
+using WordOf = std::conditional_t<std::is_same_v<T, float>, float, unsigned>;
+template <class T>
+inline constexpr int kLanesInWord = std::is_same_v<T, float> ? 1 : 2;
+template <class T>
+inline constexpr int kWordsInVector = kVectorWidth / kLanesInWord<T>;
+template <class T>
+using KeyVector = Vector<WordOf<T>, kWordsInVector<T>>;
+/// What turns two values into their keys, and back.
+template <class T>
+inline constexpr unsigned kSignBits = std::is_same_v<T, std::int16_t> ? 0x80008000U : 0;
+
+// The float forms skip NaN.
+// clang-format off
+__device__ inline unsigned least(unsigned a, unsigned b) { return __vminu2(a, b); }
+__device__ inline unsigned greatest(unsigned a, unsigned b) { return __vmaxu2(a, b); }
+__device__ inline unsigned least(unsigned a, unsigned b, unsigned c) { return __vimin3_u16x2(a, b, c); }
+__device__ inline unsigned greatest(unsigned a, unsigned b, unsigned c) { return __vimax3_u16x2(a, b, c); }
+__device__ inline float least(float a, float b) { return fminf(a, b); }
+__device__ inline float greatest(float a, float b) { return fmaxf(a, b); }
+__device__ inline float least(float a, float b, float c) { return fminf(fminf(a, b), c); }
+__device__ inline float greatest(float a, float b, float c) { return fmaxf(fmaxf(a, b), c); }
+// clang-format on
+
+/// The word that begins kLanes into `word`, where `next` follows it in the row.
+template <int kLanes, class Word>
+__device__ __forceinline__ Word shiftedLeft(Word word, Word next) {
+  if constexpr (kLanes == 0) {
+    return word;
+  } else if constexpr (kLanes == kLanesInWord<Word>) {
+    return next;
+  } else {
+    return __byte_perm(word, next, 0x5432);
+  }
+}
+
+template <class T>
+__device__ __forceinline__ WordOf<T> inEveryLane(T value) {
+  if constexpr (std::is_same_v<T, float>) {
+    return value;
+  } else {
+    return __byte_perm(value, 0, 0x1010) ^ kSignBits<T>;
+  }
+}
+
+/// Masks for the words of a vector, with all bits set in the lanes after `last`.
+template <class T>
+__device__ __forceinline__ Vector<unsigned, kWordsInVector<T>> lanesAfter(int last) {
+  Vector<unsigned, kWordsInVector<T>> masks;
+#pragma unroll
+  for (int i = 0; i < kWordsInVector<T>; ++i) {
+    const int lane = i * kLanesInWord<T>;
+    masks.lanes[i] = lane > last ? ~0U : lane + kLanesInWord<T> - 1 > last ? 0xFFFF0000U : 0;
+  }
+  return masks;
+}
+
+template <class T>
+__device__ __forceinline__ KeyVector<T> packKeys(const Vector<T, kVectorWidth>& values) {
+  if constexpr (std::is_same_v<T, float>) {
+    return values;
+  } else if constexpr (sizeof(T) == 2) {
+    const auto [a, b, c, d] = std::bit_cast<uint4>(values);
+    return {a ^ kSignBits<T>, b ^ kSignBits<T>, c ^ kSignBits<T>, d ^ kSignBits<T>};
+  } else {
+    const auto [left, right] = std::bit_cast<uint2>(values);
+    return {__byte_perm(left, 0, 0x4140), __byte_perm(left, 0, 0x4342), __byte_perm(right, 0, 0x4140),
+            __byte_perm(right, 0, 0x4342)};
+  }
+}
+
+template <class T>
+__device__ __forceinline__ Vector<T, kVectorWidth> unpackKeys(const KeyVector<T>& keys) {
+  if constexpr (std::is_same_v<T, float>) {
+    return keys;
+  } else {
+    const auto& [a, b, c, d] = keys.lanes;
+    if constexpr (sizeof(T) == 2) {
+      return std::bit_cast<Vector<T, kVectorWidth>>(
+          uint4{a ^ kSignBits<T>, b ^ kSignBits<T>, c ^ kSignBits<T>, d ^ kSignBits<T>});
+    } else {
+      return std::bit_cast<Vector<T, kVectorWidth>>(
+          uint2{__byte_perm(a, b, 0x6420), __byte_perm(c, d, 0x6420)});
+    }
+  }
+}
+
+/// One value as an unsigned integer of its own width, in the same order.
+template <class T>
+__device__ __forceinline__ unsigned keyOf(T value) {
+  if constexpr (std::is_same_v<T, float>) {
+    return __float_as_uint(value) ^ (__float_as_int(value) >> 31 | 0x80000000U);
+  } else {
+    return value - std::numeric_limits<T>::lowest();
+  }
+}
+
+template <class T>
+__device__ __forceinline__ T valueOfKey(unsigned key) {
+  if constexpr (std::is_same_v<T, float>) {
+    return __uint_as_float(key ^ (~static_cast<int>(key) >> 31 | 0x80000000U));
+  } else {
+    return static_cast<T>(key + std::numeric_limits<T>::lowest());
+  }
+}
+
+}  // namespace lamina::gpu

@@ -1,0 +1,75 @@
+// A step of the build. It writes the selection networks of the commonest footprints as straight CUDA code,
+// for network.cu to include.
+
+#include <fstream>
+
+#include "core/text.h"
+#include "ops/kernels/median_network.h"
+
+namespace lamina {
+namespace {
+
+struct NetworkChoice {
+  Footprint footprint;
+  /// More rows share more work, and take more registers.
+  int rows = 0;
+};
+
+std::vector<NetworkChoice> networkChoices() {
+  return {{Footprint::box({0, 2, 2}), 8},  {Footprint::box({0, 3, 3}), 4},  {Footprint::box({0, 4, 4}), 4},
+          {Footprint::box({1, 1, 1}), 8},  {Footprint::box({1, 2, 2}), 4},  {Footprint::ball({0, 2, 2}), 4},
+          {Footprint::ball({0, 3, 3}), 4}, {Footprint::ball({1, 1, 1}), 4}, {Footprint::ball({2, 2, 2}), 4}};
+}
+
+std::string networkBody(const MedianNetwork& network) {
+  // A tap is read where it is needed. The compiler keeps it in a register if it is needed again.
+  const auto place = [&](std::uint32_t number) {
+    if (number >= network.taps.size()) return concat("slots[", number - network.taps.size(), "]");
+    const auto [dz, dy, dx] = network.taps[number];
+    return concat("taps.template at<", dz, ", ", dy, ", ", dx, ">()");
+  };
+  std::string code = concat("    Word slots[", network.slots, "];\n");
+  for (const auto& [first, second, lesser, greater] : network.exchanges)
+    code += concat("    exchange(", join({place(first), place(second), place(lesser), place(greater)}, ", "),
+                   ");\n");
+  for (std::size_t row = 0; row < network.medians.size(); ++row)
+    code += concat("    medians[", row, "] = ", place(network.medians[row]), ";\n");
+  return code;
+}
+
+std::string networkStruct(const std::string& name, const NetworkChoice& choice) {
+  const auto& [footprint, rows] = choice;
+  const MedianNetwork network = buildMedianNetwork(footprint, rows);
+  std::vector<std::string> runs;
+  runs.reserve(footprint.runs.size());
+  for (const auto& [dz, dy, half_width] : footprint.runs)
+    runs.push_back(concat("{", dz, ", ", dy, ", ", half_width, "}"));
+  // clang-format off
+  return concat(
+      "struct ", name, " {\n",
+      "  static constexpr int kRadiusZ = ", footprint.radius.z, ";\n",
+      "  static constexpr int kRadiusY = ", footprint.radius.y, ";\n",
+      "  static constexpr int kRows = ", rows, ";\n",
+      "  static constexpr int kExchanges = ", network.exchanges.size(), ";\n",
+      "  static std::vector<Footprint::Run> runs() { return {", join(runs, ", "), "}; }\n",
+      "  template <class Taps, class Word>\n",
+      "  __device__ __forceinline__ static void select(const Taps& taps, Word (&medians)[kRows]) {\n",
+      networkBody(network),
+      "  }\n",
+      "};\n\n");
+  // clang-format on
+}
+
+}  // namespace
+}  // namespace lamina
+
+int main(int argc, char** argv) {
+  using namespace lamina;
+  if (argc != 2) return 2;
+  std::ofstream file(argv[1]);
+  std::vector<std::string> names;
+  for (const NetworkChoice& choice : networkChoices())
+    file << networkStruct(names.emplace_back(concat("Network", names.size())), choice);
+  file << "using Networks = std::tuple<" << join(names, ", ") << ">;\n";
+  return file.flush() ? 0 : 1;
+}
