@@ -110,7 +110,7 @@ __device__ __forceinline__ T valueOfKey(unsigned key) {
   if constexpr (std::is_same_v<T, float>) {
     return __uint_as_float(key ^ (~static_cast<int>(key) >> 31 | 0x80000000U));
   } else {
-    return static_cast<T>(key + std::numeric_limits<T>::lowest());
+    return static_cast<T>(static_cast<int>(key) + std::numeric_limits<T>::lowest());
   }
 }
 

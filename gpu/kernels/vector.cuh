@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "core/saturate.h"
 #include "core/stack_view.h"
 

@@ -118,10 +118,12 @@ __global__ void __launch_bounds__(kThreadsAcross* kThreadsDown)
     }
   });
 
-  if (!std::is_same_v<Word, float> || !met_nan) return;
+  if constexpr (std::is_same_v<Word, float>) {
+    if (!met_nan) return;
 #pragma unroll 1
-  for (int row = y; row < y + Network::kRows && row <= output.last.y; ++row)
-    *output.as<float>().at(z, row, x) = searchMedian(input.as<const float>(), footprint, z, row, x);
+    for (int row = y; row < y + Network::kRows && row <= output.last.y; ++row)
+      *output.as<float>().at(z, row, x) = searchMedian(input.as<const float>(), footprint, z, row, x);
+  }
 }
 
 template <class Network>

@@ -1,0 +1,93 @@
+"""Runs lamina-bench, then times the peers on the same volume: CuPy on the GPU, SciPy on the CPU.
+
+Usage: python bench/compare.py [OPTION OF lamina-bench...]
+"""
+
+import importlib
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import tifffile
+
+Work = Callable[[], object]
+# The slowest medians would take minutes, so the peer's time is scaled up from this share of the slices.
+THIN_SHARE = 16
+
+
+def peer_rows(arrays: Any, ndi: Any, folder: Path) -> dict[str, tuple[Work, int]]:
+    """The peer's work for each row, and what its time is multiplied by."""
+
+    def load(name: str) -> Any:
+        return arrays.asarray(tifffile.imread(folder / name, maxworkers=os.cpu_count()))
+
+    volume = load("volume.tif")
+    thin = volume[: max(1, len(volume) // THIN_SHARE)]
+
+    def filtered(name: str, size: object, voxels: Any = volume) -> tuple[Work, int]:
+        return lambda: getattr(ndi, name)(voxels, size, mode="nearest"), len(volume) // len(voxels)
+
+    return {
+        "Gaussian 2D, sigma 2": filtered("gaussian_filter", (0, 2, 2)),
+        "Gaussian 3D, sigma 2": filtered("gaussian_filter", 2),
+        "Gaussian 3D, sigma 8": filtered("gaussian_filter", 8),
+        "Median 3x3": filtered("median_filter", (1, 3, 3)),
+        "Median 5x5": filtered("median_filter", (1, 5, 5)),
+        "Median 7x7": filtered("median_filter", (1, 7, 7), thin),
+        "Median 15x15": filtered("median_filter", (1, 15, 15), thin),
+        "Median 3x3x3": filtered("median_filter", 3),
+        "Median 5x5x5": filtered("median_filter", 5, thin),
+        "Maximum 3x3x3": filtered("maximum_filter", 3),
+        "Top-hat 51x51": filtered("white_tophat", (1, 51, 51)),
+        "Maximum projection": (lambda: volume.max(axis=0), 1),
+        "Histogram, 65,536 bins": (lambda: arrays.bincount(volume.ravel(), minlength=65536), 1),
+        "Load an uncompressed TIFF": (lambda: load("volume.tif"), 1),
+        "Load a deflate TIFF": (lambda: load("deflate.ome.tif"), 1),
+    }
+
+
+def median_ms(work: Work, wait: Work, warm_up: bool) -> float:
+    times: list[float] = []
+    while len(times) < 6 and (len(times) <= warm_up or sum(times) < 1):
+        start = time.perf_counter()
+        work()
+        wait()
+        times.append(time.perf_counter() - start)
+    return 1000 * statistics.median(times[warm_up:])
+
+
+def main() -> int:
+    program = Path(os.environ.get("LAMINA_BIN", Path(__file__).parent.parent / "build/bin")) / "lamina-bench"
+    with tempfile.TemporaryDirectory() as folder:
+        command = [str(program), "--folder", folder, *sys.argv[1:]]
+        ours = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+        if not ours.stdout:
+            return ours.returncode
+        device, header, *rows = ours.stdout.splitlines()
+        on_gpu = not device.startswith("CPU")
+        arrays = importlib.import_module("cupy" if on_gpu else "numpy")
+        ndi = importlib.import_module("cupyx.scipy.ndimage" if on_gpu else "scipy.ndimage")
+        wait = arrays.cuda.Device().synchronize if on_gpu else lambda: None
+        peers = peer_rows(arrays, ndi, Path(folder))
+
+        print(f"{device}\n{header} {'CuPy' if on_gpu else 'SciPy':>8} {'ratio':>8}")
+        for row in rows:
+            found = re.match(r"(.*?) {2,}([\d.e+]+) ", row)
+            if not found or found[1] not in peers:
+                print(row, flush=True)
+                continue
+            work, factor = peers[found[1]]
+            theirs = factor * median_ms(work, wait, warm_up=on_gpu)
+            print(f"{row:{len(header)}} {theirs:8.5g} {theirs / float(found[2]):8.1f}", flush=True)
+    return ours.returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())

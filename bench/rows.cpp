@@ -1,0 +1,57 @@
+#include "bench/rows.h"
+
+#include "core/text.h"
+
+namespace lamina::bench {
+
+std::vector<StepRow> targetRows() {
+  return {
+      {"Gaussian 2D, sigma 2", "gaussian sigma=0,2,2", {2, 1.1}},
+      {"Gaussian 3D, sigma 2", "gaussian sigma=2", {4, 2}},
+      {"Gaussian 3D, sigma 8", "gaussian sigma=8", {11, 5.5}},
+      {"Median 3x3", "median radius=0,1,1", {1.25, 0.85}},
+      {"Median 5x5", "median radius=0,2,2", {4, 1.8}},
+      {"Median 7x7", "median radius=0,3,3", {10, 4}},
+      {"Median 15x15", "median radius=0,7,7", {150, 20}},
+      {"Median 3x3x3", "median radius=1", {7, 3}},
+      {"Median 5x5x5", "median radius=2", {100, 22}},
+      {"Maximum 3x3x3", "maximum radius=1", {1.5, 0.85}},
+      {"Top-hat 51x51", "top-hat radius=0,25,25", {7, 2.5}},
+      {"Maximum projection", "project method=max", {0.45, 0.37}},
+  };
+}
+
+std::vector<StepRow> sweepRows() {
+  std::vector<StepRow> rows;
+  const auto add = [&](const std::string& steps) { rows.push_back({steps, steps}); };
+  for (const char* before : {"convert dtype=uint8 range=0,3500", "convert dtype=float32", "crop x=0:1021"}) {
+    for (const char* step : {"gaussian sigma=2", "median radius=0,1,1", "median radius=0,3,3",
+                             "median radius=0,7,7", "top-hat radius=0,25,25", "mean radius=1"}) {
+      add(concat(before, " | ", step));
+    }
+  }
+  for (const char* steps : {
+           "gaussian sigma=0,1,1",
+           "gaussian sigma=0,30,30",
+           "median radius=0,4,4",
+           "median radius=0,5,5",
+           "median radius=1,2,2",
+           "median radius=0,2,2 shape=ball",
+           "median radius=0,4,4 shape=ball",
+           "median radius=2 shape=ball",
+           "mean radius=0,5,5 shape=ball",
+           "maximum radius=5",
+           "maximum radius=3 shape=ball",
+           "top-hat radius=0,100,100",
+           "top-hat radius=0,25,25 shape=ball",
+           "math op=add value=5",
+           "math op=sqrt",
+           "threshold value=600",
+           "project method=std",
+       }) {
+    add(steps);
+  }
+  return rows;
+}
+
+}  // namespace lamina::bench

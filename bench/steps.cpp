@@ -1,0 +1,79 @@
+#include "bench/steps.h"
+
+#include <cmath>
+
+#include "bench/timing.h"
+#include "core/text.h"
+#include "cpu/backend.h"
+
+namespace lamina::bench {
+namespace {
+
+std::vector<double> valuesIn(Evaluator& evaluator, const Node& node, const Box& box) {
+  std::vector<double> values;
+  evaluator.read(node, box, [&](Index, const PlaneView& plane) {
+    visitType(plane.type, [&]<class T>(T) {
+      for (Index y = 0; y < plane.height; ++y) {
+        for (Index x = 0; x < plane.width; ++x) values.push_back(static_cast<double>(plane.row<T>(y)[x]));
+      }
+    });
+  });
+  return values;
+}
+
+/// Compares some rows of what the evaluator holds of `node` with the CPU's own computation of `reference`.
+void checkRows(Evaluator& evaluator, const Node& node, const Node& reference) {
+  const Shape& shape = node.info.shape;
+  Box rows = shape.volume(0, 0).slice(shape.z * 2 / 3);
+  rows.y = Range{shape.y - 40, shape.y}.within(rows.y);
+  Evaluator on_cpu(cpu::makeBackend());
+  const std::vector<double> expected = valuesIn(on_cpu, reference, rows);
+  const std::vector<double> found = valuesIn(evaluator, node, rows);
+  const auto [low, high] = std::ranges::minmax(expected);
+  const double tolerance = isFloat(node.info.type) ? 1e-4 * (high - low) : 1;
+  if (!std::ranges::equal(found, expected, [&](double a, double b) { return std::abs(a - b) <= tolerance; }))
+    throw Error("The result differs from the CPU's.");
+}
+
+}  // namespace
+
+double timeSteps(Evaluator& evaluator, const NodePtr& volume, std::string_view steps) {
+  Recipe recipe;
+  for (const std::string_view step : split(steps, '|')) recipe.steps.push_back(parseStep(trim(step)));
+  const NodePtr result = bindRecipe(recipe, volume).result();
+  const auto compute = [&] { evaluator.fetch(*result, result->info.shape.volume(0, 0)); };
+  compute();
+  checkRows(evaluator, *result, *result);
+  const double time = medianMilliseconds(compute, [&] { evaluator.forget(*result); });
+  evaluator.forget(*result);
+  return time;
+}
+
+double timeHistogram(Evaluator& evaluator, const Node& volume) {
+  const Box whole = volume.info.shape.volume(0, 0);
+  const Block block = evaluator.fetch(volume, whole);
+  SlabPool no_scratch(evaluator.backend(), 0);
+  const auto count = [&] {
+    return gatherHistogram(block.type, 0, [&](const Kernel& kernel) {
+      evaluator.backend().run(kernel, {{&block, 1}, {}, no_scratch, Job{}});
+    });
+  };
+  if (count().counts != Evaluator(cpu::makeBackend()).histogram(volume, 0, 0, whole.z, 0).counts)
+    throw Error("The result differs from the CPU's.");
+  return medianMilliseconds(count);
+}
+
+double timeLoading(Evaluator& evaluator, const Node& volume, const std::filesystem::path& file) {
+  NodePtr loaded;
+  const auto load = [&] {
+    loaded = sourceNode(io::open({file}));
+    evaluator.fetch(*loaded, loaded->info.shape.volume(0, 0));
+  };
+  load();
+  checkRows(evaluator, *loaded, volume);
+  const double time = medianMilliseconds(load, [&] { evaluator.forget(*loaded); });
+  evaluator.forget(*loaded);
+  return time;
+}
+
+}  // namespace lamina::bench
