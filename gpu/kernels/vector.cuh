@@ -101,7 +101,7 @@ struct LocalView {
   /// For a kernel that learns the type of its samples only when it runs.
   template <class Other>
   __device__ LocalView<Other> as() const {
-    return std::bit_cast<LocalView<Other>>(*this);
+    return __builtin_bit_cast(LocalView<Other>, *this);
   }
 };
 
