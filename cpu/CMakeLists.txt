@@ -12,12 +12,17 @@ add_library(lamina_cpu STATIC
   backend.cpp
   colour_table.cpp
   host_memory.cpp
+  kernels/block_mean.cpp
   kernels/convolve.cpp
   kernels/extreme.cpp
+  kernels/intensity.cpp
+  kernels/interpolate.cpp
   kernels/mean.cpp
   kernels/median.cpp
+  kernels/pick.cpp
   kernels/pointwise.cpp
   kernels/project.cpp
+  kernels/rearrange.cpp
   kernels/statistics.cpp
   median/network_median.cpp
   median/sliding_median.cpp

@@ -17,10 +17,13 @@ add_library(lamina_gpu STATIC
   kernels/convolve.cu
   kernels/display.cu
   kernels/extreme.cu
+  kernels/geometry.cu
+  kernels/intensity.cu
   kernels/mean.cu
   kernels/median/bit_planes.cu
   kernels/median/median.cu
   kernels/median/network.cu
+  kernels/pick.cu
   kernels/pointwise.cu
   kernels/project.cu
   kernels/statistics.cu

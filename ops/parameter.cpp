@@ -135,7 +135,9 @@ Value parseValue(const Parameter& parameter, std::string_view text) {
   switch (parameter.type) {
     case ParameterType::Number:
     case ParameterType::Integer: return numberValue(parameter, text);
-    case ParameterType::Size: return sizeValue(parameter, text);
+    case ParameterType::Size:
+      if (nearestMatch(text, parameter.choices)) return choiceValue(parameter, text);
+      return sizeValue(parameter, text);
     case ParameterType::Choice: return choiceValue(parameter, text);
     case ParameterType::Flag: return flagValue(parameter, text);
     case ParameterType::Image:

@@ -15,7 +15,7 @@ namespace lamina {
 enum class ParameterType : std::uint8_t {
   Number,
   Integer,
-  /// One length or z,y,x, in pixels or with a unit.
+  /// One length or z,y,x, in pixels or with a unit. Or one of Parameter::choices, which gives a string.
   Size,
   /// One of Parameter::choices.
   Choice,

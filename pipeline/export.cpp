@@ -21,12 +21,13 @@ Index leastForAll(Backend& backend, const Graph& graph) {
 bool revisitsAllSlices(const Node& node) {
   const Shape& shape = node.info.shape;
   const Box middle = shape.volume(0, 0).slice(shape.z / 2);
-  if (shape.z == 1 || node.plan->borrow(middle)) return false;
+  if (node.plan->borrow(middle)) return false;
   if (node.grainOf(middle)) return true;
   const auto spans_depth = [&](const InputBox& part) {
     return part.input == 0 && part.box.z.size() == node.inputs[0]->info.shape.z;
   };
   const Needs needs = node.plan->needs(middle);
+  if (shape.z == 1) return needs.scanned.size() > 1;
   return std::ranges::any_of(needs.inputs, spans_depth) || std::ranges::any_of(needs.scanned, spans_depth);
 }
 

@@ -2,7 +2,7 @@
 // crosses memory once.
 
 #include "ops/kernels/project.h"
-#include "cpu/simd/instruction_set.h"
+#include "cpu/simd/for_type.h"
 #include "cpu/simd/samples.h"
 #include "cpu/strips.h"
 
@@ -37,7 +37,7 @@ void foldExtreme(const Block& input, const Strip& strip, const Block& state, boo
   const T* values = strip.in<T>(input);
   T* kept = strip.inSlice(state.box.z.begin).in<T>(state);
   if (first) std::copy_n(values, strip.voxels, kept);
-  vectorised([=, count = strip.voxels] {
+  vectorisedFor<T>([=, count = strip.voxels] {
     for (Index i = 0; i < count; ++i) kept[i] = extremeOf<kFold>(kept[i], values[i]);
   });
 }
@@ -58,7 +58,7 @@ void foldMoments(const Block& input, const Strip& strip, const Block& state, boo
 
 StripFolder folderFor(Fold fold, SampleType type) {
   if (fold == Fold::Moments) return foldMoments;
-  return visitKernelType(type, [fold]<class T>(T) -> StripFolder {
+  return visitType(type, [fold]<class T>(T) -> StripFolder {
     return fold == Fold::Max ? foldExtreme<Fold::Max, T> : foldExtreme<Fold::Min, T>;
   });
 }

@@ -56,7 +56,8 @@ __global__ void foldMoments(GridPart grid, LocalView<const T> input, LocalView<d
     moments[lane] = first ? Moments{} : loadMoments(state, y, x + lane);
   forEachSlice<kMomentsWidth>(input, y, x, [&](const Vector<T, kMomentsWidth>& values) {
 #pragma unroll
-    for (int lane = 0; lane < kMomentsWidth; ++lane) moments[lane].add(values.lanes[lane]);
+    for (int lane = 0; lane < kMomentsWidth; ++lane)
+      moments[lane].add(static_cast<double>(values.lanes[lane]));
   });
 #pragma unroll
   for (int lane = 0; lane < kMomentsWidth; ++lane) {
@@ -81,7 +82,7 @@ Grid overPlane(const Block& block, int width) {
 
 void run(Queue& queue, const FoldProjection& kernel, const Launch& launch) {
   const Block& state = launch.outputs[0];
-  visitKernelType(launch.inputs[0].type, [&]<class T>(T) {
+  visitType(launch.inputs[0].type, [&]<class T>(T) {
     const LocalView input(queue.view<const T>(launch.inputs[0]), state.box);
     if (kernel.fold == Fold::Moments) {
       launchKernel(queue.stream(), overPlane(state, kMomentsWidth), foldMoments<T>, input,

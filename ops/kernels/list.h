@@ -3,13 +3,18 @@
 #include <stdexcept>
 #include <string>
 
+#include "ops/kernels/block_mean.h"
 #include "ops/kernels/convolve.h"
 #include "ops/kernels/extreme.h"
+#include "ops/kernels/intensity.h"
+#include "ops/kernels/interpolate.h"
 #include "ops/kernels/kernel.h"
 #include "ops/kernels/mean.h"
 #include "ops/kernels/median.h"
+#include "ops/kernels/pick.h"
 #include "ops/kernels/pointwise.h"
 #include "ops/kernels/project.h"
+#include "ops/kernels/rearrange.h"
 #include "ops/kernels/statistics.h"
 
 // Only the back ends include this, so a new kernel recompiles little. Each back end has one run() for every
@@ -34,6 +39,8 @@ struct KernelList {
 // clang-format off
 using Kernels = KernelList<
     Arithmetic,
+    BlockMean,
+    Cast,
     Convert,
     Convolve,
     CountBins,
@@ -41,9 +48,17 @@ using Kernels = KernelList<
     Extreme,
     FindRange,
     FinishProjection,
+    FlatField,
     FoldProjection,
+    KeepSharpest,
     Mean,
     Median,
+    ProjectMedian,
+    Rearrange,
+    Resample,
+    Rotate,
+    SquareLaplacian,
+    SumSlices,
     Threshold>;
 // clang-format on
 

@@ -5,6 +5,7 @@
 
 #include "core/box.h"
 #include "core/host_device.h"
+#include "ops/kernels/any_type.h"
 
 // A projection folds slices, in order, into a few slices of running state, and then makes its result from
 // that state. The state is exact between launches, so the result does not depend on how many slices each of
@@ -41,13 +42,15 @@ struct Moments {
 /// The greater or the lesser of two values, skipping NaN.
 template <Fold kFold, class T>
 LAMINA_HD T extremeOf(T kept, T value) {
-  if constexpr (std::is_floating_point_v<T>) {
-    if (std::isnan(kept)) return value;
-  }
-  return (kFold == Fold::Max ? value > kept : value < kept) ? value : kept;
+  using Ordered = std::conditional_t<std::is_same_v<T, Half>, float, T>;
+  if (isNanSample(kept)) return value;
+  const auto challenger = static_cast<Ordered>(value);
+  const auto holder = static_cast<Ordered>(kept);
+  return (kFold == Fold::Max ? challenger > holder : challenger < holder) ? value : kept;
 }
 
-/// Folds every slice of the input into the output, which is the state. Their z ranges are unrelated.
+/// Folds every slice of an input of any type into the output, which is the state. Their z ranges are
+/// unrelated.
 struct FoldProjection {
   Fold fold = Fold::Max;
   /// The state is undefined so far, and starts here.

@@ -3,21 +3,24 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "ops/kernels/intensity.h"
 #include "ops/kernels/pointwise.h"
+#include "ops/steps/list.h"
+#include "ops/steps/rearrangement.h"
 
 namespace lamina::steps {
 namespace {
 
 class ConvertPlan : public Plan {
  public:
-  ConvertPlan(StackInfo output, Rescale rescale) : Plan(std::move(output)), convert_{rescale} {}
+  ConvertPlan(StackInfo output, Rescale rescale) : Plan(std::move(output)), rescale_(rescale) {}
 
   void compute(Workspace& work, const std::vector<Block>& inputs, const Block& output) const override {
-    work.run(convert_, inputs, {output});
+    work.run(conversionTo(output.type, rescale_), inputs, {output});
   }
 
  private:
-  Convert convert_;
+  Rescale rescale_;
 };
 
 class ChannelPlan : public BorrowingPlan {
@@ -40,7 +43,72 @@ bool fitsInt16(SampleType stored, const Rescale& rescale) {
   return low >= limitsOf(SampleType::Int16).low && high <= limitsOf(SampleType::Int16).high;
 }
 
+std::vector<std::string> sampleTypeNames() {
+  std::vector<std::string> names(kSampleTypes.size());
+  std::ranges::transform(kSampleTypes, names.begin(), [](SampleType type) { return nameOf(type); });
+  return names;
+}
+
+std::unique_ptr<Plan> planConvert(const Arguments& arguments, std::span<const StackInfo> inputs) {
+  const auto type = arguments.choice<SampleType>("dtype", sampleTypeNames());
+  if (arguments.has("range")) {
+    const Interval from = arguments.get<Interval>("range");
+    const Interval to = isFloat(type) ? Interval{0, 1} : limitsOf(type);
+    const double slope = (to.high - to.low) / (from.high - from.low);
+    return std::make_unique<ConvertPlan>(withNewValues(inputs[0], type),
+                                         Rescale{slope, to.low - from.low * slope});
+  }
+  if (type == inputs[0].type) return planRearrangement(inputs[0], Picks(inputs[0].shape));
+  StackInfo output = asIntensity(inputs[0]);
+  output.type = type;
+  return std::make_unique<ConvertPlan>(std::move(output), Rescale{});
+}
+
+/// Floats seldom fit an integer as they are, so they start with the range that the file shows.
+ArgumentTexts suggestConvert(const StackInfo& input) {
+  if (input.type != SampleType::Float32) return {};
+  ArgumentTexts texts{{"dtype", "uint16"}};
+  if (const std::optional<Interval> shown = input.channel(0).display_range;
+      shown && shown->low < shown->high && input.shape.c == 1) {
+    texts["range"] = concat(shown->low, ",", shown->high);
+  }
+  return texts;
+}
+
 }  // namespace
+
+Operation convert() {
+  return {
+      .name = "convert",
+      .title = "Convert type",
+      .group = "Intensity",
+      .help =
+          "Changes the sample type. Values are kept, as far as the new type holds them, unless a range is "
+          "given.",
+      .other_names = {"Type", "8-bit", "16-bit", "32-bit", "bit depth", "normalise", "rescale intensity",
+                      "cast"},
+      .parameters =
+          {{.name = "dtype",
+            .label = "Type",
+            .help = "The new type.",
+            .type = ParameterType::Choice,
+            .default_text = "float32",
+            .choices = sampleTypeNames()},
+           {.name = "range",
+            .label = "Range",
+            .help = "LOW,HIGH is stretched over the whole of an integer type, or over 0 to 1 for a float. "
+                    "Integers saturate beyond it, and floats go on.",
+            .type = ParameterType::Interval,
+            .grey_level = true}},
+      .any_type = true,
+      .suggest = suggestConvert,
+      .plan = planConvert,
+  };
+}
+
+Kernel conversionTo(SampleType type, const Rescale& rescale) {
+  return isKernelType(type) ? Kernel(Convert{rescale}) : Kernel(Cast{rescale});
+}
 
 std::unique_ptr<Plan> planToKernelType(const StackInfo& input) {
   StackInfo output = input;

@@ -2,10 +2,14 @@
 
 #include <memory>
 
+#include "ops/kernels/kernel.h"
 #include "ops/plan.h"
 
-// The steps that the pipeline puts in by itself.
+// Conversions, and the steps that the pipeline puts in by itself.
 namespace lamina::steps {
+
+/// From any type to any other: value x slope + intercept, rounded and saturated.
+Kernel conversionTo(SampleType type, const Rescale& rescale = {});
 
 /// To the kernel type that loses least: int16 for int8, and otherwise float32.
 std::unique_ptr<Plan> planToKernelType(const StackInfo& input);

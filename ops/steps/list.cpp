@@ -14,8 +14,18 @@ const std::vector<Operation>& operations() {
       steps::close(),
       steps::topHat(),
 
+      steps::convert(),
       steps::math(),
+      steps::mergeChannels(),
+      steps::flatField(),
+      steps::bleachCorrect(),
 
+      steps::crop(),
+      steps::bin(),
+      steps::resample(),
+      steps::flip(),
+      steps::rotate(),
+      steps::reslice(),
       steps::project(),
 
       steps::threshold(),

@@ -14,8 +14,18 @@ Operation open();
 Operation close();
 Operation topHat();
 
+Operation convert();
 Operation math();
+Operation mergeChannels();
+Operation flatField();
+Operation bleachCorrect();
 
+Operation crop();
+Operation bin();
+Operation resample();
+Operation flip();
+Operation rotate();
+Operation reslice();
 Operation project();
 
 Operation threshold();

@@ -1,14 +1,15 @@
 #include "ops/kernels/project.h"
 #include "ops/plan.h"
 #include "ops/steps/list.h"
+#include "ops/steps/project_picks.h"
 
 namespace lamina::steps {
 namespace {
 
-enum class Projection : std::uint8_t { Max, Min, Mean, Sum, Deviation };
+enum class Projection : std::uint8_t { Max, Min, Mean, Sum, Deviation, Median, Focus };
 
 std::vector<std::string> projectionNames() {
-  return {"max", "min", "mean", "sum", "std"};
+  return {"max", "min", "mean", "sum", "std", "median", "focus"};
 }
 
 StackInfo projected(StackInfo stack, Projection method, bool along_time) {
@@ -17,7 +18,7 @@ StackInfo projected(StackInfo stack, Projection method, bool along_time) {
   } else {
     stack.shape.z = 1;
   }
-  if (method == Projection::Max || method == Projection::Min) return stack;
+  if (method == Projection::Max || method == Projection::Min || method == Projection::Focus) return stack;
   return withNewValues(stack, SampleType::Float32);
 }
 
@@ -83,6 +84,20 @@ class ProjectPlan : public Plan {
   bool along_time_;
 };
 
+std::unique_ptr<Plan> planProjection(const Arguments& arguments, std::span<const StackInfo> inputs) {
+  const StackInfo& input = inputs[0];
+  const auto method = arguments.choice<Projection>("method", projectionNames());
+  const bool along_time = arguments.get<std::string>("axis") == "t";
+  if (method == Projection::Median) {
+    return planMedianProjection(input, projected(input, method, along_time), along_time);
+  }
+  if (method == Projection::Focus) {
+    const auto radius = static_cast<Index>(arguments.get<double>("radius"));
+    return planFocusProjection(input, projected(input, method, along_time), along_time, radius);
+  }
+  return std::make_unique<ProjectPlan>(input, method, along_time);
+}
+
 }  // namespace
 
 Operation project() {
@@ -92,28 +107,38 @@ Operation project() {
       .group = "Geometry",
       .help = "Combines all slices, or all time points, into one. NaN is skipped.",
       .other_names = {"Z Project", "Max Intensity", "Average Intensity", "Sum Slices", "Standard Deviation",
-                      "MIP"},
-      .parameters = {{.name = "method",
-                      .label = "Method",
-                      .help = "max and min keep the type, and the others give float32. std divides by n - 1.",
-                      .type = ParameterType::Choice,
-                      .default_text = "max",
-                      .choices = projectionNames()},
-                     {.name = "axis",
-                      .label = "Along",
-                      .help = "The axis that is combined.",
-                      .type = ParameterType::Choice,
-                      .default_text = "z",
-                      .choices = {"z", "t"}}},
+                      "Median", "Extended Depth of Field", "Stack Focuser", "MIP"},
+      .parameters =
+          {{.name = "method",
+            .label = "Method",
+            .help =
+                "max, min and focus keep the type, and the others give float32. std divides by n - 1. focus "
+                "takes each pixel from the slice that is sharpest around it, by the square of its Laplacian.",
+            .type = ParameterType::Choice,
+            .default_text = "max",
+            .choices = projectionNames()},
+           {.name = "axis",
+            .label = "Along",
+            .help = "The axis that is combined.",
+            .type = ParameterType::Choice,
+            .default_text = "z",
+            .choices = {"z", "t"}},
+           {.name = "radius",
+            .label = "Radius",
+            .help = "How far around a pixel sharpness counts, in pixels. More is calmer, and less follows "
+                    "steep surfaces.",
+            .type = ParameterType::Integer,
+            .default_text = "10",
+            .limits = {0, 100},
+            .slider = Interval{0, 40},
+            .depends_on = "method",
+            .only_for = {"focus"}}},
+      .any_type = true,
       .suggest =
           [](const StackInfo& input) {
             return ArgumentTexts{{"axis", input.shape.z == 1 && input.shape.t > 1 ? "t" : "z"}};
           },
-      .plan = [](const Arguments& arguments, std::span<const StackInfo> inputs) -> std::unique_ptr<Plan> {
-        return std::make_unique<ProjectPlan>(inputs[0],
-                                             arguments.choice<Projection>("method", projectionNames()),
-                                             arguments.get<std::string>("axis") == "t");
-      },
+      .plan = planProjection,
   };
 }
 

@@ -19,7 +19,7 @@ std::optional<Value> valueOf(const Parameter& parameter, const ArgumentTexts& ar
 
 template <class T>
 std::optional<T> valueAs(const std::optional<Value>& value) {
-  return value ? std::optional(std::get<T>(*value)) : std::nullopt;
+  return value && std::holds_alternative<T>(*value) ? std::optional(std::get<T>(*value)) : std::nullopt;
 }
 
 /// The parameters that are given `instead_of` this one.

@@ -89,7 +89,7 @@ void SizeField::presentValue(const std::optional<Value>& value, const FormContex
   size_ = valueAs<Size>(value);
   calibration_ = context.status.input ? context.status.input->calibration : Calibration();
   const auto [lengths, unit] = size_.value_or(Size());
-  edit_->present(size_ ? formatNumber(lengths.x) : "");
+  edit_->present(size_ ? formatNumber(lengths.x) : valueAs<std::string>(value).value_or(""));
   for (int axis = 0; axis < 3; ++axis) axis_edits_[axis]->present(size_ ? formatNumber(lengths[axis]) : "");
 
   Picker::Entries units = {unitEntry({})};
@@ -118,7 +118,7 @@ void SizeField::presentAxes() {
 }
 
 void SizeField::commitLength(const std::string& text) {
-  if (text.empty()) return submit(text);
+  if (text.empty() || nearestMatch(text, parameter().choices)) return submit(text);
   const std::optional<Unit> unit = size_.value_or(Size()).unit;
   Size typed = parseSize(text);
   const bool names_unit = typed.unit || lowerCase(text).ends_with("px");
