@@ -78,6 +78,7 @@ MainWindow::MainWindow(preview::Options options, bool try_interop)
   connect(view_actions, &ViewActions::stopRequested, this, &MainWindow::stopWork);
   connect(recipe_panel, &RecipePanel::cancelRequested, &viewer_, &Viewer::cancelPicture);
   connect(recipe_panel, &RecipePanel::rerunRequested, &viewer_, &Viewer::rerun);
+  connect(&opener_, &Opener::progressed, view_, [this] { view_->setExpectant(opener_.busy()); });
   connect(&viewer_, &Viewer::warned, notices, &NoticeBar::warn);
   connect(&viewer_, &Viewer::datasetChanged, this,
           [this] { setWindowTitle(qString(viewer_.dataset()->name) + " – Lamina"); });

@@ -87,7 +87,7 @@ TEST_F(Files, OpenFromTheDialogADropTheRecentListAndAsTheNext) {
   press(Qt::Key_O, Qt::ControlModifier);
   chooseFile(folder() / "cells 2.tif");
   EXPECT_TRUE(shows(greyLook(second, 1)));
-  EXPECT_EQ(textOf("stack-facts"), "12 × 10 × 3  ·  uint8  ·  0.5 × 0.5 × 2 µm");
+  EXPECT_EQ(textOf("stack-facts"), "12 × 10 × 3 · uint8 · 0.5 × 0.5 × 2 µm");
   EXPECT_THAT(window().windowTitle().toStdString(), StartsWith("cells 2.tif"));
 
   drop({folder() / "cells 10.tif"});

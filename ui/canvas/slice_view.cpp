@@ -74,6 +74,11 @@ void SliceView::zoomTo(double zoom) {
   viewer_.editView([&](ViewState& view) { view.camera = zoomedAbout(now, anchor.x(), anchor.y(), zoom); });
 }
 
+void SliceView::setExpectant(bool expectant) {
+  expectant_ = expectant;
+  refresh();
+}
+
 std::optional<double> SliceView::split() const {
   return viewer_.frame().before && !viewer_.view().peek ? viewer_.view().split : std::nullopt;
 }
@@ -114,7 +119,7 @@ Drawing SliceView::compose() const {
 
 Overlay SliceView::overlay() const {
   const preview::Frame& frame = viewer_.frame();
-  if (viewer_.dataset() == nullptr) {
+  if (viewer_.dataset() == nullptr && !expectant_) {
     return {.headline = tr("Drop a stack here"),
             .detail = tr("A file, a folder of slices or several files will do. Or press Ctrl+O.")};
   }

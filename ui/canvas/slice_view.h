@@ -15,6 +15,8 @@ class SliceView : public Canvas {
   Viewport viewport() const;
   /// About the pointer if that is over the canvas, and otherwise about the middle.
   void zoomTo(double zoom);
+  /// While a stack is on its way, an empty canvas does not ask for one.
+  void setExpectant(bool expectant);
 
  signals:
   void viewportChanged();
@@ -62,6 +64,7 @@ class SliceView : public Canvas {
   QTimer patience_;
   std::shared_ptr<const preview::Request> on_show_;
   bool overdue_ = false;
+  bool expectant_ = false;
 };
 
 }  // namespace lamina::ui

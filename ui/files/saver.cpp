@@ -19,7 +19,7 @@ namespace {
 /// "cells_gaussian", for the result of that step on cells.ome.tif.
 QString proposedName(const preview::Request& request) {
   const QString name = withoutSuffix(qString(request.dataset->name));
-  return request.step ? name + "_" + qString(request.recipe.steps[*request.step].op) : name;
+  return request.step ? name + "_" + qString(request.recipe.steps[*request.step].op) : name + "_copy";
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ QWidget* makeSeriesPicker(Viewer& viewer) {
   auto* picker = new Picker("series", nullptr);
   picker->setToolTip(QWidget::tr("The file holds several series"));
   picker->setFocusPolicy(Qt::TabFocus);
-  picker->setMinimumContentsLength(22);
+  picker->setMinimumContentsLength(24);
   picker->setMaxVisibleItems(20);
   picker->hide();
   QObject::connect(picker, &QComboBox::activated, &viewer,
@@ -47,7 +47,7 @@ HeaderBar::HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& f
                      const ViewActions& actions) {
   Label* name = Label::heading({});
   name->setObjectName("stack-name");
-  name->setMaximumWidth(320);
+  name->setMaximumWidth(260);
   auto* facts = new Label("stack-facts", theme::kDimText);
   facts->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   auto* zoom = new Label("zoom");
@@ -83,12 +83,16 @@ HeaderBar::HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& f
 
   connect(&viewer, &Viewer::datasetChanged, this, [&viewer, name] {
     name->setText(qString(viewer.dataset()->name));
+    // The list of series takes its place.
+    name->setVisible(viewer.dataset()->series.size() == 1);
     name->setToolTip(plainTip(qString(concat(viewer.dataset()->name, "\n", viewer.dataset()->format))));
   });
   connect(&view, &SliceView::viewportChanged, this, [&viewer, &view, facts, zoom] {
     if (viewer.dataset() == nullptr) return;
-    facts->setText(withTimesSigns(describe(viewer.info())).replace(", ", "  ·  "));
-    facts->setToolTip(plainTip(facts->text()));
+    const QString all = withTimesSigns(describe(viewer.info()));
+    facts->setText(
+        QString(all).replace(" channels", " ch").replace(" time points", " frames").replace(", ", " · "));
+    facts->setToolTip(plainTip(all));
     const double percent = view.viewport().zoom * 100;
     zoom->setText(QString::number(percent, 'f', percent < 10 ? 1 : 0) + "%");
   });

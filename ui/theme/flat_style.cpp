@@ -3,6 +3,7 @@
 #include <QPainter>
 #include <QStyleOption>
 
+#include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
 
 namespace lamina::ui::theme {
@@ -110,6 +111,16 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
   if (element == CE_HeaderSection || element == CE_HeaderEmptyArea)
     return painter->fillRect(option->rect, kRaisedCard);
   if (element == CE_Splitter) return painter->fillRect(option->rect, kCanvas);
+  if (const auto* item = qstyleoption_cast<const QStyleOptionMenuItem*>(option);
+      item != nullptr && element == CE_MenuItem) {
+    if (item->menuItemType == QStyleOptionMenuItem::Separator) {
+      return painter->fillRect(
+          QRect(option->rect.left() + 8, option->rect.center().y(), option->rect.width() - 16, 1), kLine);
+    }
+    QStyleOptionMenuItem softer = *item;
+    softer.palette.setColor(QPalette::Highlight, kLit);
+    return QProxyStyle::drawControl(element, &softer, painter, widget);
+  }
   if (element == CE_MenuBarEmptyArea) return painter->fillRect(option->rect, kWindow);
   if (const auto* item = qstyleoption_cast<const QStyleOptionMenuItem*>(option);
       item != nullptr && element == CE_MenuBarItem) {
@@ -167,7 +178,23 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
       type == CT_ToolButton && button != nullptr && button->text.isEmpty()) {
     return button->iconSize + QSize(8, 8);
   }
-  return QProxyStyle::sizeFromContents(type, option, contents, widget);
+  return QProxyStyle::sizeFromContents(type, option, contents, widget) +
+         QSize(0, type == CT_MenuItem ? 3 : 0);
+}
+
+QIcon FlatStyle::standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const {
+  const std::initializer_list<std::pair<StandardPixmap, Icon>> of_file_dialog = {
+      {SP_ArrowBack, Icon::Back},          {SP_ArrowForward, Icon::Folded},
+      {SP_FileDialogToParent, Icon::Up},   {SP_FileDialogNewFolder, Icon::NewFolder},
+      {SP_FileDialogListView, Icon::List}, {SP_FileDialogDetailedView, Icon::Table},
+      {SP_ComputerIcon, Icon::Folder},     {SP_DirHomeIcon, Icon::Folder},
+      {SP_DriveHDIcon, Icon::Folder},      {SP_DirIcon, Icon::Folder},
+      {SP_DirLinkIcon, Icon::Folder},      {SP_FileIcon, Icon::File},
+      {SP_FileLinkIcon, Icon::File}};
+  for (const auto& [standard, own] : of_file_dialog) {
+    if (standard == which) return icon(own);
+  }
+  return QProxyStyle::standardIcon(which, option, widget);
 }
 
 int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const QWidget* widget) const {

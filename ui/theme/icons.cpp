@@ -99,6 +99,20 @@ void drawIcon(QPainter& painter, Icon which, const QColor& ink) {
       return drawLines(painter, {{{6, 4}, {10, 8}, {6, 12}}});
     case Icon::Unfolded:
       return drawLines(painter, {{{4, 6}, {8, 10}, {12, 6}}});
+    case Icon::Back:
+      return drawLines(painter, {{{10, 4}, {6, 8}, {10, 12}}});
+    case Icon::Up:
+      return drawLines(painter, {{{4, 7}, {8, 3}, {12, 7}}, {{8, 3}, {8, 13}}});
+    case Icon::NewFolder:
+      drawLines(painter, {{{6, 9}, {10, 9}}, {{8, 7}, {8, 11}}});
+      [[fallthrough]];
+    case Icon::Folder:
+      return painter.drawPolygon(
+          QPolygonF{{1.5, 2.5}, {5.5, 2.5}, {7, 4.5}, {14.5, 4.5}, {14.5, 13.5}, {1.5, 13.5}});
+    case Icon::File:
+      return painter.drawPolygon(QPolygonF{{3.5, 1.5}, {9, 1.5}, {12.5, 5}, {12.5, 14.5}, {3.5, 14.5}});
+    case Icon::List:
+      return drawLines(painter, {{{3, 4.5}, {13, 4.5}}, {{3, 8.5}, {13, 8.5}}, {{3, 12.5}, {13, 12.5}}});
     case Icon::Info:
       painter.drawEllipse(QPointF(8, 8), 6.4, 6.4);
       return drawLines(painter, {{{8, 7.4}, {8, 11.2}}, {{8, 4.8}, {8, 5}}});

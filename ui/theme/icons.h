@@ -23,6 +23,12 @@ enum class Icon : std::uint8_t {
   Folded,
   Unfolded,
   Info,
+  Back,
+  Up,
+  Folder,
+  NewFolder,
+  File,
+  List,
   Table,
   Warning,
   Failure
