@@ -43,7 +43,8 @@ Calibration readCalibration(pugi::xml_node scaling, pugi::xml_node dimensions) {
     const std::optional<double> metres =
         parseNumber(textAt(scaling.find_child_by_attribute("Distance", "Id", axis), "Value"));
     if (!metres) return std::nullopt;
-    return convertLength(*metres, Unit::Metre, Unit::Micrometre);
+    // Without the rounding, 1e-7 m would become 0.09999999999999999.
+    return parseNumber(formatNumber(convertLength(*metres, Unit::Metre, Unit::Micrometre), 15));
   };
   std::optional<double> interval_s = parseNumber(textAt(dimensions, "T/Positions/Interval/Increment"));
   if (interval_s <= 0.0) interval_s.reset();

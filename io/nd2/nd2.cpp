@@ -112,14 +112,22 @@ void reportMissing(const Frames& frames, Index planned, Index recorded, bool map
   }
 }
 
+/// NIS-Elements writes the attributes after the frames, so a file that is cut usually lacks them.
+Variant recoverAttributes(const File& file, const Variant& picture, const Chunks& chunks) {
+  Variant attributes = attributesFromCamera(file, picture, chunks.frames);
+  if (attributes.empty()) {
+    throw file.error("is truncated or damaged: it has ", chunks.frames.size(),
+                     " whole frames, but lacks the ",
+                     "attributes that give their width and height. Copy it again from the original.");
+  }
+  return attributes;
+}
+
 Dataset openChunks(const std::shared_ptr<const File>& file, Opening& opening) {
   Chunks chunks = findChunks(*file, opening.job());
-  const Metadata metadata = readMetadata(*file, chunks);
-  if (metadata.attributes.empty()) {
-    throw file->error("is truncated or damaged: it has ", chunks.frames.size(),
-                      " whole frames, but lacks the ",
-                      "attributes that give their width and height. Copy it again from the original.");
-  }
+  Metadata metadata = readMetadata(*file, chunks);
+  const bool attributes_lost = metadata.attributes.empty();
+  if (attributes_lost) metadata.attributes = recoverAttributes(*file, metadata.picture, chunks);
   const auto frames = std::make_shared<Frames>(file, metadata.attributes, std::move(chunks.frames));
   const Index recorded = metadata.attributes["uiSequenceCount"].count();
   std::vector<Loop> loops = readLoops(metadata.experiment);
@@ -130,6 +138,10 @@ Dataset openChunks(const std::shared_ptr<const File>& file, Opening& opening) {
                   .series = arrangeSeries(frames, loops, describeFrame(*frames, metadata), shortfall),
                   .metadata = formatMetadata(metadata)};
   reportMissing(*frames, countFrames(loops), recorded, chunks.map_lost, shortfall, opening);
+  if (attributes_lost) {
+    opening.reportDamage(file->path(), "is truncated or damaged: it lacks its attributes",
+                         "The size of its frames is taken from the camera's settings");
+  }
   return dataset;
 }
 

@@ -141,5 +141,37 @@ TEST(Reading, ColoursComeFromTheFile) {
   EXPECT_EQ(channel("tiff-vendor/zeiss.lsm", 0), (Channel{"ChS1", colourRamp({255, 0, 0})}));
 }
 
+const std::filesystem::path kSamples = LAMINA_FUZZ_SAMPLES;
+
+TEST(Reading, MicroscopeFilesAreReadInBoxesUntilTheyShrinkOrVanish) {
+  for (const char* format : {"czi", "lif", "nd2"}) {
+    for (const std::filesystem::path& sample : std::filesystem::directory_iterator(kSamples / format)) {
+      SCOPED_TRACE(sample);
+      const TemporaryFolder folder;
+      copy_file(sample, folder / "scan");
+      const io::Dataset dataset = io::open({folder / "scan"});
+      for (const io::Series& series : dataset.series) expectBoxesAgree(*series.source);
+      const auto read = [&] { readBox(*dataset.series[0].source, boxOf({1, 1, 1})); };
+      resize_file(folder / "scan", 1000);
+      EXPECT_THAT(read, failsWith("scan", "has changed"));
+      remove(folder / "scan");
+      EXPECT_THAT(read, failsWith("scan", "was deleted"));
+    }
+  }
+}
+
+TEST(Reading, MicroscopeFilesGiveColoursAndMetadata) {
+  const auto expect = [](const char* name, Rgb first, Rgb second, const char* words) {
+    const io::Dataset dataset = io::open({kSamples / name});
+    EXPECT_EQ(dataset.series[0].source->info().channel(0).colours, colourRamp(first)) << name;
+    EXPECT_EQ(dataset.series[0].source->info().channel(1).colours, colourRamp(second)) << name;
+    EXPECT_THAT(dataset.metadata, ::testing::HasSubstr(words));
+  };
+  expect("czi/stack.czi", {0, 128, 255}, {0, 255, 0}, "\n<SizeT>2</SizeT>\n");
+  expect("lif/project.lif", {0, 255, 0}, {255, 0, 255}, "DyeName=\"Leica/FITC\"");
+  expect("nd2/positions.nd2", {0, 128, 255}, {0, 255, 0}, "dCalibration = 0.25\n");
+  expect("nd2/colour.nd2", {0, 0, 255}, {0, 255, 0}, "uiWidthBytes = 16\n");
+}
+
 }  // namespace
 }  // namespace lamina::testing

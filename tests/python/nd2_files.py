@@ -97,6 +97,7 @@ def nd2(
     compressed: bool = False,
     frame_ms: float = 0.0,
     without: Collection[int] = (),
+    page_bytes: int = 4096,
     **attributes: int,
 ) -> bytes:
     """`frames` ends with the axes C, Y and X. A channel is a name, a colour 0xBBGGRR and its samples."""
@@ -110,7 +111,10 @@ def nd2(
         f"a{i}": {"sDescription": name, "uiColor": colour, "uiCompCount": count}
         for i, (name, colour, count) in enumerate(channels or [("", 0, 1)] * samples)
     }
-    picture: Tree = {"sPicturePlanes": {"uiCount": len(planes), "sPlaneNew": planes}}
+    region = {"left": 10, "top": 20, "right": 10 + width, "bottom": 20 + height}
+    camera = {"FormatQuality": {"fmtDesc": {"uiBpc": 8 * frames.itemsize}, "rectSensorUser": region}}
+    described = {"uiCount": len(planes), "uiCompCount": samples, "sPlaneNew": planes}
+    picture: Tree = {"sPicturePlanes": described | {"sSampleSetting": {"a0": {"pCameraSetting": camera}}}}
     picture |= {"dCalibration": 0.25, "bCalibrated": True}
     trees = [
         ("ImageAttributes{}!", "SLxImageAttributes", sizes | attributes),
@@ -125,8 +129,8 @@ def nd2(
     file = chunk("ND2 FILE SIGNATURE CHUNK NAME01!", f"Ver{version}.0".encode().ljust(64, b"\0"), 32)
     entries = b""
     for name, data in chunks:
-        file += bytes(-len(file) % 4096)
+        file += bytes(-len(file) % page_bytes)
         entries += name.encode() + struct.pack("<QQ", len(file), len(data))
-        file += chunk(name, data, 4072 if name.startswith("ImageDataSeq") else 40)
+        file += chunk(name, data, page_bytes - 24 if name.startswith("ImageDataSeq") else 40)
     entries += b"ND2 CHUNK MAP SIGNATURE 0000001!" + struct.pack("<Q", len(file))
     return file + chunk("ND2 FILEMAP SIGNATURE NAME 0001!", entries, 32)

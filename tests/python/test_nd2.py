@@ -84,6 +84,12 @@ def test_truncation(cli, compressed):
     assert "0 of 12 planes" in refusal(cli, file[: file.index(b"ImageDataSeq|0!")])
 
 
+def test_lost_attributes_are_taken_from_the_camera(cli):
+    file = nd2(FRAMES, LOOPS).replace(b"ImageAttributes", b"OtherAttributes")
+    expect_partial(cli, file, [STACK], "lacks its attributes")
+    expect_partial(cli, file[: file.index(b"ImageDataSeq|4!")], [STACK[:1]], "8 of 12 planes are whole")
+
+
 def test_a_lost_frame_is_black(cli):
     expected = STACK.copy()
     expected[0, :, 1] = 0
@@ -110,7 +116,7 @@ REFUSED = {
     "too short": nd2(FRAMES, LOOPS, uiHeight=6),
     "experiment claims": nd2(FRAMES, [time_loop(1 << 31), z_loop(1 << 31)]),
     "series": nd2(FRAMES, [{"eType": 7, "uLoopPars": {"uiCount": 1 << 31}}]),
-    "6 whole frames, but lacks the attributes": SOUND.replace(b"ImageAttributes", b"OtherAttributes"),
+    "6 whole frames, but lacks the attributes": PACKED.replace(b"ImageAttributes", b"OtherAttributes"),
     "frame 6 cannot be decompressed": PACKED[:-1].replace(
         PACKED[PACKED.index(b"Seq|5!") + 4080 :][:9], bytes(9)
     ),
