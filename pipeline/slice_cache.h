@@ -16,7 +16,7 @@ struct SheafKey {
   /// The z range of `box` plays no part.
   SheafKey(const Node& of, const Box& box)
       : node(of.key), place{box.t, box.c, box.y.begin, box.y.end, box.x.begin, box.x.end} {}
-  auto operator<=>(const SheafKey&) const = default;
+  auto operator<=>(const SheafKey&) const = default;  // NOLINT(modernize-use-nullptr): a false alarm
 };
 
 /// Knows which slices are on the back end. It holds whole slabs, and gives up the least recently used first.

@@ -10,28 +10,28 @@ namespace lamina::testing {
 namespace {
 
 using ::testing::HasSubstr;
-using enum ParameterType;
+using Type = ParameterType;
 
-Parameter parameterOf(ParameterType type) {
+Parameter parameterOf(Type type) {
   return {.name = "key", .type = type, .limits = {0, 10}, .choices = {"box", "ball"}};
 }
 
 TEST(Parameter, EachValueHasOneSpelling) {
-  const std::vector<std::tuple<ParameterType, std::string, std::string>> cases = {
-      {Number, " +1.50 ", "1.5"},
-      {Integer, "1e1", "10"},
-      {Size, "2, 2, 2.0px", "2"},
-      {Size, "1,0.5,0.5 µm", "1,0.5,0.5um"},
-      {Choice, "BALL", "ball"},
-      {Flag, "Yes", "true"},
-      {Flag, "0", "false"},
-      {Image, "SOURCE:1", "source:1"},
-      {Image, "FILE:C:\\a.tif", "file:C:\\a.tif"},
-      {File, "file:a.tif", "a.tif"},
-      {Interval, "-1, 2e3", "-1,2000"},
-      {Indices, "-1", "-1"},
-      {Indices, "::1", ":"},
-      {Indices, "5::-2", "5::-2"}};
+  const std::vector<std::tuple<Type, std::string, std::string>> cases = {
+      {Type::Number, " +1.50 ", "1.5"},
+      {Type::Integer, "1e1", "10"},
+      {Type::Size, "2, 2, 2.0px", "2"},
+      {Type::Size, "1,0.5,0.5 µm", "1,0.5,0.5um"},
+      {Type::Choice, "BALL", "ball"},
+      {Type::Flag, "Yes", "true"},
+      {Type::Flag, "0", "false"},
+      {Type::Image, "SOURCE:1", "source:1"},
+      {Type::Image, "FILE:C:\\a.tif", "file:C:\\a.tif"},
+      {Type::File, "file:a.tif", "a.tif"},
+      {Type::Interval, "-1, 2e3", "-1,2000"},
+      {Type::Indices, "-1", "-1"},
+      {Type::Indices, "::1", ":"},
+      {Type::Indices, "5::-2", "5::-2"}};
   for (const auto& [type, typed, spelling] : cases) {
     const Parameter parameter = parameterOf(type);
     EXPECT_EQ(formatValue(parameter, parseValue(parameter, typed)), spelling);
@@ -48,22 +48,22 @@ TEST(Parameter, ANumberWithAUnitMayBeTypedInAnother) {
 }
 
 TEST(Parameter, ARefusalNamesTheKeyAndWhatIsAllowed) {
-  const std::vector<std::tuple<ParameterType, std::string, std::string>> cases = {
-      {Number, "11", "from 0 to 10"},
-      {Number, "nan", "from 0 to 10"},
-      {Number, "1,5", "decimal mark"},
-      {Integer, "1.5", "whole number"},
-      {Size, "1,11,1", "0 to 10 pixels"},
-      {Size, "-1um", "from 0"},
-      {Size, "1,5", "z,y,x"},
-      {Choice, "bal", "Did you mean 'ball'? Allowed: box, ball."},
-      {Flag, "", "true, false"},
-      {Image, "a:b", "source:1"},
-      {Image, "file:", "path"},
-      {Interval, "2,1", "LOW below HIGH"},
-      {Indices, "::0", "other than 0"},
-      {Indices, "1:2:3:4", "START:STOP"},
-      {Indices, "", "one index"}};
+  const std::vector<std::tuple<Type, std::string, std::string>> cases = {
+      {Type::Number, "11", "from 0 to 10"},
+      {Type::Number, "nan", "from 0 to 10"},
+      {Type::Number, "1,5", "decimal mark"},
+      {Type::Integer, "1.5", "whole number"},
+      {Type::Size, "1,11,1", "0 to 10 pixels"},
+      {Type::Size, "-1um", "from 0"},
+      {Type::Size, "1,5", "z,y,x"},
+      {Type::Choice, "bal", "Did you mean 'ball'? Allowed: box, ball."},
+      {Type::Flag, "", "true, false"},
+      {Type::Image, "a:b", "source:1"},
+      {Type::Image, "file:", "path"},
+      {Type::Interval, "2,1", "LOW below HIGH"},
+      {Type::Indices, "::0", "other than 0"},
+      {Type::Indices, "1:2:3:4", "START:STOP"},
+      {Type::Indices, "", "one index"}};
   for (const auto& each : cases) {
     const std::string message =
         refusalOf([&] { parseValue(parameterOf(std::get<0>(each)), std::get<1>(each)); });
@@ -73,7 +73,7 @@ TEST(Parameter, ARefusalNamesTheKeyAndWhatIsAllowed) {
 
 TEST(Operation, DefaultsYieldToAlternativesAndFollowChoices) {
   const Operation operation{
-      .parameters = {{.name = "mode", .type = Choice, .default_text = "a", .choices = {"a", "b"}},
+      .parameters = {{.name = "mode", .type = Type::Choice, .default_text = "a", .choices = {"a", "b"}},
                      {.name = "level", .default_text = "1", .depends_on = "mode", .only_for = {"a"}},
                      {.name = "share", .instead_of = "level"},
                      {.name = "count", .required = true, .depends_on = "mode", .only_for = {"b"}}}};
@@ -108,7 +108,7 @@ TEST(Operation, EveryDeclarationIsComplete) {
 }
 
 TEST(Sizes, PhysicalLengthsBecomePixelsOnEachLongAxis) {
-  const Parameter parameter = parameterOf(Size);
+  const Parameter parameter = parameterOf(Type::Size);
   const auto pixels = [&](std::string_view text, const Shape& shape, const Calibration& calibration) {
     return steps::inPixels(parameter, {{{"key", parseValue(parameter, text)}}},
                            {.shape = shape, .calibration = calibration});
