@@ -25,7 +25,7 @@ class Evaluation : public BackendTest {
   Box volume_ = source_->info().shape.volume(1, 1);
 };
 
-NodePtr nodeOf(std::shared_ptr<const Plan> plan, std::vector<NodePtr> inputs) {
+NodePtr nodeOf(const std::shared_ptr<const Plan>& plan, std::vector<NodePtr> inputs) {
   return std::make_shared<const Node>(Node{
       .key = {1, 2}, .title = "test", .info = plan->output(), .plan = plan, .inputs = std::move(inputs)});
 }
