@@ -10,16 +10,22 @@ namespace {
 
 FiniteSum sumFiniteValues(const Block& input, const Box& tile) {
   // One for each place in a strip: the compiler does not vectorise a reduction of floats.
-  std::array<FiniteSum, Strip::kMostVoxels> places{};
+  StripValues sums{};
+  StripValues counts{};
   forEachStrip(tile, [&](const Strip& strip) {
     StripValues values;
     widen(strip.in(input), input.type, strip.voxels, values.data());
-    vectorised([count = strip.voxels, real = values.data(), sums = places.data()] {
-      for (Index i = 0; i < count; ++i) sums[i].add(real[i]);
+    vectorised([count = strip.voxels, real = values.data(), sum = sums.data(), number = counts.data()] {
+      for (Index i = 0; i < count; ++i) {
+        FiniteSum place{sum[i], number[i]};
+        place.add(real[i]);
+        sum[i] = place.sum;
+        number[i] = place.count;
+      }
     });
   });
   FiniteSum total;
-  for (const FiniteSum& place : places) total.merge(place);
+  for (Index i = 0; i < Strip::kMostVoxels; ++i) total.merge({sums[i], counts[i]});
   return total;
 }
 
@@ -29,16 +35,17 @@ void run(const Cast& kernel, const Launch& launch, ThreadPool& threads) {
   const Block& input = launch.inputs[0];
   const Block& output = launch.outputs[0];
   forEachStrip(threads, launch.job, output.box, [&](const Strip& strip) {
-    std::array<Cast::Value, Strip::kMostVoxels> values;
-    const Index count = strip.voxels;
-    visitType(input.type, [&]<class In>(In) {
-      const In* samples = strip.in<In>(input);
-      for (Index i = 0; i < count; ++i) values[i] = kernel.load(samples[i]);
-    });
-    visitType(output.type, [&]<class Out>(Out) {
-      Out* samples = strip.in<Out>(output);
-      for (Index i = 0; i < count; ++i) samples[i] = Cast::store<Out>(values[i]);
-    });
+    const auto castFrom = [&](const auto* values) {
+      visitType(output.type, [&]<class Out>(Out) {
+        std::transform(values, values + strip.voxels, strip.in<Out>(output),
+                       [kernel](auto value) { return Cast::store<Out>(kernel.load(value)); });
+      });
+    };
+    if (input.type == SampleType::Int64) return castFrom(strip.in<std::int64_t>(input));
+    if (input.type == SampleType::UInt64) return castFrom(strip.in<std::uint64_t>(input));
+    StripValues reals;
+    widen(strip.in(input), input.type, strip.voxels, reals.data());
+    castFrom(reals.data());
   });
 }
 

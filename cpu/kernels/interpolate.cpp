@@ -2,9 +2,11 @@
 // one by one, which bounds the speed, and then blended in vectors. Positions are worked out once for many
 // rows.
 
-#include "ops/kernels/interpolate.h"
+#include <tuple>
+
 #include "cpu/simd/for_type.h"
 #include "cpu/strips.h"
+#include "ops/kernels/interpolate.h"
 
 namespace lamina::cpu {
 namespace {
@@ -48,23 +50,22 @@ void resampleTile(const Resample& kernel, const Block& input, const Block& outpu
   });
 }
 
-/// The four neighbours of some voxels of a row, and their weights along the fast and the slow axis.
+constexpr Index kRotatedRun = 64;
+
+/// The weights of some voxels of a row along the fast and the slow axis.
 template <class T>
-struct RotatedRun {
-  static constexpr Index kMostVoxels = 64;
+struct RunWeights {
+  std::array<BlendWeight<T>, kRotatedRun> fast;
+  std::array<BlendWeight<T>, kRotatedRun> slow;
 
-  std::array<std::array<T, kMostVoxels>, 4> corners;
-  std::array<BlendWeight<T>, kMostVoxels> fast_weights;
-  std::array<BlendWeight<T>, kMostVoxels> slow_weights;
-
-  void setWeights(Index i, const Rotate::Source& source) {
-    fast_weights[i] = static_cast<BlendWeight<T>>(source.fast.weight);
-    slow_weights[i] = static_cast<BlendWeight<T>>(source.slow.weight);
+  void set(Index i, const Rotate::Source& source) {
+    fast[i] = static_cast<BlendWeight<T>>(source.fast.weight);
+    slow[i] = static_cast<BlendWeight<T>>(source.slow.weight);
   }
   void blendRows(const T* a, const T* b, const T* c, const T* d, Index count, T* out) const {
-    vectorisedFor<T>([=, fast = fast_weights.data(), slow = slow_weights.data()] {
+    vectorisedFor<T>([=, in_fast = fast.data(), in_slow = slow.data()] {
       for (Index i = 0; i < count; ++i) {
-        out[i] = fromBlended<T>(blendSquare(a[i], b[i], c[i], d[i], fast[i], slow[i]));
+        out[i] = fromBlended<T>(blendSquare(a[i], b[i], c[i], d[i], in_fast[i], in_slow[i]));
       }
     });
   }
@@ -82,70 +83,82 @@ std::array<LinePair<T>, 2> linesOf(const Rotate& kernel, const Launch& launch, c
 /// About x, a row of the output comes from four rows of the input.
 template <class T>
 void rotateRows(const Rotate& kernel, const Launch& launch, const Box& tile) {
-  constexpr Index kRun = RotatedRun<T>::kMostVoxels;
-  RotatedRun<T> run;
+  RunWeights<T> weights;
   forEachStrip(tile, [&](const Strip& strip) {
     const Zyx<Index> voxel{strip.z, strip.y, strip.x};
     const Rotate::Source source = kernel.source(voxel);
     if (!kernel.from.contains(source.slow.lower)) return;
     T* out = strip.in<T>(launch.outputs[0]);
     if (source.filled) return std::fill(out, out + strip.voxels, toSample<T>(kernel.fill));
-    for (Index i = 0; i < kRun; ++i) run.setWeights(i, source);
+    for (Index i = 0; i < kRotatedRun; ++i) weights.set(i, source);
     const auto [nearer, farther] = linesOf<T>(kernel, launch, voxel, source);
-    for (Index x = 0; x < strip.voxels; x += kRun) {
-      run.blendRows(nearer.lower(x), nearer.upper(x), farther.lower(x), farther.upper(x),
-                    std::min(kRun, strip.voxels - x), out + x);
+    for (Index x = 0; x < strip.voxels; x += kRotatedRun) {
+      weights.blendRows(nearer.lower(x), nearer.upper(x), farther.lower(x), farther.upper(x),
+                        std::min(kRotatedRun, strip.voxels - x), out + x);
     }
   });
 }
 
-/// About z or y: the `count` voxels of a row from `first` on, and `rows` such rows along the axis.
+/// About z or y: where some voxels of a row come from, which also serves the rows further along the axis.
 template <class T>
-void rotateAcrossRows(const Rotate& kernel, const Launch& launch, Zyx<Index> first, Index count, Index rows) {
-  RotatedRun<T> run;
-  std::array<std::array<LinePair<T>, 2>, RotatedRun<T>::kMostVoxels> lines;
-  const T fill = toSample<T>(kernel.fill);
-  const auto output = launch.outputs[0].hostView<T>();
-  // Positions change steadily along a row, so the voxels that are to be blended lie side by side.
-  Index blended = 0;
-  Index left = 0;
-  for (Zyx<Index> voxel = first; voxel.x < first.x + count; ++voxel.x) {
-    const Rotate::Source source = kernel.source(voxel);
-    if (!kernel.from.contains(source.slow.lower)) continue;
-    if (source.filled) {
-      for (Index row = 0; row < rows; ++row) {
-        (kernel.axis == 0 ? output.at(voxel.z + row, voxel.y, voxel.x)
-                          : output.at(voxel.z, voxel.y + row, voxel.x)) = fill;
-      }
-      continue;
+class RotatedRun {
+ public:
+  RotatedRun(const Rotate& kernel, const Launch& launch, const Zyx<Index>& first, Index count)
+      : first_(first) {
+    // Positions change steadily along a row, so neither range has gaps.
+    const auto extend = [](Range& range, Index x) { range = {range.empty() ? x : range.begin, x + 1}; };
+    for (Zyx<Index> voxel = first; voxel.x < first.x + count; ++voxel.x) {
+      const Rotate::Source source = kernel.source(voxel);
+      if (!kernel.from.contains(source.slow.lower)) continue;
+      extend(written_, voxel.x);
+      if (source.filled) continue;
+      weights_.set(blended_.size(), source);
+      lines_[blended_.size()] = linesOf<T>(kernel, launch, voxel, source);
+      extend(blended_, voxel.x);
     }
-    if (blended == 0) left = voxel.x;
-    run.setWeights(blended, source);
-    lines[blended++] = linesOf<T>(kernel, launch, voxel, source);
   }
 
-  auto& [a, b, c, d] = run.corners;
-  for (Index row = 0; row < rows && blended > 0; ++row, ++first[kernel.axis]) {
-    for (Index i = 0; i < blended; ++i) {
-      const auto [nearer, farther] = lines[i];
-      const std::array square = {*nearer.lower(row), *nearer.upper(row), *farther.lower(row),
-                                 *farther.upper(row)};
-      a[i] = square[0];
-      b[i] = square[1];
-      c[i] = square[2];
-      d[i] = square[3];
+  /// Writes the row that is `steps` further along the axis.
+  void write(const Rotate& kernel, Index steps, const StackView<T>& output) const {
+    Zyx<Index> row = first_;
+    row[kernel.axis] += steps;
+    if (written_ != blended_) {
+      std::fill_n(&output.at(row.z, row.y, written_.begin), written_.size(), toSample<T>(kernel.fill));
     }
-    run.blendRows(a.data(), b.data(), c.data(), d.data(), blended, &output.at(first.z, first.y, left));
+    const Index count = blended_.size();
+    if (count == 0) return;
+    std::array<std::array<T, kRotatedRun>, 4> corners;
+    auto& [a, b, c, d] = corners;
+    for (Index i = 0; i < count; ++i) {
+      const auto& [nearer, farther] = lines_[i];
+      std::tie(a[i], b[i], c[i], d[i]) = std::tuple(*nearer.lower(steps), *nearer.upper(steps),
+                                                    *farther.lower(steps), *farther.upper(steps));
+    }
+    weights_.blendRows(a.data(), b.data(), c.data(), d.data(), count,
+                       &output.at(row.z, row.y, blended_.begin));
   }
-}
 
+ private:
+  Zyx<Index> first_;
+  Range written_;
+  Range blended_;
+  RunWeights<T> weights_{};
+  std::array<std::array<LinePair<T>, 2>, kRotatedRun> lines_;
+};
+
+/// One plane of the tile at a time, since its neighbours in others compete for the same places in the cache.
 template <class T>
 void rotateTile(const Rotate& kernel, const Launch& launch, const Box& tile) {
   if (kernel.axis == 2) return rotateRows<T>(kernel, launch, tile);
   const int slow_axis = kernel.axis == 0 ? 1 : 0;
-  Zyx<Index> first = tile.origin();
-  for (Index i = 0; i < tile.size()[slow_axis]; ++i, ++first[slow_axis]) {
-    rotateAcrossRows<T>(kernel, launch, first, tile.x.size(), tile.size()[kernel.axis]);
+  std::vector<RotatedRun<T>> runs;
+  runs.reserve(tile.size()[slow_axis]);
+  for (Zyx<Index> first = tile.origin(); std::ssize(runs) < tile.size()[slow_axis]; ++first[slow_axis]) {
+    runs.emplace_back(kernel, launch, first, tile.x.size());
+  }
+  const auto output = launch.outputs[0].hostView<T>();
+  for (Index steps = 0; steps < tile.size()[kernel.axis]; ++steps) {
+    for (const RotatedRun<T>& run : runs) run.write(kernel, steps, output);
   }
 }
 
@@ -159,8 +172,7 @@ void run(const Resample& kernel, const Launch& launch, ThreadPool& threads) {
 }
 
 void run(const Rotate& kernel, const Launch& launch, ThreadPool& threads) {
-  constexpr Index kRun = RotatedRun<float>::kMostVoxels;
-  constexpr Zyx<Zyx<Index>> kTiles{{16, 32, kRun}, {16, 16, kRun}, {8, 16, Strip::kMostVoxels}};
+  constexpr Zyx<Zyx<Index>> kTiles{{32, 16, kRotatedRun}, {8, 64, kRotatedRun}, {8, 16, Strip::kMostVoxels}};
   const auto rotate = visitType(launch.outputs[0].type, []<class T>(T) { return &rotateTile<T>; });
   forEachTile(threads, launch.job, kernel.part, kTiles[kernel.axis],
               [&](const Box& tile) { rotate(kernel, launch, tile); });

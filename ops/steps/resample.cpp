@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "ops/kernels/interpolate.h"
+#include "ops/steps/interpolation.h"
 #include "ops/steps/list.h"
 #include "ops/steps/rearrangement.h"
 #include "ops/steps/sizes.h"
@@ -97,7 +98,7 @@ std::unique_ptr<Plan> planResample(const Arguments& arguments, std::span<const S
     const Index length = input.shape.size()[axis];
     size[axis] = std::max<Index>(1, std::llrint(lengths[axis]));
     const double step = static_cast<double>(length) / static_cast<double>(size[axis]);
-    kernel.axes[axis] = {length, step, input.kind != StackKind::Intensity};
+    kernel.axes[axis] = {length, step, takesNearest(arguments, input)};
     if (std::optional<double>& spacing = output.calibration.spacing[axis]; spacing) *spacing *= step;
   }
   output.shape = {input.shape.t, input.shape.c, size.z, size.y, size.x};
@@ -138,7 +139,8 @@ Operation resample() {
                       .default_text = "0.5",
                       .limits = kResampleLimits,
                       .slider = Interval{0.1, 4}},
-                     newSpacingParameter()},
+                     newSpacingParameter(),
+                     nearestParameter()},
       .any_type = true,
       .check = checkResample,
       .suggest = suggestResample,

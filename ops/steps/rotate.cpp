@@ -2,6 +2,7 @@
 #include <numbers>
 
 #include "ops/kernels/interpolate.h"
+#include "ops/steps/interpolation.h"
 #include "ops/steps/list.h"
 #include "ops/steps/rearrangement.h"
 
@@ -191,9 +192,10 @@ std::unique_ptr<Plan> planRotation(const Arguments& arguments, std::span<const S
 
   StackInfo output = enlarge ? enlargedFor(turn, input) : input;
   Rotate kernel = rotationBetween(input, output, turn);
-  kernel.nearest = input.kind != StackKind::Intensity;
-  kernel.fills = kernel.nearest || arguments.has("fill");
-  if (!kernel.nearest && kernel.fills) kernel.fill = arguments.get<double>("fill");
+  kernel.nearest = takesNearest(arguments, input);
+  const bool objects = input.kind != StackKind::Intensity;
+  kernel.fills = objects || arguments.has("fill");
+  if (!objects && kernel.fills) kernel.fill = arguments.get<double>("fill");
   if (turn.axis == 0) return std::make_unique<RotateSlicesPlan>(std::move(output), kernel);
   return std::make_unique<TiltPlan>(std::move(output), kernel);
 }
@@ -234,7 +236,8 @@ Operation rotate() {
             .label = "Fill",
             .help = "The value where the result lies outside the stack. Without it the edges repeat. Masks "
                     "and labels always get background there.",
-            .grey_level = true}},
+            .grey_level = true},
+           nearestParameter()},
       .any_type = true,
       .suggest =
           [](const StackInfo&) {

@@ -17,6 +17,7 @@ from harness import (
     per_voxel,
     reference_test,
 )
+from program import step_options
 from stacks import noise, write_stack
 
 # The two axes of a volume that turn about each axis.
@@ -137,6 +138,7 @@ CASES = [
     geometry(
         "rotate angle=90 axis=x enlarge=false", turned(90, "x", enlarge=False), CLOSE, nan=False, stacks=RARE
     ),
+    geometry("rotate angle=23 axis=y nearest=true", turned(23, "y", order=0), stacks=RARE),
     on_masks("rotate angle=-53 enlarge=false", turned(-53, "z", enlarge=False, fill=0, order=0)),
     geometry("bin factor=2", binned((2, 2, 2)), stacks=STACKS | LONG),
     geometry("bin factor=3,1,7", binned((3, 1, 7)), CLOSE, stacks=NOT_TINY | RARE),
@@ -147,6 +149,7 @@ CASES = [
     geometry("resample scale=2", zoomed((2, 2, 2)), stacks={"uint16-volume": STACKS["uint16-volume"]}),
     geometry("resample spacing=isotropic", zoomed((2.5, 1, 1.25)), CLOSE, nan=False),
     geometry("resample spacing=0.4um", zoomed((1.25, 0.5, 0.625)), CLOSE, nan=False, stacks=RARE),
+    geometry("resample scale=1.7 nearest=true", zoomed((1.7, 1.7, 1.7), order=0), stacks=RARE),
     on_masks("resample scale=0.5,2.5,0.8", zoomed((0.5, 2.5, 0.8), order=0)),
     geometry("project method=median", median_along(2), dtype="float32", stacks=STACKS | LONG),
     geometry("project method=median axis=t", median_along(0), dtype="float32"),
@@ -210,6 +213,25 @@ def test_64_bit_integers_stay_exact(cli, device, dtype):
         wanted = exact_round(sixty_fourths.astype(object) + 64 * base, 64, dtype)
         raised = (small.astype(object) + base).astype(dtype)
         assert_agree(cli.process(raised, "resample scale=2", device=device), wanted)
+
+
+def peak_bytes(cli, *steps):
+    return cli.json("run", "in.tif", "--device", "cpu", *step_options(*steps))["peak_memory_bytes"]
+
+
+def test_picking_and_reordering_slices_copies_nothing(cli):
+    stack = noise((20, 32, 64))
+    write_stack(cli.folder / "in.tif", stack)
+    assert peak_bytes(cli, "flip axis=z", "merge-channels with=source", "crop z=::-1") == stack.nbytes
+
+
+@pytest.mark.parametrize(
+    "step", ["reslice plane=xz", "rotate angle=40 axis=x", "rotate angle=3 axis=y", "resample scale=1.3"]
+)
+def test_one_slice_reads_little_of_the_stack(cli, step):
+    stack = noise((200, 100, 256))
+    write_stack(cli.folder / "in.tif", stack)
+    assert peak_bytes(cli, step, "crop z=90") < stack.nbytes / 8
 
 
 @pytest.mark.parametrize(
