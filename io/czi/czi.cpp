@@ -34,12 +34,14 @@ void dropRescaled(const File& file, std::vector<Subblock>& subblocks, Opening& o
 }
 
 Groups groupIntoSeries(const File& file, const std::vector<Subblock>& subblocks) {
+  // One compressed or cut subblock may claim any number of planes, but real ones take a byte each at least.
+  const Index limit = std::min(kMaxTiles, file.size() + (Index{1} << 16));
   Groups groups;
   Index tiles = 0;
   for (const Subblock& subblock : subblocks) {
     checkPixels(file, subblock);
     tiles = checkedSum({tiles, checkedProduct({subblock.size.t, subblock.size.c, subblock.size.z})});
-    if (tiles > kMaxTiles) throw file.damaged("it claims more than the limit of ", kMaxTiles, " tiles");
+    if (tiles > limit) throw file.damaged("it claims more than the limit of ", limit, " tiles");
     groups[{subblock.series, subblock.pixel_type}].push_back(subblock);
   }
   return groups;

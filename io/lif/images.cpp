@@ -86,7 +86,7 @@ Catalogue listImages(const File& file, std::string_view xml) {
   }
   ElementWalk walk(file);
   // Early LOF files have the <Data> of their one image and nothing around it.
-  if (root.name() == std::string_view("Data")) walk.visit(document, "", 0);
+  if (root.name() == std::string_view("Data")) walk.visit(document.root(), "", 0);
   for (const pugi::xml_node element : root.children("Element")) walk.visit(element, "", 0);
   return walk.take();
 }

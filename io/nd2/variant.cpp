@@ -167,7 +167,7 @@ Variant parseVariant(const File& file, std::string_view data) {
   if (data.starts_with('<') || data.starts_with("\xFF\xFE<")) {
     pugi::xml_document document;
     if (!document.load_buffer(data.data(), data.size())) throw file.damaged("its metadata is not XML");
-    parser.convertElements(document, root, 0);
+    parser.convertElements(document.root(), root, 0);
   } else {
     parser.parseItems(data, 1, root, 0);
   }

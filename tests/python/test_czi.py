@@ -123,6 +123,7 @@ REFUSED = {
     "split over several files": czi([Subblock(PLANE), Subblock(PLANE, {"Z": 1}, part=1)]),
     "only at another scale": czi([Subblock(PLANE, shrunk_by=2)]),
     "cannot hold": patched(patched(SOUND, b"X\0\0\0", 8, "<i", 1 << 23), b"X\0\0\0", 16, "<i", 1 << 23),
+    "more than the limit": patched(czi([Subblock(PLANE, compression="zstd0")]), b"T\0\0\0", 16, "<i", 99999),
     "scattered": patched(SOUND, b"T\0\0\0", 4, "<i", 1 << 20),
     "on top of each other": patched(SOUND, b"DV", 6, "<q", SOUND.index(b"ZISRAWSUBBLOCK")),
     "not what its directory says": patched(patched(SOUND, b"X\0\0\0", 8, "<i", 6), b"X\0\0\0", 16, "<i", 6),

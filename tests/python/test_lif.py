@@ -90,7 +90,7 @@ def test_flim_beside_an_image_is_named(cli):
 
 def test_truncation(cli):
     file = lif(IMAGE, Element("Later", STACK, "TCZYX"), Element("Notes"))
-    first, plane = file.index(IMAGE.pixels.tobytes()), STACK[0, 0, 0].nbytes
+    first, plane = file.index(STACK.swapaxes(1, 2).tobytes()), STACK[0, 0, 0].nbytes
     expect_partial(cli, file[:-3], [STACK, STACK], "lacks data that comes after its images")
     expect_partial(
         cli, file[: file.index(STACK.tobytes()) + 12 * plane - 1], [STACK, STACK[:1]], "Later has 11 of 12"
