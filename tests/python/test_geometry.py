@@ -32,8 +32,8 @@ RARE = {name: noise((2, 1, 4, 7, 37), name) for name in ("int8", "uint32", "floa
 NOT_TINY = {name: stack for name, stack in STACKS.items() if "tiny" not in name}
 
 
-def geometry(step, reference, tolerance=EXACT, **options):
-    return Case(step, reference, tolerance, any_type=True, **({"nan": True} | options))
+def geometry(step, reference, tolerance=EXACT, nan=True, **options):
+    return Case(step, reference, tolerance, any_type=True, nan=nan, **options)
 
 
 def on_masks(step, reference):
@@ -85,7 +85,7 @@ def turned(angle, axis, enlarge=True, fill=None, order=1):
         if enlarge:
             spacing[plane] = spacing[plane].min()
             shape = np.rint(abs(turn) @ (old_shape * old_spacing) / spacing).astype(int)
-        places = (np.moveaxis(np.indices(shape), 0, -1) - (shape - 1) / 2) * spacing
+        places = (np.moveaxis(np.indices(shape.tolist()), 0, -1) - (shape - 1) / 2) * spacing
         sources = places @ turn.T / old_spacing + (old_shape - 1) / 2
         values = ndimage.map_coordinates(volume, np.moveaxis(sources, -1, 0), order=order, mode="nearest")
         inside = (abs(sources - (old_shape - 1) / 2) < old_shape / 2).all(axis=-1)
