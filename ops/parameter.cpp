@@ -62,7 +62,7 @@ Size sizeValue(const Parameter& parameter, std::string_view text) {
 }
 
 std::string choiceValue(const Parameter& parameter, std::string_view text) {
-  const std::string choice = lowerCase(text);
+  std::string choice = lowerCase(text);
   if (std::ranges::count(parameter.choices, choice) == 0) {
     refuseValue(parameter, text, suggestAmong(text, parameter.choices));
   }
