@@ -4,6 +4,7 @@
 
 #include "core/thread_pool.h"
 #include "io/formats.h"
+#include "io/limits.h"
 #include "io/sequence/numbering.h"
 
 namespace lamina::io::sequence {
@@ -69,7 +70,8 @@ std::vector<Member> surveyMembers(const std::vector<std::filesystem::path>& path
     for (; next < files.size() && batch.size() < at_once; ++next) {
       if (!brought_in.contains(files[next])) batch.push_back(files[next]);
     }
-    std::vector<Opening> parts(batch.size(), Opening(opening.allowsPartial(), opening.job().silent()));
+    std::vector<Opening> parts(
+        batch.size(), Opening(opening.allowsPartial(), opening.job().silent(), opening.verifies(kTooLarge)));
     std::vector<Member> found(batch.size());
     pool.forEach(std::ssize(batch), [&](Index i) { found[i] = lookInto(batch[i], parts[i]); });
 

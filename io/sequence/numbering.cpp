@@ -113,7 +113,7 @@ class CounterTable {
     }
   }
 
-  /// A sentence on the numbers that one axis skips, or nothing.
+  /// A sentence on the numbers that one axis skips or leaves in doubt, or nothing.
   std::string gapsIn(const Columns& columns) const {
     if (columns.empty()) return {};
     const Index count = distinct(columns);
@@ -122,9 +122,9 @@ class CounterTable {
       if (distinct({column}) == count) return gapsInColumn(column);
       combinations = checkedProduct({combinations, distinct({column})});
     }
-    if (combinations == count || combinations > 2 * count) return {};
-    return concat("there is a gap in its files' numbers: ", combinations - count, " of their ", combinations,
-                  " combinations are missing.");
+    return concat(
+        "several numbers in its files' names vary, and nothing says what they count. The files are ",
+        "opened along one axis, in the order of their names", combinations > count ? ", with gaps." : ".");
   }
 
  private:

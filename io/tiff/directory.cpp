@@ -28,6 +28,11 @@ bool matters(Tag tag) {
          tag == Tag::MetaMorphPlanes || tag == Tag::ZeissSem || tag == Tag::FeiHelios;
 }
 
+std::string beforeZero(std::string text) {
+  text.resize(std::min(text.find('\0'), text.size()));
+  return text;
+}
+
 }  // namespace
 
 std::optional<Header> readHeader(const File& file) {
@@ -119,15 +124,21 @@ std::optional<double> Directory::reciprocal(Tag tag) const {
   return numerator != 0 && denominator != 0 ? std::optional(denominator / numerator) : std::nullopt;
 }
 
-std::string Directory::bytes(Tag tag) const {
-  const Entry* entry = find(tag);
+std::string Directory::bytesOf(const Entry* entry) const {
   return entry != nullptr ? read(entry->offset, entry->count * fieldBytes(entry->type)) : std::string();
 }
 
+std::string Directory::bytes(Tag tag) const {
+  return bytesOf(find(tag));
+}
+
 std::string Directory::text(Tag tag) const {
-  std::string stored = bytes(tag);
-  stored.resize(std::min(stored.find('\0'), stored.size()));
-  return stored;
+  return beforeZero(bytes(tag));
+}
+
+std::string Directory::lastText(Tag tag) const {
+  const auto entry = std::ranges::find(entries_.rbegin(), entries_.rend(), tag, &Entry::tag);
+  return beforeZero(bytesOf(entry == entries_.rend() ? nullptr : &*entry));
 }
 
 }  // namespace lamina::io::tiff

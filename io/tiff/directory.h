@@ -64,6 +64,8 @@ class Directory {
   std::string bytes(Tag tag) const;
   /// Up to the first zero byte.
   std::string text(Tag tag) const;
+  /// The same for the last entry, where a tag comes twice.
+  std::string lastText(Tag tag) const;
 
  private:
   struct Fraction {
@@ -73,6 +75,7 @@ class Directory {
 
   std::string read(Index offset, Index bytes) const;
   Fraction fraction(Tag tag) const;
+  std::string bytesOf(const Entry* entry) const;
 
   const File* file_;
   std::endian order_;

@@ -98,6 +98,9 @@ class OmeReader {
     return dataset;
   }
 
+  /// How many pages read() gave a place.
+  Index pagesPlaced() const { return placed_; }
+
  private:
   /// A file that was renamed is known by its UUID, or by being the only one.
   const OmeFiles::Listing& listingOf(pugi::xml_node data) {
@@ -161,8 +164,9 @@ class OmeReader {
     if (count < 1) return;
 
     const Index grown = std::max(first_plane + count, std::ssize(stack.pages));
-    placed_ += count + grown - std::ssize(stack.pages);
-    if (placed_ > kHolesPerPage * files_.pagesListed() + 65536) {
+    placed_ += count;
+    claimed_ += grown - std::ssize(stack.pages);
+    if (placed_ + claimed_ > kHolesPerPage * files_.pagesListed() + 65536) {
       throw fileError(chosen_,
                       "is damaged: its OME description claims far more planes than its files have. Try "
                       "another copy of it.");
@@ -196,6 +200,7 @@ class OmeReader {
   bool one_file_ = true;
   bool notes_read_ = false;
   Index placed_ = 0;
+  Index claimed_ = 0;
 };
 
 /// The root, or an empty node if the XML is broken.
@@ -244,12 +249,17 @@ std::optional<Dataset> readOme(const Contents& contents, Opening& opening) {
     opening.reportDamage(path, lack, "Its own pages are opened without it");
     return std::nullopt;
   }
-  std::optional<Dataset> dataset = OmeReader(root, found.home, path, &contents, opening).read();
-  if (dataset) {
-    dataset->metadata = withLineBreaks(found.xml);
-  } else {
+  OmeReader reader(root, found.home, path, &contents, opening);
+  std::optional<Dataset> dataset = reader.read();
+  if (!dataset) {
     opening.warn(aboutFile(path, "its OME description does not fit its pages, which are opened without it."));
+    return std::nullopt;
   }
+  if (const Index extra = std::ssize(contents.mainPages()) - reader.pagesPlaced(); extra > 0) {
+    opening.warn(
+        aboutFile(path, "its OME description has no place for ", extra, " of its pages. They are left out."));
+  }
+  dataset->metadata = withLineBreaks(found.xml);
   return dataset;
 }
 

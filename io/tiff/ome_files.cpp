@@ -6,10 +6,11 @@ OmeFiles::OmeFiles(std::filesystem::path chosen, const Contents* opened, Opening
     : chosen_(std::move(chosen)), opened_(opened), opening_(opening) {}
 
 const OmeFiles::Listing& OmeFiles::listing(const std::string& name) {
-  const auto [entry, fresh] = listings_.try_emplace(name);
+  const std::filesystem::path relative = pathFromUtf8(name).relative_path().lexically_normal();
+  const auto [entry, fresh] = listings_.try_emplace(toUtf8(relative));
   Listing& found = entry->second;
   if (!fresh) return found;
-  const std::filesystem::path path = chosen_.parent_path() / pathFromUtf8(name).relative_path();
+  const std::filesystem::path path = chosen_.parent_path() / relative;
   std::error_code ignored;
   if (opened_ != nullptr && path == chosen_) {
     found = list(*opened_);

@@ -29,7 +29,8 @@ std::string asJson(const std::string& description) {
 /// The array that begins with the first of `pages`.
 std::optional<ShapedArray> readArray(const Contents& contents, std::span<const PageRecord> pages) {
   const PageFormat& format = pages[0].format;
-  const std::string description = asJson(contents.directory(pages[0]).text(Tag::Description));
+  // A description of the user's own comes before tifffile's.
+  const std::string description = asJson(contents.directory(pages[0]).lastText(Tag::Description));
   if (format.samples == 0 || !description.starts_with('{')) return std::nullopt;
   ShapedArray array{JsonFields(description)};
   const std::vector<std::string> shape = array.fields.list("shape");
@@ -145,7 +146,6 @@ void addArray(Dataset& dataset, const Contents& contents, const ShapedArray& arr
 }  // namespace
 
 std::optional<Dataset> readShaped(const Contents& contents, Opening& opening) {
-  if (contents.description().find("shape") == std::string::npos) return std::nullopt;
   const std::vector<PageRecord> pages = contents.mainPages();
   std::vector<ShapedArray> arrays;
   for (std::span<const PageRecord> rest = pages; !rest.empty();

@@ -65,7 +65,7 @@ def test_a_truncated_picture_is_refused(cli, suffix):
         ["a3_x9_40x.png", "a3_x10_40x.png", "a3_x11_40x.png"],
         ["ct_099.bmp", "ct_100.bmp"],
         ["Anna.png", "bert.png", "Carl.PNG"],
-        ["r1_1.png", "r1_2.png", "r2_1.png", "r2_2.png"],
+        ["1_1200.png", "2_1207.png", "3_1215.png"],
     ],
 )
 def test_slices_come_in_natural_order_without_stray_files(cli, names):
@@ -115,9 +115,13 @@ def test_a_gap_is_a_warning(cli):
     assert "3 to 9, 11" in cli("info", ".").stderr
 
 
-def test_numbers_that_repeat_are_a_warning(cli):
-    save(cli, ["s01.png", "s1.png", "s2.png"])
-    assert "repeat" in cli.opens_as(".", PLANES[:3])["warnings"][0]
+@pytest.mark.parametrize(
+    ("names", "doubt"),
+    [(["s01.png", "s1.png", "s2.png"], "repeat"), (["r1_1.png", "r1_2.png", "r2_1.png"], "several numbers")],
+)
+def test_numbers_that_leave_the_order_in_doubt_are_a_warning(cli, names, doubt):
+    save(cli, names)
+    assert doubt in cli.opens_as(".", PLANES[:3])["warnings"][0]
 
 
 @pytest.mark.parametrize("odd", ["s0.png", "s2.png", "overview.png"])

@@ -302,6 +302,16 @@ def test_shaped_without_axes(cli, shape, truncate):
     cli.opens_as("a.tif", stack)
 
 
+def test_shaped_beside_a_description_of_the_user(cli):
+    write(cli, STACK, metadata={"axes": "TCZYX"}, description="Day 3")
+    cli.opens_as("a.tif", STACK)
+
+
+def test_pages_that_ome_has_no_place_for_are_named(cli):
+    write(cli, STACK[0, 0], description=tiff_files.ome_xml((1, 1, 3, 6, 7), "<TiffData/>"))
+    assert "1 of its pages" in cli.opens_as("a.tif", STACK[0, 0, :3])["warnings"][0]
+
+
 def test_shaped_arrays_are_series(cli):
     for c in range(2):
         write(cli, STACK[0, c], metadata={}, append=True)
