@@ -76,7 +76,8 @@ std::optional<Renaming> fitAxes(std::vector<NamedAxis> axes, Shape stored, std::
   for (const char axis : {'T', 'Z', 'C'}) {
     if (renaming.order.find(axis) == std::string::npos) renaming.order += axis;
   }
-  if (keeps_channels) std::ranges::stable_partition(stored_order, [](char axis) { return axis != 'C'; });
+  if (keeps_channels)
+    std::stable_partition(stored_order.begin(), stored_order.end(), [](char axis) { return axis != 'C'; });
   renaming.stored_order = std::move(stored_order);
   return renaming;
 }

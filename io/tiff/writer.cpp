@@ -16,7 +16,8 @@ constexpr Index kStripBytes = Index{1} << 18;
 /// How much waits to be compressed, or to be written as directories.
 constexpr Index kBatchBytes = Index{1} << 24;
 constexpr Index kLargestClassicBytes = (Index{1} << 32) - 1;
-constexpr int kDeflateLevel = 3;
+/// On noisy pictures higher levels cost much time and save little.
+constexpr int kDeflateLevel = 1;
 
 /// Where each strip of each page went.
 struct Strips {
