@@ -1,5 +1,6 @@
 #include "io/picture/opencv_module.h"
 
+#include <opencv2/core/utils/logger.hpp>
 #include <opencv2/imgcodecs.hpp>
 
 #include "io/module.h"
@@ -43,6 +44,8 @@ std::string encodePng(const PlaneView& plane, bool small) {
 }  // namespace lamina::io::picture
 
 LAMINA_MODULE_ENTRY {
+  // A failure reaches the user as an Error that names the file.
+  cv::utils::logging::setLogLevel(cv::utils::logging::LOG_LEVEL_SILENT);
   static constexpr lamina::io::picture::OpenCvModule kFunctions{lamina::io::picture::decode,
                                                                 lamina::io::picture::encodePng};
   return &kFunctions;

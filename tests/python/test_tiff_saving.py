@@ -118,7 +118,15 @@ def test_imagej_reads_what_is_saved(cli):
             cli("run", "in.tif", "-o", name, *compress)
             stacks[name] = stack
     (cli.folder / "Read.java").write_text(IMAGEJ_READER)
-    command = ["java", "-XX:TieredStopAtLevel=1", "-Djava.awt.headless=true", "-cp", str(IMAGEJ), "Read.java", *stacks]
+    command = [
+        "java",
+        "-XX:TieredStopAtLevel=1",
+        "-Djava.awt.headless=true",
+        "-cp",
+        str(IMAGEJ),
+        "Read.java",
+        *stacks,
+    ]
     lines = subprocess.run(command, cwd=cli.folder, capture_output=True, text=True, check=True).stdout
     for (name, stack), line in zip(stacks.items(), lines.splitlines(), strict=True):
         planes = stack.swapaxes(1, 2).reshape(12, -1).astype(float)
