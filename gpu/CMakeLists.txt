@@ -14,7 +14,8 @@ add_library(lamina_gpu STATIC
   probe.cu
   queue.cpp
   transfer.cpp
-  kernels/convolve.cu
+  kernels/convolve/convolve.cu
+  kernels/convolve/short.cu
   kernels/display.cu
   kernels/extreme.cu
   kernels/geometry.cu

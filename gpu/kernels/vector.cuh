@@ -81,8 +81,9 @@ struct LocalView {
   /// From a voxel of the top row down to the nearest row that there is.
   __device__ T* down(T* top, int y) const {
     using Byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
-    const int row = min(max(y, first.y), last.y) - first.y;
-    return reinterpret_cast<T*>(reinterpret_cast<Byte*>(top) + static_cast<Index>(row) * pitch_bytes);
+    const unsigned row = min(max(y, first.y), last.y) - first.y;
+    return reinterpret_cast<T*>(reinterpret_cast<Byte*>(top) +
+                                std::uint64_t{row} * static_cast<unsigned>(pitch_bytes));
   }
   /// The nearest slice and row. `x` is taken as it is.
   __device__ T* at(int z, int y, int x) const { return down(top(z, x), y); }

@@ -160,7 +160,8 @@ TEST_P(ConvolveKernel, ASingleWeightScales) {
 TEST_P(ConvolveKernel, NanAndInfinitySpreadAsFarAsTheWeightsAndNoFurther) {
   Volume input = Volume::random(boxOf({21, 40, 150}), SampleType::Float32, 4);
   input.sprinkle({kNan, kInfinity, -kInfinity}, 2e-4, 4);
-  for (const Size& radius : {Size{0, 1, 1}, Size{0, 3, 5}, Size{1, 2, 3}, Size{5, 7, 0}, Size{3, 11, 19}}) {
+  for (const Size& radius : {Size{0, 1, 1}, Size{4, 4, 4}, Size{8, 8, 8}, Size{0, 16, 16}, Size{0, 3, 5},
+                             Size{1, 2, 3}, Size{5, 7, 0}, Size{3, 11, 19}}) {
     ASSERT_TRUE(isRight(lopsided(radius), input, SampleType::Float32));
   }
 }

@@ -1,11 +1,13 @@
+// Filters of any length; short.cu has faster kernels for short ones.
+//
 // Along every axis a thread slides a window of eight values through its registers and sums eight outputs, on
 // four lines at once, so one load feeds 32 multiply-adds at any radius. y and x are fused: a block filters a
 // tile down its columns into shared memory, transposed, and the same routine then runs along x. z goes first,
 // in a kernel of its own. y and x are bound by arithmetic, at one multiply-add per weight and about 15 more
 // instructions per voxel; z by bytes.
+#include "gpu/kernels/convolve/short.h"
 #include "gpu/kernels/launch.cuh"
 #include "gpu/kernels/vector.cuh"
-#include "ops/kernels/convolve.h"
 #include "ops/slab_pool.h"
 
 namespace lamina::gpu {
@@ -79,14 +81,14 @@ __device__ __forceinline__ void storeRows(const LocalView<Out>& output, int z, i
   }
 }
 
-constexpr int kTileWidth = 256;
+constexpr int kTileWidth = 192;
 constexpr int kTileHeight = 32;
-/// One warp more than the tile has columns, for the margins of small radii.
-constexpr int kTileThreads = kTileWidth + 32;
+/// More than the tile has columns, for its margins.
+constexpr int kTileThreads = 256;
 /// A column of the tile is this many Lines. The odd one spreads columns over the banks.
 constexpr int kColumnPitch = kTileHeight / kLines + 1;
 /// With more, the tile would not fit the 64 KiB of shared memory that every card has.
-constexpr int kLargestTileRadius = 96;
+constexpr int kLargestTileRadius = 128;
 
 template <class In, class Out>
 __global__ void __launch_bounds__(kTileThreads, 2)
@@ -177,22 +179,10 @@ Weights sendWeights(Queue& queue, std::vector<float> weights) {
   return {queue.send(weights), count};
 }
 
-/// Calls `function` with values of the types of `input` and `output`, of which one is float32 unless they are
-/// equal.
-template <class Function>
-void visitTypePair(const Block& input, const Block& output, const Function& function) {
-  visitKernelType(input.type == SampleType::Float32 ? output.type : input.type, [&]<class T>(T) {
-    if (input.type == output.type) return function(T{}, T{});
-    if (input.type == SampleType::Float32) return function(float{}, T{});
-    function(T{}, float{});
-  });
-}
-
 template <int kAxis>
-Block filterDown(Queue& queue, const std::vector<float>& weights, const Block& input, const Box& box,
-                 const Launch& launch) {
-  const Block output = launch.pool.allocate({box, SampleType::Float32});
-  queue.inBursts(output, 2 * std::ssize(weights), launch.job, [&](const Block& part) {
+void filterDown(Queue& queue, const std::vector<float>& weights, const Block& input, const Block& output,
+                const Job& job) {
+  queue.inBursts(output, 2 * std::ssize(weights), job, [&](const Block& part) {
     // Runs that follow each other share most of their input, so they share a block and its cache.
     const unsigned deep = kAxis == 0 && part.box.z.size() > 2 * kRun ? 4 : 1;
     const Zyx<Index> per_thread{kAxis == 0 ? kRun : 1, kAxis == 1 ? kRun : 1, kLines};
@@ -202,7 +192,6 @@ Block filterDown(Queue& queue, const std::vector<float>& weights, const Block& i
                    LocalView(queue.view<float>(part)), sendWeights(queue, weights));
     });
   });
-  return output;
 }
 
 void filterTiles(Queue& queue, const Convolve& kernel, const Block& input, const Block& output) {
@@ -234,18 +223,25 @@ void run(Queue& queue, const Convolve& kernel, const Launch& launch) {
   reach.y = reach.y.grown(radius.y).within(input.box.y);
   reach.x =
       Range{reach.x.begin - roundUp(radius.x, kColumnAlignment), reach.x.end + radius.x}.within(input.box.x);
+  const bool finite = !isFloat(input.type);
 
-  if (kernel.weights.z != std::vector<float>{1})
-    input = filterDown<0>(queue, kernel.weights.z, input, reach, launch);
+  if (kernel.weights.z != std::vector<float>{1}) {
+    const Block along_z = launch.pool.allocate({reach, SampleType::Float32});
+    if (!tryShortFilterZ(queue, kernel, input, finite, along_z))
+      filterDown<0>(queue, kernel.weights.z, input, along_z, launch.job);
+    input = along_z;
+  }
   if (radius.x <= kLargestTileRadius) {
-    queue.inBursts(output, 4 * (radius.y + radius.x) + 16, launch.job,
-                   [&](const Block& part) { filterTiles(queue, kernel, input, part); });
+    queue.inBursts(output, 4 * (radius.y + radius.x) + 16, launch.job, [&](const Block& part) {
+      if (!tryShortFilterYx(queue, kernel, input, finite, part)) filterTiles(queue, kernel, input, part);
+    });
     return;
   }
   reach.y = output.box.y;
-  input = filterDown<1>(queue, kernel.weights.y, input, reach, launch);
+  const Block along_y = launch.pool.allocate({reach, SampleType::Float32});
+  filterDown<1>(queue, kernel.weights.y, input, along_y, launch.job);
   queue.inBursts(output, 16 * radius.x, launch.job,
-                 [&](const Block& part) { filterAcross(queue, kernel.weights.x, input, part); });
+                 [&](const Block& part) { filterAcross(queue, kernel.weights.x, along_y, part); });
 }
 
 }  // namespace lamina::gpu
