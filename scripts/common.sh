@@ -59,11 +59,12 @@ make_venv() {
   fi
 }
 
-# configure FOLDER CMAKE_ARGUMENT...
+# configure FOLDER CMAKE_ARGUMENT...: sources are compiled in batches, since most of the time goes on headers.
 configure() {
   local extra
   read -ra extra <<<"${LAMINA_CMAKE_ARGS:-}"
-  CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S "$root" -B "$@" "${extra[@]}"
+  CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S "$root" -DCMAKE_UNITY_BUILD=ON \
+    -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 -B "$@" "${extra[@]}"
 }
 
 # compile CMAKE_BUILD_ARGUMENT...
