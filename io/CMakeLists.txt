@@ -1,6 +1,5 @@
 # What readers and writers are built from. It is a library of its own so that modules can link it too.
 add_library(lamina_io_base STATIC
-  arrays/piece_cache.cpp
   atomic_file.cpp
   byte_order.cpp
   colours.cpp
@@ -50,8 +49,11 @@ target_link_libraries(lamina_io PRIVATE PkgConfig::LIBDEFLATE PkgConfig::LIBZSTD
 # One folder for each format, which adds its sources and libraries to lamina_io.
 add_subdirectory(arrays)
 add_subdirectory(czi)
+add_subdirectory(dicom)
+add_subdirectory(hdf5)
 add_subdirectory(lif)
 add_subdirectory(nd2)
 add_subdirectory(picture)
 add_subdirectory(sequence)
 add_subdirectory(tiff)
+add_subdirectory(zarr)

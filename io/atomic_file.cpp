@@ -4,12 +4,11 @@
 #include <system_error>
 
 #include "io/file_error.h"
+#include "io/writing.h"
 
 namespace lamina::io {
-namespace {
 
-template <class Action>
-void explainWriteFailure(const std::filesystem::path& path, Action action) {
+void explainWriteFailure(const std::filesystem::path& path, const std::function<void()>& action) {
   try {
     action();
   } catch (const std::system_error& failure) {
@@ -19,7 +18,10 @@ void explainWriteFailure(const std::filesystem::path& path, Action action) {
   }
 }
 
-}  // namespace
+std::filesystem::path temporaryBeside(const std::filesystem::path& target) {
+  std::random_device random;
+  return target.parent_path() / concat(".lamina-", random(), "-", random(), ".part");
+}
 
 void checkWritable(const std::filesystem::path& path, bool overwrite) {
   std::error_code ignored;
@@ -42,8 +44,7 @@ AtomicFile::AtomicFile(std::filesystem::path path, bool overwrite)
   checkWritable(path_, overwrite_);
   explainWriteFailure(path_, [&] {
     target_ = weakly_canonical(absolute(path_));
-    std::random_device random;
-    temporary_ = target_.parent_path() / concat(".lamina-", random(), "-", random(), ".part");
+    temporary_ = temporaryBeside(target_);
     handle_.emplace(temporary_, system::Handle::Mode::CreateNew);
   });
 }

@@ -8,7 +8,7 @@ namespace lamina::io {
 void save(const std::filesystem::path& path, const StackInfo& info, const VolumeFeed& feed,
           const SaveOptions& options) {
   if (info.rescale) throw std::logic_error("A stack was saved before its rescale was applied");
-  const std::string name = lowerCase(toUtf8(path.filename()));
+  const std::string name = lowerCase(toUtf8((path.has_filename() ? path : path.parent_path()).filename()));
   const Writer* chosen = nullptr;
   std::size_t longest = 0;
   for (const Writer& writer : writers()) {

@@ -4,11 +4,13 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdio>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
 
 #include "io/system.h"
+#include "io/writing.h"
 
 namespace lamina::io::system {
 namespace {
@@ -74,6 +76,10 @@ void Handle::close() {
   if (::close(std::exchange(descriptor_, -1)) != 0 && errno != EINTR) {
     throw std::system_error(errno, std::generic_category());
   }
+}
+
+bool exchange(const std::filesystem::path& one, const std::filesystem::path& other) {
+  return ::renameat2(AT_FDCWD, one.c_str(), AT_FDCWD, other.c_str(), RENAME_EXCHANGE) == 0;
 }
 
 std::filesystem::path executablePath() {

@@ -1,3 +1,28 @@
-target_sources(lamina_io PRIVATE
-  raw.cpp
+find_package(BZip2 REQUIRED)
+find_package(ZLIB REQUIRED)
+
+# What the readers of Zarr, DICOM and HDF5 share with these.
+target_sources(lamina_io_base PRIVATE
+  array_header.cpp
+  chunked_source.cpp
+  piece_cache.cpp
 )
+
+target_sources(lamina_io PRIVATE
+  array_notes.cpp
+  array_output.cpp
+  decoders.cpp
+  inflate.cpp
+  metaimage.cpp
+  mrc.cpp
+  mrc_writer.cpp
+  nifti.cpp
+  nifti_writer.cpp
+  npy.cpp
+  nrrd.cpp
+  nrrd_writer.cpp
+  payload.cpp
+  raw.cpp
+  stream.cpp
+)
+target_link_libraries(lamina_io PRIVATE ${BZIP2_LIBRARIES} ${ZLIB_LIBRARIES})

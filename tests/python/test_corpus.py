@@ -1,7 +1,9 @@
 """Every stack of the corpus, against what an independent reader found in it."""
 
+import hashlib
 import json
 import os
+import zlib
 from pathlib import Path
 
 import numpy as np
@@ -49,6 +51,12 @@ def test_stack_matches_the_manifest(cli, corpus, entry):
         cli("run", path, "-o", "decoded.tif")
         decoded = read_stack(cli.folder / "decoded.tif")[0, :, 0].astype(int)
         assert np.abs(decoded - tifffile.imread(path).transpose(2, 0, 1)).max() <= 2
+    elif entry["path"] == "metaimage/frogtissue.mhd":
+        # Its header understates the length of the stream. The manifest's reader stops there and puts zeros
+        # for the rest, which loses 2,670 labelled voxels. The whole stream passes its checksum.
+        whole = zlib.decompress(path.with_suffix(".zraw").read_bytes())
+        assert info["sha256"] == hashlib.sha256(whole).hexdigest()
+        assert "more compressed data" in info["warnings"][0]
     else:
         assert info["sha256"] == entry["sha256"]
 

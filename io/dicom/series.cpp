@@ -1,0 +1,152 @@
+#include "io/dicom/series.h"
+
+#include <cmath>
+#include <map>
+
+#include "io/opening.h"
+
+namespace lamina::io::dicom {
+namespace {
+
+using Frames = std::vector<Frame>;
+
+/// Closer than this, two positions are the same.
+constexpr double kSamePlaceMm = 1e-5;
+
+double dot(const Vector& a, const Vector& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+/// `frames` has those of each file together.
+std::vector<Frames> groupFrames(Frames frames) {
+  std::vector<Frames> groups;
+  std::map<std::string, std::vector<std::size_t>> groups_of_series;
+  for (Frame& frame : frames) {
+    const Instance& instance = *frame.instance;
+    // A film, which has no positions to interleave it with others by, is a series of its own.
+    const std::string own = frame.position             ? "placed"
+                            : instance.has_many_frames ? toUtf8(instance.stamp.path)
+                                                       : "";
+    std::vector<std::size_t>& candidates = groups_of_series[concat(instance.series_key, " ", own)];
+    auto group = std::find_if(candidates.rbegin(), candidates.rend(), [&](std::size_t i) {
+      return dot(groups[i].front().normal, frame.normal) > 0.9999;
+    });
+    if (group == candidates.rend()) {
+      candidates.push_back(groups.size());
+      groups.emplace_back();
+      group = candidates.rbegin();
+    }
+    groups[*group].push_back(std::move(frame));
+  }
+  return groups;
+}
+
+FrameStack stackOf(Frames frames, Index slices) {
+  StackInfo info = frames.front().instance->info;
+  info.shape.z = slices;
+  info.shape.t = std::ssize(frames) / slices;
+  if (info.shape.t == 1) info.calibration.frame_interval_s.reset();
+  const Rescale first = frames.front().rescale;
+  if (std::ranges::all_of(frames, [&](const Frame& frame) { return frame.rescale == first; }))
+    info.rescale = first;
+  return {std::move(info), std::move(frames)};
+}
+
+/// The frames at one position, in order of time.
+struct Slice {
+  double depth_mm = 0;
+  Frames frames{};
+};
+
+std::vector<Slice> slicesOf(Frames frames) {
+  const Vector normal = frames.front().normal;
+  std::map<double, Frames> by_depth;
+  for (Frame& frame : frames) {
+    const double depth_mm = dot(frame.position.value_or(Vector{}), normal);
+    const auto near = by_depth.lower_bound(depth_mm - kSamePlaceMm);
+    const bool repeats = near != by_depth.end() && near->first <= depth_mm + kSamePlaceMm;
+    (repeats ? near->second : by_depth[depth_mm]).push_back(std::move(frame));
+  }
+  std::vector<Slice> slices;
+  slices.reserve(by_depth.size());
+  for (auto& [depth_mm, repeats] : by_depth) slices.push_back({depth_mm, std::move(repeats)});
+  return slices;
+}
+
+/// The distance between slices. Whatever would make the volume look other than it was is said by `warn`.
+double spacingOf(const std::vector<Slice>& slices, const std::function<void(const std::string&)>& warn) {
+  std::vector<double> steps;
+  for (std::size_t i = 1; i < slices.size(); ++i)
+    steps.push_back(slices[i].depth_mm - slices[i - 1].depth_mm);
+  std::vector<double> sorted = steps;
+  std::ranges::sort(sorted);
+  const double usual = sorted[(sorted.size() - 1) / 2];
+  std::vector<std::string> gaps;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (std::abs(steps[i] - usual) > usual / 10)
+      gaps.push_back(concat(formatNumber(steps[i], 4), " mm after slice ", i));
+  }
+  if (!gaps.empty()) {
+    warn(concat("has a gap, or uneven spacing: slices are ", formatNumber(usual, 4), " mm apart, but ",
+                listBriefly(gaps), ". Check whether files are missing"));
+  }
+  const double depth_mm = slices.back().depth_mm - slices.front().depth_mm;
+  const Vector first = slices.front().frames.front().position.value_or(Vector{});
+  const Vector last = slices.back().frames.front().position.value_or(Vector{});
+  if (std::hypot(last[0] - first[0], last[1] - first[1], last[2] - first[2]) > 1.0002 * depth_mm + 1e-3) {
+    warn("has slices that are shifted against each other, as by a tilted gantry. They are shown unshifted");
+  }
+  // Positions are decimal text, so further digits come from the arithmetic alone.
+  const double spacing = gaps.empty() ? depth_mm / static_cast<double>(steps.size()) : usual;
+  return parseNumber(formatNumber(spacing, 10)).value_or(spacing);
+}
+
+/// Takes as many whole volumes from `slices` as there are, and removes the slices that it has emptied.
+FrameStack takeVolumes(std::vector<Slice>& slices, const std::function<void(const std::string&)>& warn) {
+  const std::optional<double> spacing =
+      slices.size() > 1 ? std::optional(spacingOf(slices, warn)) : std::nullopt;
+  Index volumes = std::ssize(slices.front().frames);
+  for (const Slice& slice : slices) volumes = std::min(volumes, std::ssize(slice.frames));
+  Frames frames;
+  for (Index t = 0; t < volumes; ++t) {
+    for (Slice& slice : slices) frames.push_back(std::move(slice.frames[t]));
+  }
+  FrameStack stack = stackOf(std::move(frames), std::ssize(slices));
+  if (spacing) stack.info.calibration.spacing.z = spacing;
+  for (Slice& slice : slices) slice.frames.erase(slice.frames.begin(), slice.frames.begin() + volumes);
+  std::erase_if(slices, [](const Slice& slice) { return slice.frames.empty(); });
+  return stack;
+}
+
+}  // namespace
+
+std::vector<FrameStack> sortIntoStacks(std::vector<Frame> frames, const std::filesystem::path& path,
+                                       Opening& opening) {
+  std::ranges::stable_sort(frames, {}, [](const Frame& frame) {
+    return std::pair(frame.instance->series_number, frame.instance->sequence);
+  });
+  std::vector<FrameStack> stacks;
+  for (Frames& group : groupFrames(std::move(frames))) {
+    if (!group.front().position) {
+      const Index slices = group.front().instance->is_film ? 1 : std::ssize(group);
+      stacks.push_back(stackOf(std::move(group), slices));
+      continue;
+    }
+    const auto warn = [&](const std::string& what) {
+      opening.warn(aboutFile(path, "series ", stacks.size(), " ", what, "."));
+    };
+    for (std::vector<Slice> slices = slicesOf(std::move(group)); !slices.empty();) {
+      FrameStack stack = takeVolumes(slices, warn);
+      if (!slices.empty()) {
+        warn(
+            "has more pictures at some positions than at others, and the next series holds the surplus. "
+            "Check "
+            "whether files are missing or are there twice");
+      }
+      stacks.push_back(std::move(stack));
+    }
+  }
+  return stacks;
+}
+
+}  // namespace lamina::io::dicom

@@ -1,0 +1,273 @@
+#include "io/zarr/metadata.h"
+
+#include <charconv>
+#include <cmath>
+#include <nlohmann/json.hpp>
+#include <numeric>
+
+#include "core/saturate.h"
+#include "io/limits.h"
+#include "io/opening.h"
+
+namespace lamina::io::zarr {
+namespace {
+
+using Json = nlohmann::json;
+
+/// Null where there is no such member, so that lookups can be chained.
+const Json& member(const Json& object, const char* key) {
+  static const Json kNull;
+  const auto found = object.find(key);
+  return found == object.end() ? kNull : *found;
+}
+
+std::string textOf(const Json& value) {
+  return value.is_string() ? value.get<std::string>() : std::string();
+}
+
+/// Anything but a whole number from 0 gives -1, which no length may be.
+std::vector<Index> lengthsIn(const Json& list) {
+  std::vector<Index> lengths;
+  for (const Json& value : list) lengths.push_back(value.is_number_unsigned() ? value.get<Index>() : -1);
+  return lengths;
+}
+
+/// Python writes NaN and Infinity as bare words, which JSON does not allow.
+std::string withNullForNonFinite(std::string_view text) {
+  std::string legal;
+  for (bool quoted = false; !text.empty();) {
+    std::size_t word_bytes = 0;
+    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
+      if (!quoted && text.starts_with(word)) word_bytes = word.size();
+    }
+    if (text[0] == '"') quoted = !quoted;
+    const std::string_view taken = text.substr(0, word_bytes > 0 ? word_bytes : text[0] == '\\' ? 2 : 1);
+    legal += word_bytes > 0 ? "null" : taken;
+    text.remove_prefix(taken.size());
+  }
+  return legal;
+}
+
+Json parseJson(const File& file, std::string& all_text) {
+  constexpr Index kLongestText = Index{64} << 20;
+  if (file.size() > kLongestText) throw file.damaged("it is too long for Zarr's metadata");
+  const std::string text = file.readBlock(0, file.size());
+  all_text += text + "\n";
+  const auto limit_depth = [&](int depth, Json::parse_event_t, Json&) {
+    if (depth > 64) throw file.damaged("its JSON is nested too deeply");
+    return true;
+  };
+  Json json = Json::parse(withNullForNonFinite(text), limit_depth, false);
+  if (!json.is_object()) throw file.damaged("it is truncated, or is not JSON");
+  return json;
+}
+
+Half nearestHalf(double value) {
+  constexpr std::uint16_t kInfinity = 0x7C00;
+  if (std::isnan(value)) return {0x7E00};
+  const auto distance = [&](std::uint16_t bits) {
+    return std::abs(static_cast<double>(Half{bits}) - std::abs(value));
+  };
+  std::uint16_t bits = std::isinf(value) ? kInfinity : 0;
+  while (bits + 1 < kInfinity && distance(bits + 1) < distance(bits)) ++bits;
+  return {static_cast<std::uint16_t>(std::signbit(value) ? bits | 0x8000 : bits)};
+}
+
+std::array<std::byte, 8> fillOf(const Json& value, SampleType type) {
+  const std::string text = textOf(value);
+  std::uint64_t bits = value.is_number_integer() ? value.get<std::uint64_t>() : value == true ? 1 : 0;
+  const double real = value.is_number()     ? value.get<double>()
+                      : text == "NaN"       ? NAN
+                      : text == "Infinity"  ? HUGE_VAL
+                      : text == "-Infinity" ? -HUGE_VAL
+                                            : 0;
+  if (text.starts_with("0x")) {
+    std::from_chars(text.data() + 2, text.data() + text.size(), bits, 16);
+  } else if (type == SampleType::Float16) {
+    bits = nearestHalf(real).bits;
+  } else if (type == SampleType::Float32) {
+    bits = std::bit_cast<std::uint32_t>(static_cast<float>(real));
+  } else if (type == SampleType::Float64) {
+    bits = std::bit_cast<std::uint64_t>(real);
+  } else if (value.is_number_float()) {
+    bits = saturate<std::int64_t>(real);
+  }
+  if constexpr (std::endian::native == std::endian::big) bits <<= 64 - 8 * sampleBytes(type);
+  return std::bit_cast<std::array<std::byte, 8>>(bits);
+}
+
+/// Axes are names, or objects with a name and perhaps a type.
+std::string lettersOf(const Json& axes) {
+  std::string letters;
+  for (const Json& axis : axes) {
+    const char by_type = axisLetter(textOf(member(axis, "type")));
+    letters += by_type != '?' ? by_type : axisLetter(textOf(axis.is_object() ? member(axis, "name") : axis));
+  }
+  return letters;
+}
+
+void addCodec(const std::string& name, std::vector<Codec>& codecs, Array& array) {
+  const std::optional<Codec> codec = parseCodec(name);
+  if (codec && codecs.size() < 4) {
+    codecs.push_back(*codec);
+  } else {
+    array.unsupported = concat("the codec '", name, "'");
+  }
+}
+
+void takeVersion2(const Json& json, const Json& attributes, Array& array) {
+  const std::string dtype = textOf(member(json, "dtype"));
+  const std::optional<TypeCode> code = parseTypeCode(dtype);
+  if (!code) array.unsupported = concat("the type '", dtype, "'");
+  array.code = code.value_or(TypeCode{});
+  array.chunk = lengthsIn(member(json, "chunks"));
+  if (member(json, "order") == "F") std::ranges::reverse(array.order);
+  if (member(json, "dimension_separator") == "/") array.separator = '/';
+  for (const char* const key : {"filters", "compressor"}) {
+    const Json& given = member(json, key);
+    for (const Json& codec : given.is_object() ? Json::array({given}) : given) {
+      addCodec(textOf(member(codec, "id")), array.codecs, array);
+    }
+  }
+  array.letters = lettersOf(member(attributes, "_ARRAY_DIMENSIONS"));
+}
+
+std::string nameIn(const Json& extension) {
+  return textOf(extension.is_object() ? member(extension, "name") : extension);
+}
+
+const Json& settingOf(const Json& extension, const char* key) {
+  return member(member(extension, "configuration"), key);
+}
+
+void takeCodecs(const Json& list, std::vector<Codec>& codecs, std::endian& byte_order, Array& array) {
+  for (const Json& codec : list) {
+    const std::string name = nameIn(codec);
+    const std::vector<Index> order = lengthsIn(settingOf(codec, "order"));
+    if (name == "bytes") {
+      byte_order = settingOf(codec, "endian") == "big" ? std::endian::big : std::endian::little;
+    } else if (name == "transpose" && &codecs == &array.codecs &&
+               std::ranges::is_permutation(order, array.order)) {
+      const std::vector<Index> before = array.order;
+      for (std::size_t i = 0; i < order.size(); ++i) array.order[i] = before[order[i]];
+    } else {
+      addCodec(name, codecs, array);
+    }
+  }
+}
+
+void takeVersion3(const Json& json, Array& array) {
+  const std::string dtype = nameIn(member(json, "data_type"));
+  const std::optional<SampleType> type = parseSampleType(dtype == "bool" ? "uint8" : dtype);
+  if (!type) array.unsupported = concat("the type '", dtype, "'");
+  array.code.type = type.value_or(SampleType::UInt8);
+  if (nameIn(member(json, "chunk_grid")) != "regular") array.unsupported = "an irregular grid of chunks";
+  if (!member(json, "storage_transformers").empty()) array.unsupported = "a storage transformer";
+  array.chunk = lengthsIn(settingOf(member(json, "chunk_grid"), "chunk_shape"));
+  array.letters = lettersOf(member(json, "dimension_names"));
+
+  const Json& keys = member(json, "chunk_key_encoding");
+  const bool old_keys = nameIn(keys) == "v2";
+  const Json& separator = settingOf(keys, "separator");
+  array.separator = separator == "." || (old_keys && separator != "/") ? '.' : '/';
+  if (!old_keys) array.key_prefix = concat('c', array.separator);
+
+  const Json* codecs = &member(json, "codecs");
+  if (codecs->size() == 1 && nameIn(codecs->front()) == "sharding_indexed") {
+    const Json& shard = codecs->front();
+    Sharding sharding{array.chunk, settingOf(shard, "index_location") == "start"};
+    takeCodecs(settingOf(shard, "index_codecs"), sharding.table_codecs, sharding.table_order, array);
+    array.sharding = std::move(sharding);
+    array.chunk = lengthsIn(settingOf(shard, "chunk_shape"));
+    codecs = &settingOf(shard, "codecs");
+  }
+  takeCodecs(*codecs, array.codecs, array.code.byte_order, array);
+}
+
+Array arrayOf(const File& file, const Json& json, const Json& attributes) {
+  Array array{.stamp = file.stamp(), .lengths = lengthsIn(member(json, "shape"))};
+  if (array.lengths.size() > 32) throw file.damaged("it has more than 32 dimensions");
+  array.order.resize(array.lengths.size());
+  std::iota(array.order.begin(), array.order.end(), 0);
+  if (member(json, "zarr_format") == 3) {
+    takeVersion3(json, array);
+  } else {
+    takeVersion2(json, attributes, array);
+  }
+  array.fill = fillOf(member(json, "fill_value"), array.code.type);
+  return array;
+}
+
+Channel channelOf(const Json& omero) {
+  Channel channel{.name = textOf(member(omero, "label"))};
+  std::string hex = textOf(member(omero, "color"));
+  std::erase(hex, '#');
+  if (unsigned rgb = 0; hex.size() == 6 && std::from_chars(hex.data(), &hex[6], rgb, 16).ptr == &hex[6]) {
+    const auto part = [rgb](int shift) { return static_cast<std::uint8_t>(rgb >> shift); };
+    channel.colours = colourRamp({part(16), part(8), part(0)});
+  }
+  const Json& start = member(member(omero, "window"), "start");
+  const Json& end = member(member(omero, "window"), "end");
+  if (start.is_number() && end.is_number()) channel.display_range = {start.get<double>(), end.get<double>()};
+  return channel;
+}
+
+/// `ome` is where version 0.5 has moved OME-Zarr's part of `attributes`.
+Image imageOf(const File& file, const Json& multiscale, const Json& ome, const Json& attributes) {
+  const Json& levels = member(multiscale, "datasets");
+  if (levels.empty()) throw file.damaged("it lists an image with no levels");
+  Image image{.path = textOf(member(levels.front(), "path")),
+              .letters = lettersOf(member(multiscale, "axes")),
+              .labels = ome.contains("image-label")};
+  for (const Json& axis : member(multiscale, "axes")) image.units.push_back(textOf(member(axis, "unit")));
+  for (const Json* owner : {&levels.front(), &multiscale}) {
+    for (const Json& transformation : member(*owner, "coordinateTransformations")) {
+      const Json& scale = member(transformation, "scale");
+      if (!scale.is_array() || scale.size() != image.units.size()) continue;
+      image.scale.resize(scale.size(), 1);
+      for (std::size_t i = 0; i < scale.size(); ++i)
+        image.scale[i] *= scale[i].is_number() ? scale[i].get<double>() : 0;
+    }
+  }
+  for (const Json& channel : member(member(ome, "omero"), "channels")) {
+    if (std::ssize(image.channels) < kMaxChannels) image.channels.push_back(channelOf(channel));
+  }
+  for (const auto& note : member(attributes, "lamina").items())
+    image.notes.entries[note.key()] = textOf(note.value());
+  return image;
+}
+
+}  // namespace
+
+bool isNode(const std::filesystem::path& folder) {
+  std::error_code ignored;
+  return std::ranges::any_of(kNodeFiles,
+                             [&](std::string_view name) { return exists(folder / name, ignored); });
+}
+
+Node readNode(const std::filesystem::path& folder, Opening& opening) {
+  const auto open = [&](std::string_view name) {
+    std::error_code ignored;
+    return exists(folder / name, ignored) ? opening.openFile(folder / name) : nullptr;
+  };
+  Node node;
+  const std::shared_ptr<const File> newer = open("zarr.json");
+  const std::shared_ptr<const File> array_file = newer ? newer : open(".zarray");
+  const std::shared_ptr<const File> attributes_file = newer ? newer : open(".zattrs");
+  const Json json = array_file ? parseJson(*array_file, node.text) : Json();
+  const Json attributes = newer             ? member(json, "attributes")
+                          : attributes_file ? parseJson(*attributes_file, node.text)
+                                            : Json();
+  if (array_file && member(json, "node_type") != "group") {
+    node.array = arrayOf(*array_file, json, attributes);
+    return node;
+  }
+  const Json& ome = attributes.contains("ome") ? member(attributes, "ome") : attributes;
+  for (const Json& multiscale : member(ome, "multiscales")) {
+    if (node.images.size() == 64) throw attributes_file->damaged("it lists more than 64 images in one group");
+    node.images.push_back(imageOf(*attributes_file, multiscale, ome, attributes));
+  }
+  return node;
+}
+
+}  // namespace lamina::io::zarr

@@ -1,0 +1,148 @@
+"""Reading DICOM, as pydicom writes it."""
+
+import imagecodecs
+import numpy as np
+import pytest
+
+from reading import check_reads, check_refuses, check_truncated, cut
+from stacks import noise, read_stack
+
+pydicom = pytest.importorskip("pydicom")
+uid = pydicom.uid
+
+from dicom_files import ENCODERS, enhanced, picture, save, save_compressed, write_series  # noqa: E402
+
+VOLUME = noise((5, 18, 20), "int16")[0, 0]
+RGB = noise((2, 18, 20, 3), "uint8")[0]
+
+
+def test_series_is_ordered_by_position_and_rescaled(cli):
+    stored = VOLUME >> 4
+    write_series(cli.folder / "ct", stored, [-1.2, -0.6, 0, 0.6, 1.2], RescaleSlope=1, RescaleIntercept=-1024)
+    (cli.folder / "ct/README.txt").write_text("A stray file")
+    info = check_reads(cli, "ct", stored)
+    assert (info["spacing"], info["unit"], info["warnings"]) == ([0.6, 0.5, 0.25], "mm", [])
+    cli("run", "ct", "-o", "real.tif")
+    assert np.array_equal(read_stack(cli.folder / "real.tif")[0, 0], stored - 1024)
+
+
+def test_a_rescale_for_each_slice(cli):
+    write_series(
+        cli.folder / "pet", VOLUME, range(5), each=lambda z: {"RescaleSlope": z + 0.5, "RescaleIntercept": z}
+    )
+    z = np.arange(5).reshape(5, 1, 1)
+    assert check_reads(cli, "pet", np.float32(VOLUME * (z + 0.5) + z))["rescale"] is None
+
+
+def test_series_time_points_and_subfolders(cli):
+    for t in (1, 0):
+        write_series(
+            cli.folder / "disc/a", VOLUME + t, range(5), str(-t), SeriesNumber=7, TemporalPositionIdentifier=t
+        )
+    write_series(cli.folder / "disc/b", VOLUME[:2], range(2), SeriesNumber=3, SeriesInstanceUID="1.2.4")
+    scout = {"ImageOrientationPatient": [1, 0, 0, 0, 1, 0], "SeriesNumber": 8}
+    write_series(cli.folder / "disc/a", VOLUME[:1], [0], "scout", **scout)
+    for i, expected in enumerate((VOLUME[:2], np.stack([VOLUME, VOLUME + 1])[:, None], VOLUME[:1])):
+        assert check_reads(cli, "disc", expected, "--series", i)["warnings"] == []
+
+
+def test_gaps_doubles_and_broken_files_are_said(cli):
+    write_series(cli.folder / "ct", VOLUME, [0, 2, 4, 8, 10])
+    info = check_reads(cli, "ct", VOLUME)
+    assert info["spacing"][0] == 2
+    assert "4 mm after slice 2" in info["warnings"][0]
+    (cli.folder / "ct/copy").write_bytes((cli.folder / "ct/IM0").read_bytes())
+    assert "twice" in check_reads(cli, "ct", VOLUME)["warnings"][1]
+    for count in (100, 800):
+        cut(cli, "ct/IM5", count)
+        check_truncated(cli, "ct", VOLUME[:4])
+
+
+@pytest.mark.parametrize(
+    "syntax", [uid.ImplicitVRLittleEndian, uid.ExplicitVRLittleEndian, uid.DeflatedExplicitVRLittleEndian]
+)
+def test_enhanced_multi_frame(cli, syntax):
+    save(enhanced(VOLUME, [3, 0, 4, 1, 2]), cli.folder / "a.dcm", syntax)
+    info = check_reads(cli, "a.dcm", VOLUME)
+    assert (info["spacing"], info["rescale"]) == ([1.5, 2, 3], {"slope": 2, "intercept": 1})
+
+
+@pytest.mark.parametrize("syntax", [uid.RLELossless, *ENCODERS], ids=lambda syntax: syntax.keyword)
+def test_lossless_compression(cli, syntax):
+    unsigned = VOLUME.view("uint16")
+    for frames, bits in (
+        (VOLUME, 16),
+        (unsigned >> 4, 12),
+        (unsigned >> 8, 8),
+        (RGB[..., 0] // 64, 8),
+        (RGB, 8),
+    ):
+        if syntax == uid.RLELossless and bits < 9 < 8 * frames.itemsize:
+            continue  # pydicom cannot read what it writes for these.
+        save_compressed(cli.folder / "a.dcm", np.ascontiguousarray(frames), syntax, bits, 1 + bits // 12)
+        check_reads(cli, "a.dcm", frames.transpose(3, 0, 1, 2) if frames.ndim == 4 else frames)
+
+    save_compressed(cli.folder / "a.dcm", VOLUME, syntax, fragments=2)
+    cut(cli, "a.dcm", 100)
+    check_truncated(cli, "a.dcm", VOLUME[:4])
+    save_compressed(cli.folder / "a.dcm", VOLUME, syntax)
+    dataset = pydicom.dcmread(cli.folder / "a.dcm")
+    dataset.Rows = dataset.Columns = 60000
+    dataset.save_as(cli.folder / "a.dcm")
+    check_refuses(cli, "a.dcm", "damaged")
+
+
+def test_lossy_colour_is_rgb(cli):
+    rows, columns = np.indices((32, 32), "uint8")
+    rgb = np.stack([4 * rows, 4 * columns, 250 - 3 * rows], -1)
+    encoded = bytes(imagecodecs.jpeg8_encode(rgb, 95, subsampling="422"))
+    dataset = picture(
+        rgb, "RGB", PhotometricInterpretation="YBR_FULL_422", PixelData=pydicom.encaps.encapsulate([encoded])
+    )
+    save(dataset, cli.folder / "a.dcm", uid.JPEGBaseline8Bit)
+    cli("run", "a.dcm", "-o", "a.tif")
+    found = read_stack(cli.folder / "a.tif")[0, :, 0].transpose(1, 2, 0)
+    assert np.abs(found.astype(int) - imagecodecs.jpeg8_decode(encoded)).max() <= 1
+
+
+BITS = np.uint8(VOLUME[:, :3, :3] > 0)
+
+
+@pytest.mark.parametrize(
+    "dataset",
+    [
+        picture(VOLUME, bits=12),
+        picture(VOLUME.view("uint16"), "MONOCHROME1", bits=10),
+        picture(RGB, "RGB", PlanarConfiguration=1),
+        picture(
+            RGB, "RGB", PhotometricInterpretation="YBR_FULL_422", PixelData=RGB.tobytes()[: RGB.size * 2 // 3]
+        ),
+        picture(BITS, bits=1, BitsAllocated=1, PixelData=pydicom.pixels.pack_bits(BITS)),
+        picture(VOLUME, bits=32, BitsAllocated=32, Columns=10),
+    ],
+    ids=["signed 12", "unsigned 10", "planar", "422", "1 bit", "32 bits"],
+)
+def test_plain_pixels_are_what_pydicom_finds(cli, dataset):
+    save(dataset, cli.folder / "a.dcm")
+    expected = pydicom.dcmread(cli.folder / "a.dcm").pixel_array
+    check_reads(cli, "a.dcm", expected.transpose(3, 0, 1, 2) if expected.ndim == 4 else expected)
+
+
+def test_a_film_without_a_preamble(cli):
+    dataset = picture(VOLUME, FrameTime=40)
+    del dataset.file_meta
+    dataset.save_as(cli.folder / "old", implicit_vr=True)
+    assert check_reads(cli, "old", VOLUME[:, None, None])["frame_interval_s"] == 0.04
+
+
+def test_truncation_and_false_claims(cli):
+    save(picture(VOLUME), cli.folder / "a.dcm")
+    cut(cli, "a.dcm", 1000)
+    check_truncated(cli, "a.dcm", VOLUME[:3])
+    for claim in ({"Rows": 65535, "Columns": 65535}, {"NumberOfFrames": 2**31 - 1}):
+        save(picture(VOLUME, **claim), cli.folder / "a.dcm")
+        check_refuses(cli, "a.dcm", "frames")
+    save(
+        picture(VOLUME, PixelData=pydicom.encaps.encapsulate([b"film"])), cli.folder / "a.dcm", uid.MPEG2MPML
+    )
+    check_refuses(cli, "a.dcm", uid.MPEG2MPML)

@@ -1,0 +1,97 @@
+"""Reading HDF5, as h5py writes it."""
+
+import json
+
+import numpy as np
+import pytest
+
+from reading import TYPES, check_reads, check_refuses, check_truncated, cut
+from stacks import noise
+
+h5py = pytest.importorskip("h5py")
+
+STACK = noise((2, 3, 5, 9, 11))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"chunks": (1, 2, 3, 4, 5), "compression": "gzip", "shuffle": True, "fletcher32": True}],
+)
+def test_each_dataset_is_a_series(cli, options):
+    stacks = {dtype: noise(STACK.shape, dtype) for dtype in sorted([*TYPES, "float16"])}
+    with h5py.File(cli.folder / "a.h5", "w", userblock_size=512) as file:
+        for i, (name, stack) in enumerate(stacks.items()):
+            file.create_dataset(
+                f"g/{name}", data=stack, dtype=stack.dtype.newbyteorder("<>"[i % 2]), **options
+            )
+        file["g"].attrs["element_size_um"] = np.float32([2, 0.2, 0.1])
+        file["affine"], file["list"], file["text"], file["g/circle"] = np.eye(4), [1, 2], "words", file["/"]
+    for i, stack in enumerate(stacks.values()):
+        info = check_reads(cli, "a.h5", stack, "--series", i)
+        assert (info["spacing"], info["unit"]) == ([2, 0.2, 0.1], "um")
+    assert [series["name"] for series in info["series"]] == [*(f"g/{name}" for name in stacks), "affine"]
+
+
+def test_named_axes_booleans_lzf_and_unwritten_data(cli):
+    stored = STACK[0].transpose(1, 2, 3, 0)
+    with h5py.File(cli.folder / "a.h5", "w") as file:
+        file["a"] = stored
+        for dimension, label in zip(file["a"].dims, "zyxc", strict=True):
+            dimension.label = label
+        file.create_dataset("b", data=stored // 8192, compression="lzf")
+        file["b"].attrs["axistags"] = json.dumps({"axes": [{"key": key} for key in "zyxc"]})
+        file["c"] = STACK > 30000
+        file.create_dataset("d", (2, 3, 4), "int16", fillvalue=-7)
+    for i, expected in enumerate(
+        (STACK[0], STACK[0] // 8192, np.uint8(STACK > 30000), np.full((2, 3, 4), -7, "i2"))
+    ):
+        check_reads(cli, "a.h5", expected, "--series", i)
+
+
+def test_imaris(cli):
+    def describe(group, **facts):
+        for key, value in facts.items():
+            group.attrs[key] = np.frombuffer(str(value).encode(), "S1")
+
+    with h5py.File(cli.folder / "a.ims", "w") as file:
+        for t, c, level in np.ndindex(2, 3, 2):
+            path = f"DataSet/ResolutionLevel {level}/TimePoint {t}/Channel {c}/Data"
+            file.create_dataset(path, data=np.pad(STACK[t, c], ((0, 3), (0, 7), (0, 5))), chunks=(4, 8, 8))
+            describe(file.require_group(f"DataSetInfo/Channel {c}"), Name=f"dye {c}", ColorRange="1.0 9.0")
+        extents = {"ExtMin0": -1, "ExtMax0": 4.5, "ExtMin1": 0, "ExtMax1": 18, "ExtMin2": 0, "ExtMax2": 15}
+        describe(file.create_group("DataSetInfo/Image"), X=11, Y=9, Z=5, Unit="um", **extents)
+    info = check_reads(cli, "a.ims", STACK)
+    assert (info["spacing"], info["unit"], len(info["series"])) == ([3, 2, 0.5], "um", 1)
+    assert info["channels"][2] == {"name": "dye 2", "display_range": [1, 9]}
+
+
+def test_big_data_viewer(cli):
+    with h5py.File(cli.folder / "a.h5", "w") as file:
+        for t, setup in np.ndindex(2, 3):
+            file[f"t{t:05}/s{setup:02}/0/cells"] = STACK[t, setup].view("int16")
+            file[f"t{t:05}/s{setup:02}/1/cells"] = STACK[t, setup, ::2].view("int16")
+    setup = "<ViewSetup><id>1</id><voxelSize><unit>micron</unit><size>1 2 3</size></voxelSize></ViewSetup>"
+    xml = f"<SpimData><SequenceDescription><ViewSetups>{setup}</ViewSetups></SequenceDescription></SpimData>"
+    (cli.folder / "a.xml").write_text(xml)
+    info = check_reads(cli, "a.h5", STACK[:, 1:2], "--series", 1)
+    assert (info["spacing"], info["unit"], len(info["series"])) == ([3, 2, 1], "um", 3)
+
+
+@pytest.mark.parametrize("compression", [None, "gzip"])
+def test_truncation_is_said(cli, compression):
+    volume = noise((4, 50, 60))[0, 0]
+    with h5py.File(cli.folder / "a.h5", "w") as file:
+        file.create_dataset("a", data=volume, compression=compression, chunks=compression and (1, 50, 60))
+    cut(cli, "a.h5", 9000)
+    volume[2:] = 0
+    check_truncated(cli, "a.h5", volume if compression else volume[:2])
+
+
+def test_refusals(cli):
+    with h5py.File(cli.folder / "a.h5", "w") as file:
+        file["a"] = np.zeros((2, 2), "i4,f4")
+    check_refuses(cli, "a.h5", "no dataset")
+    with h5py.File(cli.folder / "a.h5", "w") as file:
+        data = file.create_dataset("a", (2, 2), "u1", compression=32999, allow_unknown_filter=True)
+        data.id.write_direct_chunk((0, 0), b"abcd")
+    check_refuses(cli, "a.h5", "plugin")
