@@ -33,6 +33,18 @@ enum class ParameterType : std::uint8_t {
 
 std::string_view nameOf(ParameterType type);
 
+/// What a size stands for, which decides the controls that the window gives it.
+enum class SizeMeaning : std::uint8_t {
+  /// How far a step reaches, in 3D or slice by slice.
+  Reach,
+  /// Its z is ignored.
+  WithinSlice,
+  /// Lengths for which slice by slice has no meaning.
+  Extent,
+  /// It has no unit.
+  Factor,
+};
+
 /// One argument of an operation. Its field in the window, its syntax, its validation and its entry in the
 /// manual all come from this.
 struct Parameter {
@@ -59,6 +71,7 @@ struct Parameter {
   /// If set, the parameter has a meaning only while the choice named here has one of the values `only_for`.
   std::string depends_on{};
   std::vector<std::string> only_for{};
+  SizeMeaning size_meaning = SizeMeaning::Reach;
 };
 
 struct ImageName {

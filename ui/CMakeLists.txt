@@ -67,6 +67,7 @@ lamina_ui_folder(forms
   form_row.cpp
   image_fields.cpp
   number_fields.cpp
+  range_slider.cpp
   routing_form.cpp
   size_field.cpp
   slider.cpp

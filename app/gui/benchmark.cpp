@@ -68,8 +68,7 @@ std::string timeDragging(ui::MainWindow& window) {
   Step step = document.step(0);
   for (const Parameter& parameter : ui::operationOf(step).parameters) {
     std::optional<Value> value = ui::valueOf(parameter, step.arguments);
-    if (!value || (parameter.type != ParameterType::Size && parameter.type != ParameterType::Number))
-      continue;
+    if (!ui::valueAs<Size>(value) && !(value && parameter.type == ParameterType::Number)) continue;
     const Timings timings = timeChanges(window, 40, [&](int /*i*/) {
       constexpr double kNudge = 0.999;
       if (auto* size = std::get_if<Size>(&*value)) {

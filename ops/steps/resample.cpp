@@ -40,7 +40,8 @@ Parameter newSpacingParameter() {
           .limits = kResampleLimits,
           .slider = Interval{0.25, 8},
           .choices = {"isotropic"},
-          .instead_of = "scale"};
+          .instead_of = "scale",
+          .size_meaning = SizeMeaning::Extent};
 }
 
 /// In the input's voxels, and 0 along an axis on which it has one.
@@ -138,7 +139,8 @@ Operation resample() {
                       .type = ParameterType::Size,
                       .default_text = "0.5",
                       .limits = kResampleLimits,
-                      .slider = Interval{0.1, 4}},
+                      .slider = Interval{0.1, 4},
+                      .size_meaning = SizeMeaning::Factor},
                      newSpacingParameter(),
                      nearestParameter()},
       .any_type = true,

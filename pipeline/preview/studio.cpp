@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "pipeline/preview/job_part.h"
+
 namespace lamina::preview {
 namespace {
 
@@ -22,18 +24,24 @@ std::string failureOf(const std::function<void()>& work) {
   }
 }
 
-/// Whether a request needs the summary that `node`, which belongs to `step`, has for the volume of `box`.
-Referee::Serves needsSummary(std::shared_ptr<const Request> running, NodePtr node, std::size_t step,
-                             const Box& box) {
-  return [running = std::move(running), node = std::move(node), step, box](const Request& request) {
-    const SummaryScope scope = node->plan->summaryScope();
+/// Whether a request needs what is being made for `box` of `node`, which belongs to `step`: a summary of the
+/// given scope, or with none a grain.
+Referee::Serves needsTheSame(std::shared_ptr<const Request> running, NodePtr node, std::size_t step,
+                             const Box& box, SummaryScope scope) {
+  return [running = std::move(running), node = std::move(node), step, box, scope](const Request& request) {
     const bool any_t = scope == SummaryScope::Channel || scope == SummaryScope::Stack;
     const bool any_c = scope == SummaryScope::TimePoint || scope == SummaryScope::Stack;
     return request.step >= step && request.sharesSteps(*running, step + 1) &&
            std::ranges::any_of(request.boxesIn(node->info.shape), [&](const Box& wanted) {
-             return (any_t || wanted.t == box.t) && (any_c || wanted.c == box.c);
+             return (any_t || wanted.t == box.t) && (any_c || wanted.c == box.c) &&
+                    (scope != SummaryScope::None ||
+                     node->plan->grainOf(wanted.z.begin) == node->plan->grainOf(box.z.begin));
            });
   };
+}
+
+bool samePlanes(const Shape& first, const Shape& second) {
+  return first.t == second.t && first.c == second.c && first.z == second.z;
 }
 
 }  // namespace
@@ -84,7 +92,7 @@ void Studio::fillFrame(Frame& frame, const Job& job) {
   }
 
   const std::vector<double> seconds_before = secondsByStep();
-  gatherSummaries(job);
+  doLongWork(job);
   beginStep(slowestStep(outline));
   frame.picture = subject_.takePicture(*evaluator_, shown, job);
   if (request_->with_before && request_->step) {
@@ -107,23 +115,41 @@ std::optional<std::size_t> Studio::stepToBlame(const Job& job) {
   return request_->step;
 }
 
-// fetch() would gather these by itself. Here the referee can be told, so that a scrub does not restart them.
-void Studio::gatherSummaries(const Job& job) {
+// fetch() would do these by itself. Here the referee can be told, so that a scrub does not restart them.
+void Studio::doLongWork(const Job& job) {
   for (const NodePtr& node : subject_.lineage()) {
-    if (!node->plan || node->plan->summaryScope() == SummaryScope::None) continue;
-    const std::optional<std::size_t> step = subject_.stepOf(*node);
+    const std::optional<std::size_t> step = node->plan ? subject_.stepOf(*node) : std::nullopt;
     if (!step) continue;
-    beginStep(step);
-    bool noted = false;
-    for (const Box& box : request_->boxesIn(node->info.shape)) {
-      if (!node->appliesTo(box.c)) continue;
-      referee_.nowServes(needsSummary(request_, node, *step, box));
-      const std::shared_ptr<const Summary> summary = evaluator_->summary(*node, box.t, box.c, job);
-      const bool is_active = box.c == request_->position.within(node->info.shape).c;
-      if (summary && (!std::exchange(noted, true) || is_active)) subject_.noteSummary(*step, *summary);
-    }
+    if (node->plan->summaryScope() != SummaryScope::None) gatherSummaries(node, *step, job);
+    // After a crop, the position means another grain than the picture needs.
+    if (node->plan->grainOf(0) && samePlanes(node->info.shape, subject_.shown()->info.shape))
+      makeGrains(node, *step, job);
   }
   referee_.nowServes({});
+}
+
+void Studio::gatherSummaries(const NodePtr& node, std::size_t step, const Job& job) {
+  beginStep(step);
+  bool noted = false;
+  for (const Box& box : request_->boxesIn(node->info.shape)) {
+    if (!node->appliesTo(box.c)) continue;
+    referee_.nowServes(needsTheSame(request_, node, step, box, node->plan->summaryScope()));
+    const std::shared_ptr<const Summary> summary = evaluator_->summary(*node, box.t, box.c, job);
+    const bool is_active = box.c == request_->position.within(node->info.shape).c;
+    if (summary && (!std::exchange(noted, true) || is_active)) subject_.noteSummary(step, *summary);
+  }
+}
+
+void Studio::makeGrains(const NodePtr& node, std::size_t step, const Job& job) {
+  const NodePtr shown = subject_.shown();
+  const auto is_held = [&](const Box& box) { return evaluator_->holds(*shown, box); };
+  if (std::ranges::all_of(request_->boxesIn(shown->info.shape), is_held)) return;
+  beginStep(step);
+  const std::vector<Box> boxes = request_->boxesIn(node->info.shape);
+  for (std::size_t i = 0; i < boxes.size(); ++i) {
+    referee_.nowServes(needsTheSame(request_, node, step, boxes[i], SummaryScope::None));
+    evaluator_->fetch(*node, boxes[i], partOf(job, i, boxes.size()));
+  }
 }
 
 void Studio::beginStep(std::optional<std::size_t> step) {

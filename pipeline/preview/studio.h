@@ -30,7 +30,9 @@ class Studio {
   void fillFrame(Frame& frame, const Job& job);
   /// After a picture has failed: the first step whose own picture fails too. Nothing for the source.
   std::optional<std::size_t> stepToBlame(const Job& job);
-  void gatherSummaries(const Job& job);
+  void doLongWork(const Job& job);
+  void gatherSummaries(const NodePtr& node, std::size_t step, const Job& job);
+  void makeGrains(const NodePtr& node, std::size_t step, const Job& job);
   void beginStep(std::optional<std::size_t> step);
   /// Of the steps that the picture still needs, the one that took longest last time.
   std::optional<std::size_t> slowestStep(const Outline& outline) const;

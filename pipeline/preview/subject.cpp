@@ -4,6 +4,8 @@
 #include <set>
 #include <utility>
 
+#include "pipeline/preview/job_part.h"
+
 namespace lamina::preview {
 namespace {
 
@@ -89,11 +91,7 @@ Picture Subject::takePicture(Evaluator& evaluator, const NodePtr& node, const Jo
   Picture picture{node, request_->position.within(node->info.shape)};
   const std::vector<Box> boxes = request_->boxesIn(node->info.shape);
   for (const Box& box : boxes) {
-    const auto done = static_cast<double>(picture.slices.size());
-    const Job part{job.stop, [&](std::string_view what, double fraction) {
-                     job.report(what, (done + fraction) / static_cast<double>(boxes.size()));
-                   }};
-    Block block = evaluator.fetch(*node, box, part);
+    Block block = evaluator.fetch(*node, box, partOf(job, picture.slices.size(), boxes.size()));
     picture.slices.push_back({std::move(block), survey(evaluator, *node, box, job.silent()).tally()});
   }
   return picture;

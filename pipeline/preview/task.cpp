@@ -1,6 +1,7 @@
 #include "pipeline/preview/task.h"
 
 #include "pipeline/export.h"
+#include "pipeline/preview/job_part.h"
 #include "pipeline/recipe_file.h"
 #include "pipeline/table_file.h"
 
@@ -14,9 +15,7 @@ Table tableOfNode(Evaluator& evaluator, const Node& node, const Job& job) {
   const bool each_channel = scope == SummaryScope::Volume || scope == SummaryScope::Channel;
   Table table;
   for (Index t = 0; t < times; ++t) {
-    const Job part{job.stop, [&](std::string_view what, double fraction) {
-                     job.report(what, (static_cast<double>(t) + fraction) / static_cast<double>(times));
-                   }};
+    const Job part = partOf(job, t, times);
     for (Index c = 0; c < node.info.shape.c; ++c) {
       if (!node.appliesTo(c)) continue;
       if (const auto summary = evaluator.summary(node, t, c, part))

@@ -1,8 +1,11 @@
 #include <QtTest/qtestkeyboard.h>
 
 #include <QAbstractSlider>
+#include <QFile>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QPushButton>
+#include <QTableView>
 #include <QUndoStack>
 
 #include "core/text.h"
@@ -196,6 +199,49 @@ TEST_F(Steps, AnEarlierResultIsNamedWhenItIsChosenAsASecondImage) {
   pick("step-2/with/value", "1");
   EXPECT_NE(recipe().steps[0].name, "");
   EXPECT_TRUE(shows(changed([](double v) { return std::min(v, 50.0) * 3; })));
+}
+
+TEST_F(Steps, ACropCanBeDragged) {
+  begin({"crop"});
+  const QWidget& slider = find("step-0/x/range");
+  drag(slider, {8, 8}, {slider.width() / 2, 8});
+  EXPECT_EQ(argument("x"), "7:");
+  EXPECT_TRUE(shows(greyLook({.y = 12, .x = 7}, {0, 255},
+                             [this](Index y, Index x) { return source_->volume().at(2, y, x + 7); })));
+  EXPECT_EQ(window().document().undoStack().count(), 1);
+}
+
+TEST_F(Steps, AWordCanStandInForASize) {
+  begin({"resample spacing=1um"});
+  click("step-0/spacing/isotropic");
+  settle();
+  EXPECT_EQ(viewer().info().shape, (Shape{.z = 20, .y = 12, .x = 14}));
+}
+
+TEST_F(Steps, ATableCanBeSeenAndSaved) {
+  const Shape shape{.z = 3, .y = 48, .x = 48};
+  Volume volume(shape.volume(0, 0), SampleType::Float32);
+  forEachVoxel(volume.box(), [&](Index z, Index y, Index x) {
+    volume.set(z, y, x, std::exp(-std::pow(std::hypot(y - 20 - 3 * z, x - 24 + 2 * z) / 3, 2)));
+  });
+  show({std::make_shared<MemorySource>(volume)});
+  setRecipe({"align axis=z", "gaussian sigma=1"});
+  click("step-0/show-table");
+  const QAbstractItemModel& model = *find("table").findChild<QTableView*>()->model();
+  ASSERT_EQ(model.rowCount(), 3);
+  const int last = model.columnCount() - 1;
+  EXPECT_EQ(model.headerData(last, Qt::Horizontal), "shift_x");
+  EXPECT_NEAR(model.index(2, last).data().toDouble(), 4, 0.1);
+
+  find<QPushButton>("table/save").click();
+  chooseFile(folder() / "drift");
+  ASSERT_TRUE(eventually([this] { return textOf("table/outcome").starts_with("Saved"); }));
+  QFile file(folder() / "drift.csv");
+  ASSERT_TRUE(file.open(QFile::ReadOnly));
+  const QStringList lines = QString(file.readAll()).trimmed().split('\n');
+  ASSERT_EQ(lines.size(), 4);
+  EXPECT_TRUE(lines[0].endsWith("shift_y,shift_x"));
+  EXPECT_NEAR(lines[3].section(',', -2, -2).toDouble(), -6, 0.1);
 }
 
 TEST_F(Steps, EveryOperationHasAFormThatFitsAndRunsAsItIsAdded) {

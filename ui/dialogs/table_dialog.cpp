@@ -76,7 +76,8 @@ TableDialog::TableDialog(const std::shared_ptr<const Table>& table, const QStrin
   outcome->say(table->rows() == 1 ? tr("1 row") : tr("%1 rows").arg(table->rows()));
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
   const QPushButton* copy = buttons->addButton(tr("&Copy"), QDialogButtonBox::ActionRole);
-  const QPushButton* save = buttons->addButton(tr("&Save as CSV…"), QDialogButtonBox::ActionRole);
+  QPushButton* save = buttons->addButton(tr("&Save as CSV…"), QDialogButtonBox::ActionRole);
+  save->setObjectName("save");
 
   auto* column = new QVBoxLayout(this);
   column->addWidget(Label::heading(origin));

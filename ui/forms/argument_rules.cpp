@@ -79,6 +79,11 @@ bool isInUse(const Operation& operation, const Parameter& parameter, const Argum
   return replaced == is_alternative && isRelevant(operation, parameter, arguments);
 }
 
+bool hasDepthSwitch(const Parameter& parameter) {
+  return parameter.type == ParameterType::Size &&
+         (parameter.size_meaning == SizeMeaning::Reach || parameter.size_meaning == SizeMeaning::Factor);
+}
+
 std::optional<Interval> sliderRange(const Parameter& parameter, const StepStatus& status) {
   std::optional<Interval> range = parameter.slider;
   if (parameter.grey_level) {

@@ -29,6 +29,9 @@ bool isRelevant(const Operation& operation, const Parameter& parameter, const Ar
 /// Whether the parameter is relevant and is on the side of its alternatives that is taken.
 bool isInUse(const Operation& operation, const Parameter& parameter, const ArgumentTexts& arguments);
 
+/// Whether it is a size that can be in 3D or slice by slice.
+bool hasDepthSwitch(const Parameter& parameter);
+
 /// What a slider for the parameter covers, if it can have one.
 std::optional<Interval> sliderRange(const Parameter& parameter, const StepStatus& status);
 

@@ -66,14 +66,16 @@ void Field::offer(const Value& value) {
   attempt([&] { submit(formatValue(parameter_, value)); });
 }
 
+void Field::setDragging(bool dragging) {
+  // The handle goes back to the last value that was accepted, so a refusal no longer applies.
+  if (!dragging) clearRefusal();
+  listener_.drag(dragging);
+}
+
 Slider* Field::createSlider(ValueEdit& edit, std::function<Value(double)> value_at) {
   const auto moved = [this, value_at = std::move(value_at)](double number) { offer(value_at(number)); };
-  const auto dragged = [this](bool dragging) {
-    // The handle goes back to the last value that was accepted, so a refusal no longer applies.
-    if (!dragging) clearRefusal();
-    listener_.drag(dragging);
-  };
-  auto* slider = new Slider(moved, dragged, this);
+  auto* slider = new Slider(
+      moved, [this](bool dragging) { setDragging(dragging); }, this);
   slider->setObjectName(edit.objectName());
   slider->setAccessibleName(accessibleName());
   edit.setAccessibleName(accessibleName());

@@ -73,6 +73,8 @@ class Field : public FormRow {
   void submit(const std::string& text);
   /// Shows a refusal in the row.
   void offer(const Value& value);
+  /// All edits between true and false are one drag.
+  void setDragging(bool dragging);
   /// `value_at` makes the parameter's value from the slider's number. The Up and Down keys in `edit` move it.
   Slider* createSlider(ValueEdit& edit, std::function<Value(double)> value_at);
 

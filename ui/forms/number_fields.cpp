@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "ui/forms/argument_rules.h"
+#include "ui/forms/range_slider.h"
 #include "ui/forms/slider.h"
 #include "ui/widgets/label.h"
 
@@ -17,6 +18,21 @@ void presentNumber(ValueEdit& edit, Slider& slider, std::optional<double> number
   slider.setVisible(range.has_value());
   const bool whole_levels = parameter.grey_level && status.input && !isFloat(status.input->type);
   if (range) slider.present(number, *range, whole_levels || parameter.type == ParameterType::Integer);
+}
+
+/// 0 if `name` is that of no axis.
+Index lengthOfAxis(const Shape& shape, const std::string& name) {
+  const std::size_t axis = name.size() == 1 ? std::string_view("tczyx").find(name) : std::string_view::npos;
+  return axis == std::string_view::npos ? 0 : std::array{shape.t, shape.c, shape.z, shape.y, shape.x}[axis];
+}
+
+/// From the first index to beyond the last, for indices that count upwards.
+Range spanOfIndices(const Indices& indices, Index length) {
+  const auto place = [length](Index index) {
+    return std::clamp<Index>(index < 0 ? index + length : index, 0, length);
+  };
+  const Index begin = place(indices.start.value_or(0));
+  return {begin, indices.single ? std::min(begin + 1, length) : place(indices.stop.value_or(length))};
 }
 
 }  // namespace
@@ -68,14 +84,30 @@ void IntervalField::presentValue(const std::optional<Value>& value, const FormCo
 }
 
 IndicesField::IndicesField(const Setup& setup)
-    : Field(setup), edit_(new ValueEdit("value", *this, [this](const std::string& text) { submit(text); })) {
+    : Field(setup),
+      edit_(new ValueEdit("value", *this, [this](const std::string& text) { submit(text); })),
+      slider_(new RangeSlider([this](Range range) { takeRange(range); },
+                              [this](bool dragging) { setDragging(dragging); }, this)) {
   edit_->setPlaceholderText(tr("start:stop:step"));
   edit_->setAccessibleName(accessibleName());
   firstLine().addWidget(edit_, 1);
+  addBelow(slider_);
 }
 
-void IndicesField::presentValue(const std::optional<Value>& value, const FormContext& /*context*/) {
+// An end that is not cut stays open, so that the step suits a larger stack too.
+void IndicesField::takeRange(Range range) {
+  offer(Indices{range.begin > 0 ? std::optional(range.begin) : std::nullopt,
+                range.end < length_ ? std::optional(range.end) : std::nullopt, step_});
+}
+
+void IndicesField::presentValue(const std::optional<Value>& value, const FormContext& context) {
   edit_->present(value ? formatValue(parameter(), *value) : "");
+  const Indices indices = valueAs<Indices>(value).value_or(Indices());
+  length_ = lengthOfAxis(context.status.input.value_or(StackInfo()).shape, parameter().name);
+  step_ = indices.step;
+  const Range span = spanOfIndices(indices, length_);
+  slider_->setVisible(length_ > 1 && step_ > 0 && !span.empty());
+  slider_->present(span, length_);
 }
 
 }  // namespace lamina::ui

@@ -6,6 +6,8 @@
 
 namespace lamina::ui {
 
+class RangeSlider;
+
 /// For Number and Integer.
 class NumberField : public Field {
  public:
@@ -33,6 +35,7 @@ class IntervalField : public Field {
   Interval interval_;
 };
 
+/// With a slider, if the parameter is named after an axis.
 class IndicesField : public Field {
  public:
   explicit IndicesField(const Setup& setup);
@@ -40,7 +43,12 @@ class IndicesField : public Field {
  private:
   void presentValue(const std::optional<Value>& value, const FormContext& context) override;
 
+  void takeRange(Range range);
+
   ValueEdit* edit_;
+  RangeSlider* slider_;
+  Index length_ = 0;
+  Index step_ = 1;
 };
 
 }  // namespace lamina::ui

@@ -32,12 +32,15 @@ SizeField::SizeField(const Setup& setup)
           [this](double length) { return sizeAt(length, size_.value_or(Size()).unit, proportions_); })),
       per_axis_(new Chip("zyx", tr("A length of its own for each axis"), this)),
       axes_(new QWidget(this)) {
+  slice_by_slice_ = parameter().size_meaning == SizeMeaning::WithinSlice;
   edit_->holdNumbers();
   units_->setToolTip(tr("Pixels, or the stack's own unit if its voxel size is known"));
   per_axis_->setObjectName("per-axis");
   const int side_width = fontMetrics().horizontalAdvance("mm") + 30;
   units_->setFixedWidth(side_width);
   per_axis_->setFixedWidth(side_width);
+  if (slice_by_slice_) per_axis_->setText("yx");
+  if (parameter().size_meaning == SizeMeaning::Factor) units_->hide();
   firstLine().addStretch();
   firstLine().addWidget(edit_);
   firstLine().addWidget(units_);
@@ -59,8 +62,17 @@ SizeField::SizeField(const Setup& setup)
     if (axis > 0) axes->addStretch();
     axes->addWidget(label);
     axes->addWidget(axis_edits_[axis]);
+    if (axis > 0 || !slice_by_slice_) continue;
+    label->hide();
+    axis_edits_[axis]->hide();
   }
   addBelow(axes_);
+  for (const std::string& word : parameter().choices) {
+    Chip* chip = words_.emplace_back(new Chip(QString::fromStdString(word), {}, this));
+    chip->setObjectName(chip->text());
+    firstLine().insertWidget(2, chip);
+    connect(chip, &QAbstractButton::clicked, this, [this, word] { offer(word); });
+  }
   connect(units_, &QComboBox::activated, this, &SizeField::commitUnit);
   connect(per_axis_, &QAbstractButton::clicked, this, &SizeField::togglePerAxis);
 }
@@ -89,7 +101,8 @@ void SizeField::presentValue(const std::optional<Value>& value, const FormContex
   size_ = valueAs<Size>(value);
   calibration_ = context.status.input ? context.status.input->calibration : Calibration();
   const auto [lengths, unit] = size_.value_or(Size());
-  edit_->present(size_ ? formatNumber(lengths.x) : valueAs<std::string>(value).value_or(""));
+  edit_->present(size_ ? formatNumber(lengths.x) : "");
+  for (Chip* chip : words_) chip->setChecked(valueAs<std::string>(value) == chip->text().toStdString());
   for (int axis = 0; axis < 3; ++axis) axis_edits_[axis]->present(size_ ? formatNumber(lengths[axis]) : "");
 
   Picker::Entries units = {unitEntry({})};
@@ -104,6 +117,8 @@ void SizeField::presentValue(const std::optional<Value>& value, const FormContex
   slider_->present(size_ ? std::optional(lengths.x) : std::nullopt,
                    {rounded(pixels.low * voxel, kLengthDigits), rounded(pixels.high * voxel, kLengthDigits)},
                    false);
+  // The form's depth switch, where there is one, does this once it has read the value.
+  if (!hasDepthSwitch(parameter()) && !slider_->isSliderDown()) presentAxes();
 }
 
 void SizeField::presentAxes() {

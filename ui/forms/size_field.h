@@ -36,6 +36,8 @@ class SizeField : public Field {
   Slider* slider_;
   Chip* per_axis_;
   QWidget* axes_;
+  /// For the words that may stand in place of a size.
+  std::vector<Chip*> words_;
   Zyx<ValueEdit*> axis_edits_;
 
   std::optional<Size> size_;

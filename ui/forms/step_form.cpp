@@ -14,7 +14,7 @@ StepForm::StepForm(const Operation& operation, Listener listener, QWidget* paren
   setObjectName("arguments");
   layout_->setContentsMargins({});
   layout_->setSpacing(8);
-  const auto sizes = std::ranges::count(operation.parameters, ParameterType::Size, &Parameter::type);
+  const auto sizes = std::ranges::count_if(operation.parameters, hasDepthSwitch);
   for (const Parameter& parameter : operation.parameters) {
     if (!parameter.instead_of.empty()) continue;
     if (alternativesTo(operation, parameter).empty()) {
@@ -39,7 +39,7 @@ void StepForm::addField(const Parameter& parameter) {
   Field* field = createField({parameter, mayBeLeftOut(parameter), listener, this});
   layout_->addWidget(field);
   fields_.push_back(field);
-  if (auto* size_field = dynamic_cast<SizeField*>(field)) size_fields_.push_back(size_field);
+  if (hasDepthSwitch(parameter)) size_fields_.push_back(static_cast<SizeField*>(field));
 }
 
 void StepForm::addAlternatives(const Parameter& usual) {

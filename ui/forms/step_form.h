@@ -51,6 +51,7 @@ class StepForm : public QWidget {
   Listener listener_;
   QVBoxLayout* layout_;
   std::vector<Field*> fields_;
+  /// Those that the depth switch acts on.
   std::vector<SizeField*> size_fields_;
   std::vector<std::pair<const Parameter*, EitherRow*>> side_rows_;
   EitherRow* depth_switch_ = nullptr;

@@ -19,6 +19,7 @@ std::string describeArgument(const Parameter& parameter, const Value& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? parameter.name : "";
   if (const auto* choice = std::get_if<std::string>(&value)) return *choice;
   if (const auto* size = std::get_if<Size>(&value)) {
+    if (parameter.size_meaning == SizeMeaning::Factor) return concat(parameter.name, " ", formatSize(*size));
     return concat(parameter.name, " ", formatSize({size->lengths}), " ",
                   size->unit ? symbolOf(*size->unit) : "px");
   }
