@@ -13,19 +13,24 @@ add_library(lamina_cpu STATIC
   colour_table.cpp
   host_memory.cpp
   kernels/block_mean.cpp
+  kernels/clahe.cpp
+  kernels/combine.cpp
   kernels/convolve.cpp
   kernels/extreme.cpp
   kernels/intensity.cpp
   kernels/interpolate.cpp
   kernels/mean.cpp
   kernels/median.cpp
+  kernels/non_local_means.cpp
   kernels/pick.cpp
   kernels/pointwise.cpp
   kernels/project.cpp
   kernels/rearrange.cpp
+  kernels/rolling_ball.cpp
   kernels/statistics.cpp
   median/network_median.cpp
   median/sliding_median.cpp
+  padded_row.cpp
   presenter.cpp
   simd/samples.cpp
   strips.cpp

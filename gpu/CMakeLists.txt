@@ -14,6 +14,8 @@ add_library(lamina_gpu STATIC
   probe.cu
   queue.cpp
   transfer.cpp
+  kernels/clahe.cu
+  kernels/combine.cu
   kernels/convolve/convolve.cu
   kernels/convolve/short.cu
   kernels/display.cu
@@ -24,9 +26,11 @@ add_library(lamina_gpu STATIC
   kernels/median/bit_planes.cu
   kernels/median/median.cu
   kernels/median/network.cu
+  kernels/non_local_means.cu
   kernels/pick.cu
   kernels/pointwise.cu
   kernels/project.cu
+  kernels/rolling_ball.cu
   kernels/statistics.cu
 )
 target_link_libraries(lamina_gpu PUBLIC lamina_ops PRIVATE CUDA::cudart_static)

@@ -11,12 +11,15 @@ add_library(lamina_ops STATIC
   kernels/median_network.cpp
   steps/bin.cpp
   steps/bleach_correct.cpp
+  steps/clahe.cpp
   steps/convert.cpp
   steps/crop.cpp
+  steps/derivatives.cpp
   steps/exponential_fit.cpp
   steps/flat_field.cpp
   steps/flip.cpp
   steps/gaussian.cpp
+  steps/gaussian_filter.cpp
   steps/list.cpp
   steps/math.cpp
   steps/mean.cpp
@@ -24,13 +27,17 @@ add_library(lamina_ops STATIC
   steps/merge_channels.cpp
   steps/morphology.cpp
   steps/neighbourhood.cpp
+  steps/noise.cpp
+  steps/non_local_means.cpp
   steps/project.cpp
   steps/project_picks.cpp
   steps/rearrangement.cpp
+  steps/remove_outliers.cpp
   steps/resample.cpp
   steps/reslice.cpp
   steps/rotate.cpp
   steps/sizes.cpp
+  steps/subtract_background.cpp
   steps/threshold.cpp
 )
 target_link_libraries(lamina_ops PUBLIC lamina_core)

@@ -4,6 +4,8 @@
 #include <string>
 
 #include "ops/kernels/block_mean.h"
+#include "ops/kernels/clahe.h"
+#include "ops/kernels/combine.h"
 #include "ops/kernels/convolve.h"
 #include "ops/kernels/extreme.h"
 #include "ops/kernels/intensity.h"
@@ -15,6 +17,10 @@
 #include "ops/kernels/pointwise.h"
 #include "ops/kernels/project.h"
 #include "ops/kernels/rearrange.h"
+#include "ops/kernels/non_local_means.h"
+#include "ops/kernels/pointwise.h"
+#include "ops/kernels/project.h"
+#include "ops/kernels/rolling_ball.h"
 #include "ops/kernels/statistics.h"
 
 // Only the back ends include this, so a new kernel recompiles little. Each back end has one run() for every
@@ -45,20 +51,30 @@ using Kernels = KernelList<
     Convolve,
     CountBins,
     CountValues,
+    EqualiseTiles,
     Extreme,
     FindRange,
     FinishProjection,
     FlatField,
     FoldProjection,
+    JoinTerms,
     KeepSharpest,
     Mean,
     Median,
+    NonLocalMeans,
+    PadAsFloat,
     ProjectMedian,
     Rearrange,
+    ReplaceOutliers,
     Resample,
+    RollBall,
     Rotate,
+    Sharpen,
+    ShrinkSmoothed,
     SquareLaplacian,
+    SubtractShrunken,
     SumSlices,
+    TabulateTiles,
     Threshold>;
 // clang-format on
 

@@ -13,6 +13,14 @@ Operation maximum();
 Operation open();
 Operation close();
 Operation topHat();
+Operation subtractBackground();
+Operation removeOutliers();
+Operation unsharp();
+Operation dog();
+Operation gradient();
+Operation laplacian();
+Operation nonLocalMeans();
+Operation clahe();
 
 Operation convert();
 Operation math();

@@ -1,7 +1,7 @@
 add_library(lamina_test_graphs STATIC examples.cpp graphs.cpp)
 target_link_libraries(lamina_test_graphs PUBLIC lamina_pipeline lamina_test_support)
 
-lamina_test(operations SOURCES every_operation_test.cpp LIBRARIES lamina_test_graphs)
+lamina_test(operations SOURCES every_operation_test.cpp wide_filter_test.cpp LIBRARIES lamina_test_graphs)
 
 lamina_test(pipeline
   SOURCES
