@@ -1,4 +1,6 @@
 find_package(hwy 1.0 REQUIRED)
+# Its C++ interface is one header, so nothing is linked.
+find_path(KISSFFT_INCLUDE_DIR kissfft/kissfft.hh REQUIRED)
 
 # Each of these includes itself once for every instruction set.
 set(highway_sources
@@ -17,6 +19,7 @@ add_library(lamina_cpu STATIC
   kernels/combine.cpp
   kernels/convolve.cpp
   kernels/extreme.cpp
+  kernels/fourier.cpp
   kernels/intensity.cpp
   kernels/interpolate.cpp
   kernels/mean.cpp
@@ -26,6 +29,7 @@ add_library(lamina_cpu STATIC
   kernels/pointwise.cpp
   kernels/project.cpp
   kernels/rearrange.cpp
+  kernels/restoration.cpp
   kernels/rolling_ball.cpp
   kernels/statistics.cpp
   median/network_median.cpp
@@ -37,6 +41,7 @@ add_library(lamina_cpu STATIC
   ${highway_sources}
 )
 target_link_libraries(lamina_cpu PUBLIC lamina_core lamina_ops PRIVATE hwy::hwy hwy::hwy_contrib)
+target_include_directories(lamina_cpu SYSTEM PRIVATE ${KISSFFT_INCLUDE_DIR})
 
 # Three instruction sets keep the build short: the baseline, AVX2 and AVX-512, or NEON on Arm.
 target_compile_definitions(lamina_cpu PRIVATE

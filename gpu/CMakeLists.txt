@@ -9,6 +9,7 @@ add_library(lamina_gpu STATIC
   median_networks.cuh
   backend.cpp
   check.cpp
+  fourier_plans.cpp
   owners.cpp
   presenter.cpp
   probe.cu
@@ -30,7 +31,8 @@ add_library(lamina_gpu STATIC
   kernels/pick.cu
   kernels/pointwise.cu
   kernels/project.cu
+  kernels/restoration.cu
   kernels/rolling_ball.cu
   kernels/statistics.cu
 )
-target_link_libraries(lamina_gpu PUBLIC lamina_ops PRIVATE CUDA::cudart_static)
+target_link_libraries(lamina_gpu PUBLIC lamina_ops PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})

@@ -6,6 +6,7 @@
 
 #include "core/job.h"
 #include "gpu/device_table.h"
+#include "gpu/fourier_plans.h"
 
 namespace lamina::gpu {
 
@@ -24,6 +25,7 @@ class Queue {
 
   const Stream& stream() const { return stream_; }
   const CardLimits& limits() const { return limits_; }
+  FourierPlans& fourier() { return fourier_; }
 
   /// The device's copy of `entries`. It lasts until kTables more have been sent, so send just before a
   /// launch.
@@ -60,6 +62,7 @@ class Queue {
 
   CardLimits limits_;
   Stream stream_;
+  FourierPlans fourier_{stream_};
   std::array<DeviceTable, kTables> tables_;
   std::size_t sent_ = 0;
   DeviceBuffer results_;

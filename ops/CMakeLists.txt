@@ -8,12 +8,20 @@ add_library(lamina_ops STATIC
   slab_pool.cpp
   kernels/extreme.cpp
   kernels/footprint.cpp
+  kernels/fourier.cpp
   kernels/median_network.cpp
+  restoration/deconvolution_plan.cpp
+  restoration/optics.cpp
+  restoration/peak_patch.cpp
+  restoration/registration.cpp
+  restoration/richardson_lucy.cpp
+  steps/align.cpp
   steps/bin.cpp
   steps/bleach_correct.cpp
   steps/clahe.cpp
   steps/convert.cpp
   steps/crop.cpp
+  steps/deconvolve.cpp
   steps/derivatives.cpp
   steps/exponential_fit.cpp
   steps/flat_field.cpp

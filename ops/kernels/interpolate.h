@@ -7,7 +7,8 @@
 // whole stack, so they are the same in every box.
 namespace lamina {
 
-/// Stretches each axis so that its outer edges stay where they are. Blends along z, then y, then x.
+/// Stretches each axis so that its outer edges stay where they are, and then shifts it. Blends along z, then
+/// y, then x.
 struct Resample {
   struct Axis {
     /// Of the input.
@@ -15,9 +16,11 @@ struct Resample {
     /// The size of an output voxel, in input voxels.
     double step = 1;
     bool nearest = false;
+    /// In input voxels, towards higher indices. Edges repeat.
+    double shift = 0;
 
     LAMINA_HD Straddle source(Index index) const {
-      return Straddle::of((static_cast<double>(index) + 0.5) * step - 0.5, length, nearest);
+      return Straddle::of((static_cast<double>(index) + 0.5) * step - 0.5 - shift, length, nearest);
     }
     Range reach(Range indices) const {
       return {source(indices.begin).lower, source(indices.end - 1).upper + 1};

@@ -8,18 +8,19 @@
 #include "ops/kernels/combine.h"
 #include "ops/kernels/convolve.h"
 #include "ops/kernels/extreme.h"
+#include "ops/kernels/fourier.h"
+#include "ops/kernels/grid.h"
 #include "ops/kernels/intensity.h"
 #include "ops/kernels/interpolate.h"
 #include "ops/kernels/kernel.h"
 #include "ops/kernels/mean.h"
 #include "ops/kernels/median.h"
+#include "ops/kernels/non_local_means.h"
 #include "ops/kernels/pick.h"
 #include "ops/kernels/pointwise.h"
 #include "ops/kernels/project.h"
 #include "ops/kernels/rearrange.h"
-#include "ops/kernels/non_local_means.h"
-#include "ops/kernels/pointwise.h"
-#include "ops/kernels/project.h"
+#include "ops/kernels/richardson_lucy.h"
 #include "ops/kernels/rolling_ball.h"
 #include "ops/kernels/statistics.h"
 
@@ -44,19 +45,26 @@ struct KernelList {
 
 // clang-format off
 using Kernels = KernelList<
+    ApplyWindow,
     Arithmetic,
     BlockMean,
     Cast,
     Convert,
     Convolve,
+    CorrectEstimate,
     CountBins,
     CountValues,
+    DivideImage,
     EqualiseTiles,
+    Extrapolate,
     Extreme,
+    FindPeak,
     FindRange,
     FinishProjection,
     FlatField,
     FoldProjection,
+    FourierFilter,
+    FourierTransform,
     JoinTerms,
     KeepSharpest,
     Mean,
@@ -65,6 +73,8 @@ using Kernels = KernelList<
     PadAsFloat,
     ProjectMedian,
     Rearrange,
+    Rectify,
+    Reindex,
     ReplaceOutliers,
     Resample,
     RollBall,
@@ -74,6 +84,7 @@ using Kernels = KernelList<
     SquareLaplacian,
     SubtractShrunken,
     SumSlices,
+    SumWeighted,
     TabulateTiles,
     Threshold>;
 // clang-format on

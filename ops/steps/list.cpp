@@ -36,6 +36,9 @@ const std::vector<Operation>& operations() {
       steps::reslice(),
       steps::project(),
 
+      steps::align(),
+      steps::deconvolve(),
+
       steps::threshold(),
   };
   // clang-format on

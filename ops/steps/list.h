@@ -36,6 +36,9 @@ Operation rotate();
 Operation reslice();
 Operation project();
 
+Operation align();
+Operation deconvolve();
+
 Operation threshold();
 
 }  // namespace lamina::steps

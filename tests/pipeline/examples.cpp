@@ -85,6 +85,13 @@ std::vector<Example> exampleTable() {
       {"project method=focus"},
       {"project method=focus radius=2 axis=t"},
 
+      {.steps = "align axis=t reference=first channel=1", .exact = false, .small_reach = false},
+      {.steps = "align axis=z", .exact = false, .small_reach = false},
+      {.steps = "deconvolve psf=psf iterations=3", .exact = false, .small_reach = false},
+      {.steps = "deconvolve psf=psf iterations=4 method=accelerated block=2,6,32", .exact = false, .small_reach = false},
+      {.steps = "deconvolve microscope=confocal na=1.2 wavelength=500 index=1.33 iterations=2", .exact = false,
+       .small_reach = false},
+
       {"threshold method=otsu"},
       {"threshold value=100 below=true"},
   };

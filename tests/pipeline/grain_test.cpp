@@ -2,8 +2,12 @@
 
 #include <gmock/gmock.h>
 
+#include <future>
+#include <thread>
+
 #include "core/text.h"
 #include "ops/kernels/pointwise.h"
+#include "pipeline/preview/previewer.h"
 #include "tests/pipeline/graphs.h"
 #include "tests/pipeline/watched_backend.h"
 #include "tests/support/backend_test.h"
@@ -116,6 +120,35 @@ TEST_P(Grain, ItsProgressIsHeardFromWithinOtherStepsAndCanStopIt) {
     reports.push_back(concat(what, " ", done));
   }});
   EXPECT_THAT(reports, ::testing::ElementsAre("project 0", "reverse 0.25", "project 0.5", "reverse 0.75"));
+}
+
+TEST_P(Grain, AScrubThroughItDoesNotRestartItsPreview) {
+  preview::Request request{
+      .dataset = std::make_shared<const io::Dataset>(datasetOf(source_, "spots")),
+      .recipe = recipeOf("deconvolve microscope=confocal na=1.2 wavelength=500 index=1.33 iterations=2"),
+      .step = 0};
+  const auto watched = std::make_shared<WatchedBackend>(sharedBackend());
+  std::promise<Index> first_shown;
+  std::once_flag shown;
+  std::once_flag scrubbed;
+  preview::Previewer previewer(
+      {.cpu = watched, .patience = std::chrono::milliseconds(1)}, [&](preview::Report report) {
+        const auto* frame = std::get_if<preview::Frame>(&report);
+        if (frame == nullptr) return;
+        std::call_once(shown,
+                       [&] { first_shown.set_value(frame->picture ? frame->request->position.z : -1); });
+      });
+  watched->before = [&](WatchedBackend::Call call) {
+    if (call != WatchedBackend::Call::Run) return;
+    std::call_once(scrubbed, [&] {
+      request.position.z = 5;
+      previewer.show(std::make_shared<const preview::Request>(request));
+      // Work that this request has no use for would be given up meanwhile.
+      std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    });
+  };
+  previewer.show(std::make_shared<const preview::Request>(request));
+  EXPECT_EQ(first_shown.get_future().get(), 0);
 }
 
 LAMINA_ON_EACH_BACKEND(Grain);
