@@ -19,6 +19,8 @@ endif()
 # Without contraction a * b + c rounds the same way in a vector loop and in its scalar tail, so a result does
 # not depend on where a box begins.
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-Wall;-Wextra;-Wshadow;-ffp-contract=off>")
+# In a batch of sources, GCC takes each for a header, and warns of its anonymous namespace.
+add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>")
 # __FILE__ is the same in every checkout.
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=>")
 if(LAMINA_WERROR)

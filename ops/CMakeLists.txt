@@ -15,6 +15,8 @@ add_library(lamina_ops STATIC
   restoration/peak_patch.cpp
   restoration/registration.cpp
   restoration/richardson_lucy.cpp
+  segmentation/conditions.cpp
+  segmentation/positions.cpp
   steps/align.cpp
   steps/bin.cpp
   steps/bleach_correct.cpp

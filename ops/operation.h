@@ -26,6 +26,9 @@ struct Operation {
   std::vector<Parameter> parameters{};
   /// Its kernels take every sample type, so inputs are not converted to a kernel type first.
   bool any_type = false;
+  /// What its own input is made into first, in place of a kernel type: a uint8 mask in which all but 0 is
+  /// foreground, or uint32 labels.
+  StackKind takes = StackKind::Intensity;
 
   /// Refuses, with UsageError, arguments that are wrong together whatever the stack. May be null.
   void (*check)(const Arguments& arguments) = nullptr;

@@ -121,11 +121,19 @@ Indices indicesValue(const Parameter& parameter, std::string_view text) {
   return {numbers[0], numbers[1], numbers[2].value_or(1), single};
 }
 
+std::string textValue(const Parameter& parameter, std::string_view text) {
+  try {
+    return parameter.spell(text);
+  } catch (const UsageError& error) {
+    throw UsageError(concat(parameter.name, ": ", error.what()));
+  }
+}
+
 }  // namespace
 
 std::string_view nameOf(ParameterType type) {
-  constexpr std::array kNames = {"number", "integer", "size",     "choice", "flag",
-                                 "image",  "file",    "interval", "indices"};
+  constexpr std::array kNames = {"number", "integer", "size",     "choice",  "flag",
+                                 "image",  "file",    "interval", "indices", "text"};
   return kNames.at(static_cast<std::size_t>(type));
 }
 
@@ -143,6 +151,7 @@ Value parseValue(const Parameter& parameter, std::string_view text) {
     case ParameterType::Image:
     case ParameterType::File: return imageValue(parameter, text);
     case ParameterType::Interval: return intervalValue(parameter, text);
+    case ParameterType::Text: return textValue(parameter, text);
     default: return indicesValue(parameter, text);
   }
   // clang-format on

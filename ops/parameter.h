@@ -29,6 +29,8 @@ enum class ParameterType : std::uint8_t {
   Interval,
   /// START:STOP[:STEP] as in NumPy, or one index.
   Indices,
+  /// In a form of its own: see Parameter::spell.
+  Text,
 };
 
 std::string_view nameOf(ParameterType type);
@@ -72,6 +74,10 @@ struct Parameter {
   std::string depends_on{};
   std::vector<std::string> only_for{};
   SizeMeaning size_meaning = SizeMeaning::Reach;
+  /// For Text: the one spelling of what was typed. Throws UsageError.
+  std::string (*spell)(std::string_view text) = nullptr;
+  /// For the last Image: left out, it is the grey image that the step's input was made from, if there is one.
+  bool defaults_to_grey = false;
 };
 
 struct ImageName {
@@ -94,7 +100,7 @@ struct Indices {
   bool operator==(const Indices&) const = default;
 };
 
-/// Number and Integer give a double, Choice a string, and Image and File an ImageName.
+/// Number and Integer give a double, Choice and Text a string, and Image and File an ImageName.
 using Value = std::variant<double, bool, std::string, Size, ImageName, Interval, Indices>;
 
 /// Throws UsageError, which names the parameter and says what it allows.

@@ -45,6 +45,8 @@ class Workspace {
   virtual Histogram histogram(const InputBox& source) = 0;
   /// Within compute(), the summary that covers the output.
   virtual const Summary& summary() const = 0;
+  /// Within compute(), where Plan::notesSummary(): what the work on the volume has found.
+  virtual void note(Summary summary) = 0;
   /// For a summary or a grain that takes long: waits for the kernels so far, and tells the user how much of
   /// it is done (0 to 1). Throws Cancelled if the job was stopped.
   virtual void report(double fraction) = 0;
@@ -101,11 +103,16 @@ class Plan {
   /// has.
   virtual std::optional<Range> grainOf(Index /*z*/) const { return std::nullopt; }
 
+  /// Whether a result of the input's size has each voxel where the first input has it.
+  virtual bool keepsPlaces() const { return true; }
+
   virtual SummaryScope summaryScope() const { return SummaryScope::None; }
   /// `t` and `c` are 0 where the scope spans them. The evaluator caches the result.
   virtual Summary summarize(Workspace& /*work*/, Index /*t*/, Index /*c*/) const { return {}; }
   /// The scratch blocks that summarize() holds at once.
   virtual std::vector<BlockShape> summaryScratch() const { return {}; }
+  /// The grain is the volume, and its summary comes from compute(), through Workspace::note.
+  virtual bool notesSummary() const { return false; }
 
  private:
   StackInfo output_;

@@ -35,7 +35,7 @@ Index Demand::toCompute(const Node& node, const Box& box) {
   for (const InputBox& input : needs.inputs) {
     upstream = std::max(upstream, leastToCompute(*node.inputs[input.input], input.box));
   }
-  return std::max(heldFor(node, needs) + upstream, leastToSummarize(node));
+  return std::max(heldFor(node, needs) + upstream, node.plan->notesSummary() ? 0 : leastToSummarize(node));
 }
 
 Index Demand::leastToCompute(const Node& node, const Box& box) {
@@ -54,6 +54,8 @@ Index Demand::leastToScan(const Node& node, const Box& box) {
 
 Index Demand::leastToSummarize(const Node& node) {
   if (!node.plan || node.plan->summaryScope() == SummaryScope::None) return 0;
+  if (node.plan->notesSummary())
+    return leastToCompute(node, node.info.shape.volume(0, node.channels.empty() ? 0 : node.channels.front()));
   std::vector<InputBox> volumes;
   for (int input = 0; input < std::ssize(node.inputs); ++input) {
     const Shape& shape = node.inputs[input]->info.shape;

@@ -90,6 +90,7 @@ void Evaluator::forget(const Node& node) {
   holdings_->slices.forget(node.key);
   holdings_->histograms.eraseKeys(its_own);
   holdings_->summaries.eraseKeys(its_own);
+  holdings_->large_summaries.eraseKeys(its_own);
 }
 
 void Evaluator::clear() {
@@ -97,6 +98,7 @@ void Evaluator::clear() {
   holdings_->slices.clear();
   holdings_->histograms.eraseKeys(all);
   holdings_->summaries.eraseKeys(all);
+  holdings_->large_summaries.eraseKeys(all);
   holdings_->pool.trim();
 }
 

@@ -155,6 +155,18 @@ std::optional<Box> Node::grainOf(const Box& slice) const {
   return info.shape.volume(slice.t, slice.c).withZ(*z);
 }
 
+NodePtr greyImageOf(const NodePtr& node, bool same_channels) {
+  NodePtr grey;
+  for (NodePtr at = node; !at->info.rescale; at = at->inputs.front()) {
+    if (at->info.kind == StackKind::Intensity) grey = at;
+    if (!at->plan || !at->plan->keepsPlaces()) break;
+    Shape before = at->inputs.front()->info.shape;
+    if (!same_channels) before.c = at->info.shape.c;
+    if (before != at->info.shape) break;
+  }
+  return grey;
+}
+
 NodePtr Graph::result() const {
   for (const BoundStep& step : steps) {
     if (step.failure) std::rethrow_exception(step.failure);

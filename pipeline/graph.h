@@ -36,6 +36,10 @@ struct Node {
 };
 using NodePtr = std::shared_ptr<const Node>;
 
+/// The grey image that a mask or labels were made from: the earliest on their grid, which is the source or
+/// the last geometry step. Null if there is none. With `same_channels`, it has as many channels as they do.
+NodePtr greyImageOf(const NodePtr& node, bool same_channels = false);
+
 /// A step of a recipe, fitted to a stack.
 struct BoundStep {
   /// What the step works on. Null if that has failed.

@@ -62,6 +62,8 @@ class Request::StepWorkspace : public Workspace {
     return request_.histogram(*node_.inputs.at(source.input), source.box, 256, scope_);
   }
   const Summary& summary() const override { return *summary_; }
+  void note(Summary summary) override { noted_ = std::move(summary); }
+  std::optional<Summary>& noted() { return noted_; }
   void report(double fraction) override {
     request_.holdings_.backend->finish();
     request_.job_.report(node_.title, (slices_.begin + fraction * slices_.size()) / node_.info.shape.z);
@@ -74,6 +76,7 @@ class Request::StepWorkspace : public Workspace {
   /// The share of the volume that this work is.
   Range slices_;
   const Summary* summary_;
+  std::optional<Summary> noted_;
 };
 
 Request::Scope Request::admit(const Node& node, Index c, const std::function<Index(Demand&, Index)>& least,
@@ -201,7 +204,8 @@ Block Request::computePiece(const Node& node, const Box& box, const Scope& scope
     return output;
   }
 
-  const std::shared_ptr<const Summary> found = summary(node, box.t, box.c, scope);
+  const std::shared_ptr<const Summary> found =
+      node.plan->notesSummary() ? nullptr : summary(node, box.t, box.c, scope);
   const Needs needs = node.plan->needs(box);
   const Scope inner{scope.room_bytes - demand_.heldFor(node, needs), scope.job, scope.title};
   std::vector<Block> inputs;
@@ -212,6 +216,7 @@ Block Request::computePiece(const Node& node, const Box& box, const Scope& scope
   output = holdings_.pool.allocate({box, node.info.type});
   StepWorkspace work(*this, node, inner, box.z, found.get());
   charge(node, [&] { node.plan->compute(work, inputs, output); }).slices += box.z.size();
+  if (std::optional<Summary>& noted = work.noted()) keep({node.key, {box.t, box.c}}, std::move(*noted));
   return output;
 }
 
@@ -253,13 +258,25 @@ std::shared_ptr<const Summary> Request::summary(const Node& node, Index t, Index
   if (covers == SummaryScope::TimePoint || covers == SummaryScope::Stack) c = 0;
   const Holdings::Key key{node.key, {t, c}};
   if (const auto* known = holdings_.summaries.find(key)) return *known;
+  if (const auto* known = holdings_.large_summaries.find(key)) return *known;
 
+  if (node.plan->notesSummary()) {
+    const Box volume = node.info.shape.volume(t, c);
+    holdings_.slices.forget({node, volume}, volume.z);
+    fetchFromGrains(node, volume, scope);
+    return summary(node, t, c, scope);
+  }
   const Index scratch_bytes = demand_.heldFor(node, {.scratch = node.plan->summaryScratch()});
   StepWorkspace work(*this, node, {scope.room_bytes - scratch_bytes, scope.job}, {0, node.info.shape.z});
-  std::shared_ptr<const Summary> made;
-  charge(node, [&] { made = std::make_shared<const Summary>(node.plan->summarize(work, t, c)); }).summaries +=
-      1;
-  return holdings_.summaries.add(key, made, made->table.rows() * made->table.columns.size() * sizeof(double));
+  Summary made;
+  charge(node, [&] { made = node.plan->summarize(work, t, c); }).summaries += 1;
+  return keep(key, std::move(made));
+}
+
+std::shared_ptr<const Summary> Request::keep(const Holdings::Key& key, Summary summary) {
+  const auto bytes = static_cast<Index>(summary.bytes());
+  auto& shelf = bytes > Holdings::kHostBytes / 64 ? holdings_.large_summaries : holdings_.summaries;
+  return shelf.add(key, std::make_shared<const Summary>(std::move(summary)), bytes);
 }
 
 void Request::inPieces(const Box& box, const Scope& scope, const std::function<Index(const Box&)>& bytes,

@@ -20,6 +20,8 @@ struct Holdings {
   SliceCache slices;
   BoundedMap<Key, Histogram> histograms{kHostBytes};
   BoundedMap<Key, std::shared_ptr<const Summary>> summaries{kHostBytes};
+  /// Kept apart, so that a table of a million rows does not push out the summaries that it was made from.
+  BoundedMap<Key, std::shared_ptr<const Summary>> large_summaries{8 * kHostBytes};
   BoundedMap<NodeKey, Effort> efforts{kHostBytes / 16};
 };
 
@@ -67,6 +69,7 @@ class Request {
   Block borrow(const Node& node, const Box& box, const Scope& scope);
   Block fetchFromGrains(const Node& node, const Box& box, const Scope& scope);
   Block computePiece(const Node& node, const Box& box, const Scope& scope);
+  std::shared_ptr<const Summary> keep(const Holdings::Key& key, Summary summary);
   /// Drops the cache, and works one slice at a time from here on. Memory can run out within the budget:
   /// cached slices may lie in larger slabs than the request counted on, and other programs share the device.
   void becomeFrugal();

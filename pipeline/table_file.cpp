@@ -8,14 +8,15 @@
 namespace lamina {
 namespace {
 
-std::vector<double>& columnNamed(Table& table, const std::string& name) {
+Table::Column& columnNamed(Table& table, const std::string& name) {
   const auto found = std::ranges::find(table.columns, name, &Table::Column::name);
-  return found != table.columns.end() ? found->values
-                                      : table.columns.emplace_back(Table::Column{name}).values;
+  return found != table.columns.end() ? *found : table.columns.emplace_back(Table::Column{name});
 }
 
-std::string csvField(const std::string& text) {
-  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+/// A spreadsheet takes a cell that begins with one of these signs for a formula, even within quotes.
+std::string csvField(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
   std::string field = "\"";
   for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
   return field + '"';
@@ -28,12 +29,16 @@ void appendRows(Table& all, const Table& part, Index t, Index c) {
   columnNamed(all, "t");
   columnNamed(all, "c");
   for (const Table::Column& column : part.columns) {
-    std::vector<double>& values = columnNamed(all, column.name);
-    values.insert(values.end(), column.values.begin(), column.values.end());
+    Table::Column& longer = columnNamed(all, column.name);
+    const std::size_t first_new = longer.values.size();
+    longer.values.insert(longer.values.end(), column.values.begin(), column.values.end());
+    if (longer.words == column.words) continue;
+    for (std::size_t row = first_new; row < rows; ++row) longer.values[row] += std::ssize(longer.words);
+    longer.words.insert(longer.words.end(), column.words.begin(), column.words.end());
   }
   // These are full already where the part has its own.
-  columnNamed(all, "t").resize(rows, static_cast<double>(t));
-  columnNamed(all, "c").resize(rows, static_cast<double>(c));
+  columnNamed(all, "t").values.resize(rows, static_cast<double>(t));
+  columnNamed(all, "c").values.resize(rows, static_cast<double>(c));
 }
 
 std::string tableToCsv(const Table& table) {
@@ -46,7 +51,11 @@ std::string tableToCsv(const Table& table) {
   };
   add_line([](const Table::Column& column) { return csvField(column.name); });
   for (std::size_t row = 0; row < table.rows(); ++row) {
-    add_line([row](const Table::Column& column) { return formatNumber(column.values.at(row)); });
+    add_line([row](const Table::Column& column) {
+      const double value = column.values.at(row);
+      return column.words.empty() ? formatNumber(value)
+                                  : csvField(column.words.at(static_cast<std::size_t>(value)));
+    });
   }
   return csv;
 }

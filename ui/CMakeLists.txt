@@ -73,6 +73,7 @@ lamina_ui_folder(forms
   slider.cpp
   slider_scale.cpp
   step_form.cpp
+  text_field.cpp
 )
 lamina_ui_folder(panels
   axis_bar.cpp

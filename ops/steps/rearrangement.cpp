@@ -49,7 +49,10 @@ class RearrangementPlan : public Plan {
              picks.spatial(axis).count == input.shape.size()[axis];
     };
     keeps_slices_ = isWhole(1) && isWhole(2);
+    keeps_places_ = keeps_slices_ && isWhole(0) && times_.step == 1;
   }
+
+  bool keepsPlaces() const override { return keeps_places_; }
 
   std::optional<InputBox> borrow(const Box& slice) const override {
     return keeps_slices_ ? std::optional(sourceOf(slice)) : std::nullopt;
@@ -86,6 +89,7 @@ class RearrangementPlan : public Plan {
   Pick channels_;
   Zyx<Rearrange::Walk> source_;
   bool keeps_slices_ = false;
+  bool keeps_places_ = false;
 };
 
 }  // namespace

@@ -23,6 +23,8 @@ class RotateSlicesPlan : public Plan {
  public:
   RotateSlicesPlan(StackInfo output, const Rotate& kernel) : Plan(std::move(output)), kernel_(kernel) {}
 
+  bool keepsPlaces() const override { return false; }
+
   Needs needs(const Box& box) const override {
     return {.inputs = {{0,
                         {box.t, box.c, box.z, reachOfRotation(kernel_.slow, box.y, box.x),
@@ -45,6 +47,8 @@ class RotateSlicesPlan : public Plan {
 class TiltPlan : public Plan {
  public:
   TiltPlan(StackInfo output, const Rotate& kernel) : Plan(std::move(output)), kernel_(kernel) {}
+
+  bool keepsPlaces() const override { return false; }
 
   Needs needs(const Box& box) const override {
     const Box widest = withFast(box, {0, kernel_.fast.length}).withZ({0, kernel_.slow.length});

@@ -119,6 +119,7 @@ std::string startingText(const Operation& operation, const Parameter& parameter,
     case ParameterType::Indices:
       return ":";
     case ParameterType::File:
+    case ParameterType::Text:
       break;
   }
   return {};

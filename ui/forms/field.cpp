@@ -9,6 +9,7 @@
 #include "ui/forms/number_fields.h"
 #include "ui/forms/size_field.h"
 #include "ui/forms/slider.h"
+#include "ui/forms/text_field.h"
 
 namespace lamina::ui {
 
@@ -101,6 +102,8 @@ Field* createField(const Field::Setup& setup) {
       return new IntervalField(setup);
     case ParameterType::Indices:
       return new IndicesField(setup);
+    case ParameterType::Text:
+      return new TextField(setup);
     case ParameterType::Number:
     case ParameterType::Integer:
       break;
