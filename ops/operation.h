@@ -34,6 +34,9 @@ struct Operation {
   void (*check)(const Arguments& arguments) = nullptr;
   /// Starting values that suit a stack better than the defaults do. May be null.
   ArgumentTexts (*suggest)(const StackInfo& input) = nullptr;
+  /// A step, as text, whose result on the same input is the plan's last input. It is cached by itself, so
+  /// an argument that it does not depend on is cheap to change. May be null.
+  std::string (*groundwork)(const Arguments& arguments) = nullptr;
   /// Fits the operation to its inputs: the step's own, then one for each Image or File argument, in the order
   /// of `parameters`. Throws UsageError if they do not suit each other.
   std::unique_ptr<Plan> (*plan)(const Arguments& arguments, std::span<const StackInfo> inputs) = nullptr;

@@ -88,6 +88,9 @@ class Plan {
 
   const StackInfo& output() const { return output_; }
 
+  /// For the user: where the plan does otherwise than they may expect.
+  virtual std::vector<std::string> notes() const { return {}; }
+
   /// By default, the same box of the first input.
   virtual Needs needs(const Box& box) const { return {.inputs = {{0, box}}}; }
   /// Writes `output`. A voxel's value must not depend on the box that it is computed in.
