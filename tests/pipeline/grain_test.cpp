@@ -132,7 +132,8 @@ TEST_P(Grain, AScrubThroughItDoesNotRestartItsPreview) {
   std::once_flag shown;
   std::once_flag scrubbed;
   preview::Previewer previewer(
-      {.cpu = watched, .patience = std::chrono::milliseconds(1)}, [&](preview::Report report) {
+      {.make_cpu = [watched] { return watched; }, .patience = std::chrono::milliseconds(1)},
+      [&](preview::Report report) {
         const auto* frame = std::get_if<preview::Frame>(&report);
         if (frame == nullptr) return;
         std::call_once(shown,
