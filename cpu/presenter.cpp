@@ -1,5 +1,6 @@
 // A pixel costs two look-ups in each layer: its column, and its value's colour. A row of pixels that shows
-// the same voxels as the one above is a copy.
+// the same voxels as the one above is a copy. A pixel of an object also looks at four others, for the
+// outline.
 
 #include "cpu/presenter.h"
 
@@ -32,9 +33,68 @@ PlacedLayer place(const Block& block, const ColourTable& colours, const Viewport
   return layer;
 }
 
-/// Draws row `y` of the slice. `shaded` is scratch, as long as `row`.
-void drawRow(std::span<const PlacedLayer> layers, Index y, std::uint32_t background,
-             std::span<std::uint32_t> row, std::uint32_t* shaded) {
+/// An object layer, placed in the viewport.
+class PlacedObjects {
+ public:
+  PlacedObjects(const ObjectLayer& layer, const Scene& scene)
+      : block_(layer.block),
+        viewport_(scene.viewport),
+        marker_(Marker::of(layer.marking, scene.styles ? scene.styles->data() : nullptr,
+                           scene.styles ? std::ssize(*scene.styles) : 0)),
+        reach_(2 * layer.marking.outline_width) {
+    for (int pixel = -reach_; pixel < viewport_.width + reach_; ++pixel) {
+      columns_.push_back(nearestVoxel(pixel, viewport_.left, viewport_.zoom, block_.box.x));
+      if (pixel < 0 || pixel >= viewport_.width) continue;
+      if (!block_.box.x.contains(voxelUnder(pixel, viewport_.left, viewport_.zoom))) continue;
+      covered_ = {covered_.empty() ? pixel : covered_.begin, pixel + 1};
+    }
+  }
+
+  /// How many pixels away an outline looks.
+  int reach() const { return reach_; }
+
+  void paint(int row, std::span<std::uint32_t> pixels) const {
+    if (!block_.box.y.contains(voxelUnder(row, viewport_.top, viewport_.zoom))) return;
+    std::vector<const std::byte*> rows;
+    for (int near = row - reach_; near <= row + reach_; ++near) {
+      rows.push_back(block_.slices.front() +
+                     nearestVoxel(near, viewport_.top, viewport_.zoom, block_.box.y) * block_.pitch_bytes);
+    }
+    visitType(block_.type, [&]<class T>(T) { paintRow<T>(&rows[reach_], pixels.data()); });
+  }
+
+ private:
+  template <class T>
+  void paintRow(const std::byte* const* rows, std::uint32_t* pixels) const {
+    const Marker marker = marker_;
+    const Index* columns = &columns_[reach_];
+    std::uint64_t inked = 0;
+    Ink ink;
+    for (Index x = covered_.begin; x < covered_.end; ++x) {
+      const auto label_at = [&](int down, int right) {
+        return labelOfSample(reinterpret_cast<const T*>(rows[down])[columns[x + right]]);
+      };
+      pixels[x] |= packPixel({});
+      const std::uint64_t label = label_at(0, 0);
+      if (label == 0) continue;
+      if (label != inked) ink = marker.inkFor(label);
+      inked = label;
+      pixels[x] = marker.paint(pixels[x], label, ink, label_at);
+    }
+  }
+
+  const Block& block_;
+  Viewport viewport_;
+  Marker marker_;
+  int reach_;
+  /// The block's nearest column for each pixel of a row, and for `reach_` more on either side.
+  std::vector<Index> columns_;
+  Range covered_;
+};
+
+/// Adds up the layers in row `y` of the slice. `shaded` is scratch, as long as `row`.
+void shadeRow(std::span<const PlacedLayer> layers, Index y, std::span<std::uint32_t> row,
+              std::uint32_t* shaded) {
   // Every colour is opaque, so 0 is left only where no layer is.
   std::ranges::fill(row, 0);
   for (const PlacedLayer& layer : layers) {
@@ -45,6 +105,9 @@ void drawRow(std::span<const PlacedLayer> layers, Index y, std::uint32_t backgro
       for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = addPixels(sums[i], shaded[i]);
     });
   }
+}
+
+void fillBackground(std::span<std::uint32_t> row, std::uint32_t background) {
   vectorised([=] {
     for (std::uint32_t& pixel : row) pixel = pixel == 0 ? background : pixel;
   });
@@ -57,6 +120,11 @@ class CpuPresenter final : public Presenter {
   void draw(const Scene& scene, std::span<std::uint32_t> pixels) override {
     const Viewport& viewport = scene.viewport;
     const std::vector<PlacedLayer> layers = placeLayers(scene);
+    std::vector<PlacedObjects> objects;
+    int reach = 0;
+    for (const ObjectLayer& layer : scene.objects) {
+      reach = std::max(reach, objects.emplace_back(layer, scene).reach());
+    }
     const auto voxelRow = [&](Index row) {
       return voxelUnder(static_cast<int>(row), viewport.top, viewport.zoom);
     };
@@ -65,10 +133,12 @@ class CpuPresenter final : public Presenter {
       std::vector<std::uint32_t> shaded(viewport.width);
       for (Index row = rows.begin; row < rows.end; ++row) {
         const auto line = pixels.subspan(row * viewport.width, viewport.width);
-        if (row > rows.begin && voxelRow(row) == voxelRow(row - 1)) {
+        if (row > rows.begin && voxelRow(row + reach) == voxelRow(row - 1 - reach)) {
           std::copy_n(line.data() - viewport.width, viewport.width, line.data());
         } else {
-          drawRow(layers, voxelRow(row), packPixel(scene.background), line, shaded.data());
+          shadeRow(layers, voxelRow(row), line, shaded.data());
+          for (const PlacedObjects& placed : objects) placed.paint(static_cast<int>(row), line);
+          fillBackground(line, packPixel(scene.background));
         }
       }
     });

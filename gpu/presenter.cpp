@@ -63,7 +63,7 @@ class CudaPresenter : public Presenter {
     const Index bytes = Index{scene.viewport.width} * scene.viewport.height * sizeof(std::uint32_t);
     if (bytes == 0) return;
     std::byte* picture = picture_.reserve(bytes);
-    drawScene(scene, {.pixels = reinterpret_cast<std::uint32_t*>(picture)}, layers_, stream_);
+    drawScene(scene, {.pixels = reinterpret_cast<std::uint32_t*>(picture)}, tables_, stream_);
     check(cudaMemcpyAsync(pixels.data(), picture, bytes, cudaMemcpyDeviceToHost, stream_.get()),
           "fetching a picture");
     stream_.wait();
@@ -95,8 +95,8 @@ class CudaPresenter : public Presenter {
     while (!drawings_.empty() && drawings_.front().done.passed()) drawings_.pop_front();
     {
       const Mapping mapping(texture_.get(), stream_);
-      Drawing& drawing = drawings_.emplace_back(mapping.array(), scene.layers);
-      drawScene(scene, {.surface = drawing.surface.get()}, layers_, stream_);
+      Drawing& drawing = drawings_.emplace_back(mapping.array(), scene);
+      drawScene(scene, {.surface = drawing.surface.get()}, tables_, stream_);
       drawing.done.record(stream_);
     }
     check(cudaGetLastError(), "handing the texture back to OpenGL");
@@ -115,16 +115,16 @@ class CudaPresenter : public Presenter {
  private:
   /// What a queued picture uses. Its slices stay leased until it is done.
   struct Drawing {
-    Drawing(cudaArray_t array, std::vector<Layer> shown) : surface(array), layers(std::move(shown)) {}
+    Drawing(cudaArray_t array, Scene shown) : surface(array), scene(std::move(shown)) {}
 
     Surface surface;
-    std::vector<Layer> layers;
+    Scene scene;
     Event done;
   };
 
   /// Unmapping makes OpenGL wait for all that is in the stream, so pictures have one to themselves.
   Stream stream_{Stream::Priority::Urgent};
-  DeviceTable layers_;
+  SceneTables tables_;
   DeviceBuffer picture_;
   Handle<cudaGraphicsResource, cudaGraphicsUnregisterResource> texture_;
   std::deque<Drawing> drawings_;

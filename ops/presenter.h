@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -41,11 +43,53 @@ struct Layer {
   Shading shading{};
 };
 
-/// A picture to draw. The colours of its layers add up, and where there is no layer the background shows.
+/// How objects are painted over what lies below them.
+struct Marking {
+  /// Opacities, from 0 to 255. The outline is the rim of an object, and lies within it.
+  int fill = 255;
+  int outline = 255;
+  /// In device pixels.
+  int outline_width = 1;
+  /// For a mask, in which all that is not 0 is one object. Without it, each label has a colour of its own.
+  std::optional<Rgb> colour{};
+
+  bool operator==(const Marking&) const = default;
+};
+
+/// A mask or labels. 0 and NaN are no object.
+struct ObjectLayer {
+  /// As that of a Layer.
+  Block block{};
+  Marking marking{};
+};
+
+enum class Emphasis : std::uint8_t {
+  Normal,
+  /// A white outline of twice the width, whatever the opacities.
+  Selected,
+  /// Only a thin outline.
+  Faint
+};
+
+/// How one label differs from the rest.
+struct LabelStyle {
+  std::uint32_t label = 0;
+  Rgb colour{};
+  Emphasis emphasis = Emphasis::Normal;
+};
+
+/// In order of `label`.
+using LabelStyles = std::vector<LabelStyle>;
+
+/// A picture to draw. The colours of its layers add up, and objects are painted over the sum, or over black.
+/// Where there is neither, the background shows.
 struct Scene {
   Viewport viewport{};
   std::vector<Layer> layers{};
   Rgb background{};
+  std::vector<ObjectLayer> objects{};
+  /// May be null. A GPU is sent them again only when the pointer changes.
+  std::shared_ptr<const LabelStyles> styles{};
 };
 
 /// Draws scenes from one back end's blocks. It belongs to one thread, and does not wait for the back end's

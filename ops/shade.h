@@ -45,4 +45,104 @@ LAMINA_HD std::uint32_t addPixels(std::uint32_t first, std::uint32_t second) {
   return (low_bits ^ ((first ^ second) & 0x80808080U)) | (carries >> 7) * 0xFFU;
 }
 
+/// `over` with an opacity from 0 to 255, on top of `under`.
+LAMINA_HD std::uint32_t mixPixels(std::uint32_t under, std::uint32_t over, std::uint32_t opacity) {
+  // Two bytes at a time, each divided by 255 and rounded to nearest.
+  const auto mix = [=](int shift) {
+    constexpr std::uint32_t kLanes = 0x00FF00FFU;
+    const std::uint32_t sum =
+        (under >> shift & kLanes) * (255 - opacity) + (over >> shift & kLanes) * opacity + 0x00800080U;
+    return ((sum + (sum >> 8 & kLanes)) >> 8 & kLanes) << shift;
+  };
+  return mix(0) | mix(8);
+}
+
+/// A bright colour for every label. The hue turns by the golden angle from one label to the next, and the
+/// lightness follows another irrational step, so labels that are close differ. No float is involved.
+LAMINA_HD std::uint32_t labelPixel(std::uint64_t label) {
+  constexpr std::uint32_t kHues[] = {0xFFFF5A5FU, 0xFFFF9A3CU, 0xFFF7DC3EU, 0xFF86DE45U, 0xFF2BD9A8U,
+                                     0xFF38BDFFU, 0xFF6F86FFU, 0xFFBC72FFU, 0xFFFF66C4U, 0xFFFF5A5FU};
+  const auto turn = static_cast<std::uint32_t>(label * 0x9E3779B97F4A7C15ULL >> 48) * 9;
+  const std::uint32_t hue = mixPixels(kHues[turn >> 16], kHues[(turn >> 16) + 1], turn >> 8 & 255);
+  const auto tone = static_cast<std::uint32_t>(label * 0x6A09E667F3BCC909ULL >> 57);
+  return tone < 48 ? mixPixels(hue, 0xFF000000U, 48 - tone) : mixPixels(hue, 0xFFFFFFFFU, tone - 48);
+}
+
+/// The label that a sample stands for. Only 0 and NaN give 0.
+template <class T>
+LAMINA_HD std::uint64_t labelOfSample(T sample) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<std::uint64_t>(sample);  // NOLINT(bugprone-signed-char-misuse)
+  } else {
+    const double size = std::fabs(static_cast<double>(sample));
+    if (size >= 1 && size < 0x1p63) return static_cast<std::uint64_t>(size);
+    return size > 0 ? 1 : 0;
+  }
+}
+
+/// How one object is painted.
+struct Ink {
+  std::uint32_t fill_pixel = 0;
+  std::uint32_t outline_pixel = 0;
+  int fill = 0;
+  int outline = 0;
+  int outline_width = 1;
+};
+
+/// A Marking with a scene's styles, in the memory of the back end that draws.
+struct Marker {
+  int fill = 0;
+  int outline = 0;
+  int outline_width = 1;
+  /// 0 unless it is a mask.
+  std::uint32_t mask_pixel = 0;
+  const LabelStyle* styles = nullptr;
+  Index style_count = 0;
+
+  static Marker of(const Marking& marking, const LabelStyle* styles, Index style_count) {
+    return {
+        marking.fill, marking.outline, marking.outline_width, marking.colour ? packPixel(*marking.colour) : 0,
+        styles,       style_count};
+  }
+
+  LAMINA_HD Ink inkFor(std::uint64_t label) const {
+    if (mask_pixel != 0) return {mask_pixel, mask_pixel, fill, outline, outline_width};
+    Index first = 0;
+    for (Index end = style_count; first < end;) {
+      const Index middle = (first + end) / 2;
+      if (styles[middle].label < label) {
+        first = middle + 1;
+      } else {
+        end = middle;
+      }
+    }
+    const bool styled = first < style_count && styles[first].label == label;
+    const std::uint32_t pixel = styled ? packPixel(styles[first].colour) : labelPixel(label);
+    const Emphasis emphasis = styled ? styles[first].emphasis : Emphasis::Normal;
+    if (emphasis == Emphasis::Selected) return {pixel, 0xFFFFFFFFU, fill, 255, 2 * outline_width};
+    if (emphasis == Emphasis::Faint) return {pixel, pixel, 0, outline / 2, outline_width};
+    return {pixel, pixel, fill, outline, outline_width};
+  }
+
+  /// The pixel of an object, over `under`. `label_at(down, right)` gives the label that is so many pixels
+  /// away, where the edges of the block repeat. So an outline has one width at any zoom.
+  template <class LabelAt>
+  LAMINA_HD std::uint32_t paint(std::uint32_t under, std::uint64_t label, const Ink& ink,
+                                const LabelAt& label_at) const {
+    const auto differs = [&](int down, int right) {
+      const std::uint64_t other = label_at(down, right);
+      return mask_pixel != 0 ? other == 0 : other != label;
+    };
+    const int width = ink.outline_width;
+    const bool on_rim = differs(0, -width) || differs(0, width) || differs(-width, 0) || differs(width, 0);
+    return mixPixels(under, on_rim ? ink.outline_pixel : ink.fill_pixel, on_rim ? ink.outline : ink.fill);
+  }
+};
+
+/// As voxelUnder(), but counted from the start of `voxels` and held within them.
+LAMINA_HD Index nearestVoxel(int pixel, double start, double zoom, Range voxels) {
+  const Index voxel = voxelUnder(pixel, start, zoom);
+  return (voxel < voxels.begin ? voxels.begin : voxel < voxels.end ? voxel : voxels.end - 1) - voxels.begin;
+}
+
 }  // namespace lamina

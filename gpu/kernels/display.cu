@@ -18,8 +18,29 @@ struct DeviceLayer {
   std::uint32_t colours[256];
 };
 
+struct DeviceObjects {
+  RaggedEntry plane;
+  /// The part of its slice that the plane is.
+  Range y;
+  Range x;
+  SampleType type;
+  Marker marker;
+};
+
+__device__ std::uint32_t paintObjects(std::uint32_t under, const DeviceObjects& layer,
+                                      const Viewport& viewport, int row, int column) {
+  const auto label_at = [&](int down, int right) {
+    const Index y = nearestVoxel(row + down, viewport.top, viewport.zoom, layer.y);
+    const Index x = nearestVoxel(column + right, viewport.left, viewport.zoom, layer.x);
+    return visitType(layer.type, [&]<class T>(T) { return labelOfSample(layer.plane.row<T>(y)[x]); });
+  };
+  const std::uint64_t label = label_at(0, 0);
+  return label == 0 ? under : layer.marker.paint(under, label, layer.marker.inkFor(label), label_at);
+}
+
 __global__ void drawPixels(GridPart grid, Viewport viewport, const DeviceLayer* layers, int layer_count,
-                           std::uint32_t background, PictureTarget target) {
+                           const DeviceObjects* objects, int object_count, std::uint32_t background,
+                           PictureTarget target) {
   const int row = grid.thread().y;
   const int column = grid.thread().x;
   if (row >= viewport.height || column >= viewport.width) return;
@@ -36,6 +57,10 @@ __global__ void drawPixels(GridPart grid, Viewport viewport, const DeviceLayer* 
         visitType(layer->type, [&]<class T>(T) { return static_cast<double>(layer->plane.row<T>(y)[x]); });
     pixel = addPixels(pixel, layer->colours[layer->contrast.entryFor(value)]);
   }
+  for (const DeviceObjects* layer = objects; layer != objects + object_count; ++layer) {
+    if (!layer->y.contains(slice_y) || !layer->x.contains(slice_x)) continue;
+    pixel = paintObjects(pixel | packPixel({}), *layer, viewport, row, column);
+  }
   if (pixel == 0) pixel = background;
 
   if (target.pixels != nullptr) {
@@ -45,24 +70,35 @@ __global__ void drawPixels(GridPart grid, Viewport viewport, const DeviceLayer* 
   }
 }
 
+RaggedEntry planeOfBlock(const Block& block) {
+  return {block.slices.front(), block.pitch_bytes, block.box.y.size(), block.box.x.size()};
+}
+
 }  // namespace
 
-void drawScene(const Scene& scene, const PictureTarget& target, DeviceTable& table, const Stream& stream) {
+void drawScene(const Scene& scene, const PictureTarget& target, SceneTables& tables, const Stream& stream) {
   const Viewport& viewport = scene.viewport;
   if (viewport.width <= 0 || viewport.height <= 0) return;
   std::vector<DeviceLayer> layers;
   for (const auto& [block, shading] : scene.layers) {
     const Box& box = block.box;
-    layers.push_back({{block.slices.front(), block.pitch_bytes, box.y.size(), box.x.size()},
-                      box.y.begin,
-                      box.x.begin,
-                      block.type,
-                      Contrast::of(shading),
-                      {}});
+    layers.push_back({planeOfBlock(block), box.y.begin, box.x.begin, block.type, Contrast::of(shading), {}});
     std::transform(shading.colours.begin(), shading.colours.end(), layers.back().colours, packPixel);
   }
+  if (scene.styles && scene.styles != tables.sent_styles) {
+    tables.sent_styles.reset();
+    tables.device_styles = tables.styles.send(*scene.styles, stream);
+    tables.sent_styles = scene.styles;
+  }
+  std::vector<DeviceObjects> objects;
+  for (const auto& [block, marking] : scene.objects) {
+    objects.push_back(
+        {planeOfBlock(block), block.box.y, block.box.x, block.type,
+         Marker::of(marking, tables.device_styles, scene.styles ? std::ssize(*scene.styles) : 0)});
+  }
   launchKernel(stream, Grid::covering({1, viewport.height, viewport.width}, {32, 8}), drawPixels, viewport,
-               table.send(layers, stream), layers.size(), packPixel(scene.background), target);
+               tables.layers.send(layers, stream), layers.size(), tables.objects.send(objects, stream),
+               objects.size(), packPixel(scene.background), target);
 }
 
 }  // namespace lamina::gpu

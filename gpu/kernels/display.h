@@ -11,7 +11,17 @@ struct PictureTarget {
   cudaSurfaceObject_t surface = 0;
 };
 
-/// Queues the drawing of a scene. `table` carries its layers.
-void drawScene(const Scene& scene, const PictureTarget& target, DeviceTable& table, const Stream& stream);
+/// What carries scenes to the device, on one stream.
+struct SceneTables {
+  DeviceTable layers;
+  DeviceTable objects;
+  DeviceTable styles;
+  /// The styles that were sent last, and where they are.
+  std::shared_ptr<const LabelStyles> sent_styles;
+  const LabelStyle* device_styles = nullptr;
+};
+
+/// Queues the drawing of a scene.
+void drawScene(const Scene& scene, const PictureTarget& target, SceneTables& tables, const Stream& stream);
 
 }  // namespace lamina::gpu

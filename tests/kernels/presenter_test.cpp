@@ -1,7 +1,9 @@
 #include "ops/presenter.h"
 
 #include <cmath>
+#include <set>
 
+#include "ops/shade.h"
 #include "tests/kernels/kernel_test.h"
 
 namespace lamina::testing {
@@ -46,6 +48,51 @@ Volume pictureOf(const std::vector<HostLayer>& layers, const Viewport& viewport)
   });
 }
 
+/// Labels to paint over the layers.
+struct HostObjects {
+  Volume labels;
+  Marking marking;
+  std::shared_ptr<const LabelStyles> styles{};
+};
+
+void paintOver(Volume& picture, const HostObjects& objects, const std::vector<HostLayer>& layers,
+               const Viewport& viewport) {
+  const Box& box = objects.labels.box();
+  const Marking& marking = objects.marking;
+  const auto y_of = [&](Index row) { return Index(std::floor(viewport.top + (row + 0.5) / viewport.zoom)); };
+  const auto x_of = [&](Index at) { return Index(std::floor(viewport.left + (at + 0.5) / viewport.zoom)); };
+  const auto label_at = [&](Index row, Index column) {
+    const double label = objects.labels.nearest(box.z.begin, y_of(row), x_of(column));
+    return std::isnan(label) ? 0 : marking.colour ? label != 0 : label;
+  };
+  forEachVoxel(picture.box(), [&](Index byte, Index row, Index column) {
+    if (byte == 3 || !box.y.contains(y_of(row)) || !box.x.contains(x_of(column))) return;
+    if (layers.empty()) picture.set(byte, row, column, 0);
+    const double label = label_at(row, column);
+    if (label == 0) return;
+    double colour =
+        marking.colour ? byteOf(*marking.colour, byte) : labelPixel(Index(label)) >> 8 * byte & 255;
+    Emphasis emphasis = Emphasis::Normal;
+    for (std::size_t i = 0; objects.styles && !marking.colour && i < objects.styles->size(); ++i) {
+      if ((*objects.styles)[i].label != label) continue;
+      colour = byteOf((*objects.styles)[i].colour, byte);
+      emphasis = (*objects.styles)[i].emphasis;
+    }
+    const Index width = marking.outline_width * (emphasis == Emphasis::Selected ? 2 : 1);
+    const bool rim = label_at(row - width, column) != label || label_at(row + width, column) != label ||
+                     label_at(row, column - width) != label || label_at(row, column + width) != label;
+    int opacity = rim ? marking.outline : marking.fill;
+    if (emphasis == Emphasis::Faint) opacity = rim ? opacity / 2 : 0;
+    if (emphasis == Emphasis::Selected && rim) colour = opacity = 255;
+    picture.set(byte, row, column, std::lerp(picture.at(byte, row, column), colour, opacity / 255.0));
+  });
+}
+
+/// Squares of 5 voxels, each with a label from 0 to 6.
+Volume tiledLabels(const Box& box, SampleType type) {
+  return tabulate(box, type, [](Index, Index y, Index x) { return (y / 5 * 3 + x / 5 * (y / 10 % 3)) % 7; });
+}
+
 /// Random uint8 voxels, each of which is the very entry of a random colour, so that nothing is rounded.
 HostLayer exactLayer(const Box& box, std::uint64_t seed, double brightest = 255) {
   const Volume bytes = Volume::random(boxOf({1, 256, 3}), SampleType::UInt8, seed + 1000, {0, brightest});
@@ -65,8 +112,14 @@ class Presenting : public KernelTest {
   }
 
   ::testing::AssertionResult draws(const std::vector<HostLayer>& layers, const Viewport& viewport,
-                                   double tolerance = 0) {
+                                   double tolerance = 0, const std::optional<HostObjects>& objects = {}) {
     Scene scene{viewport, {}, kBackdrop};
+    Volume expected = pictureOf(layers, viewport);
+    if (objects) {
+      scene.objects.push_back({toBlock(objects->labels), objects->marking});
+      scene.styles = objects->styles;
+      paintOver(expected, *objects, layers, viewport);
+    }
     for (const auto& [slice, shading] : layers) scene.layers.push_back({toBlock(slice), shading});
     backend().finish();
     constexpr std::uint32_t kUntouched = 0x12345678;
@@ -78,7 +131,7 @@ class Presenting : public KernelTest {
         tabulate(boxOfPicture(viewport), SampleType::UInt8, [&](Index byte, Index row, Index column) {
           return pixels[row * viewport.width + column] >> 8 * byte & 255;
         });
-    return closeVoxels(found, pictureOf(layers, viewport), tolerance)
+    return closeVoxels(found, expected, tolerance)
            << concat("\nz is the byte: blue, green, red, alpha. ", layers.size(), " layers, from left ",
                      viewport.left, " and top ", viewport.top, ", zoom ", viewport.zoom);
   }
@@ -134,6 +187,64 @@ TEST_P(Presenting, EveryTypeAtEveryContrast) {
             << concat(nameOf(type), ", range ", range.low, " to ", range.high, ", gamma ", gamma);
       }
     }
+  }
+}
+
+TEST_P(Presenting, ObjectsAreFilledAndOutlinedAtAnyZoom) {
+  const Box box{0, 0, {2, 3}, {4, 41}, {32, 85}};
+  const std::vector grey = {exactLayer(box, 9)};
+  const Volume labels = tiledLabels(box, SampleType::UInt32);
+  for (const Marking& marking :
+       {Marking{90, 230}, Marking{0, 255, 2}, Marking{70, 200, 1, Rgb{250, 40, 9}}}) {
+    for (const double zoom : {1.0, 0.4, 2.3, 9.0}) {
+      ASSERT_TRUE(draws(grey, {90, 70, 29.5, 2.25, zoom}, 0, HostObjects{labels, marking}));
+    }
+  }
+}
+
+TEST_P(Presenting, ObjectsOfEveryTypeAloneLieOnBlack) {
+  for (const SampleType type : kSampleTypes) {
+    Volume labels = tiledLabels(boxOf({1, 20, 33}), type);
+    if (isFloat(type)) labels.set(0, 7, 7, NAN);
+    ASSERT_TRUE(draws({}, {70, 45, -1, -1, 2}, 0, HostObjects{labels, {}})) << nameOf(type);
+  }
+}
+
+TEST_P(Presenting, StylesRecolourSelectAndFadeSingleLabels) {
+  const Box box = boxOf({1, 30, 40});
+  HostObjects objects{tiledLabels(box, SampleType::UInt32), {100, 220}};
+  const std::vector<LabelStyles> in_turn = {
+      {{1, {9, 200, 30}}, {3, {250, 0, 90}, Emphasis::Selected}, {6, {99, 99, 99}, Emphasis::Faint}},
+      {{2, {1, 2, 3}, Emphasis::Selected}, {70000, {4, 5, 6}}},
+      {}};
+  for (const LabelStyles& styles : in_turn) {
+    objects.styles = std::make_shared<LabelStyles>(styles);
+    for (const double zoom : {1.0, 7.0})
+      ASSERT_TRUE(draws({exactLayer(box, 10)}, {150, 110, 0, 0, zoom}, 0, objects));
+  }
+}
+
+TEST_P(Presenting, LabelsAreBrightAndDifferFromTheNextHoweverLarge) {
+  constexpr int kLabels = 2000;
+  for (const double first : {1.0, 0x1p24 - 5, 0x1p32 - kLabels}) {
+    const Volume labels = tabulate(boxOf({1, 1, kLabels}), SampleType::UInt32,
+                                   [&](Index, Index, Index x) { return first + x; });
+    const Scene scene{.viewport = {kLabels, 1}, .objects = {{toBlock(labels), {}}}};
+    backend().finish();
+    std::vector<std::uint32_t> pixels(kLabels);
+    presenter().draw(scene, pixels);
+    for (int x = 1; x < kLabels; ++x) {
+      int brightest = 0;
+      int difference = 0;
+      for (const int shift : {0, 8, 16}) {
+        const int part = pixels[x] >> shift & 255;
+        brightest = std::max(brightest, part);
+        difference += std::abs(part - int(pixels[x - 1] >> shift & 255));
+      }
+      ASSERT_GT(brightest, 150) << first + x;
+      ASSERT_GT(difference, 80) << first + x;
+    }
+    EXPECT_GT(std::set(pixels.begin(), pixels.end()).size(), kLabels * 0.99);
   }
 }
 
