@@ -18,6 +18,7 @@ add_library(lamina_cpu STATIC
   kernels/clahe.cpp
   kernels/combine.cpp
   kernels/convolve.cpp
+  kernels/distance.cpp
   kernels/extreme.cpp
   kernels/fourier.cpp
   kernels/intensity.cpp
@@ -31,6 +32,7 @@ add_library(lamina_cpu STATIC
   kernels/rearrange.cpp
   kernels/restoration.cpp
   kernels/rolling_ball.cpp
+  kernels/segmentation.cpp
   kernels/statistics.cpp
   median/network_median.cpp
   median/sliding_median.cpp

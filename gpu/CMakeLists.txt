@@ -11,6 +11,7 @@ add_library(lamina_gpu STATIC
   check.cpp
   fourier_plans.cpp
   owners.cpp
+  prefix_sum.cu
   presenter.cpp
   probe.cu
   queue.cpp
@@ -20,6 +21,7 @@ add_library(lamina_gpu STATIC
   kernels/convolve/convolve.cu
   kernels/convolve/short.cu
   kernels/display.cu
+  kernels/distance.cu
   kernels/extreme.cu
   kernels/geometry.cu
   kernels/intensity.cu
@@ -33,6 +35,8 @@ add_library(lamina_gpu STATIC
   kernels/project.cu
   kernels/restoration.cu
   kernels/rolling_ball.cu
+  kernels/segmentation.cu
   kernels/statistics.cu
 )
 target_link_libraries(lamina_gpu PUBLIC lamina_ops PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+set_source_files_properties(kernels/distance.cu kernels/segmentation.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)

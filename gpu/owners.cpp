@@ -41,6 +41,8 @@ void Event::wait() const {
 
 std::byte* PinnedBuffer::reserve(Index bytes) {
   if (bytes > bytes_) {
+    // Results whose number creeps up would otherwise pin memory anew each time.
+    bytes = std::max(bytes, bytes_ + bytes_ / 2);
     *this = {};
     void* memory = nullptr;
     check(cudaMallocHost(&memory, bytes), "pinning host memory");

@@ -48,6 +48,9 @@ class Queue {
     return {reinterpret_cast<const T*>(fetchResults(count * sizeof(T))), static_cast<std::size_t>(count)};
   }
 
+  /// A little device memory for a library's use, which lasts until the next call.
+  std::byte* room(Index bytes) { return room_.reserve(bytes); }
+
   /// Calls `launch` on parts of `output` that each take a few milliseconds, at about `operations` per voxel,
   /// and looks at `job` between them. A card that also drives a display kills a kernel that runs for two
   /// seconds.
@@ -65,6 +68,7 @@ class Queue {
   FourierPlans fourier_{stream_};
   std::array<DeviceTable, kTables> tables_;
   std::size_t sent_ = 0;
+  DeviceBuffer room_;
   DeviceBuffer results_;
   PinnedBuffer results_on_host_;
 };

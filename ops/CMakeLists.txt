@@ -6,6 +6,7 @@ add_library(lamina_ops STATIC
   operation.cpp
   parameter.cpp
   slab_pool.cpp
+  kernels/components.cpp
   kernels/extreme.cpp
   kernels/footprint.cpp
   kernels/fourier.cpp
@@ -16,7 +17,11 @@ add_library(lamina_ops STATIC
   restoration/registration.cpp
   restoration/richardson_lucy.cpp
   segmentation/conditions.cpp
+  segmentation/geometry.cpp
+  segmentation/measurer.cpp
   segmentation/positions.cpp
+  segmentation/voxel_size.cpp
+  segmentation/watershed.cpp
   steps/align.cpp
   steps/bin.cpp
   steps/bleach_correct.cpp
@@ -25,14 +30,19 @@ add_library(lamina_ops STATIC
   steps/crop.cpp
   steps/deconvolve.cpp
   steps/derivatives.cpp
+  steps/distance.cpp
+  steps/expand_labels.cpp
   steps/exponential_fit.cpp
+  steps/find_spots.cpp
   steps/flat_field.cpp
   steps/flip.cpp
   steps/gaussian.cpp
   steps/gaussian_filter.cpp
+  steps/label.cpp
   steps/list.cpp
   steps/math.cpp
   steps/mean.cpp
+  steps/measure.cpp
   steps/median.cpp
   steps/merge_channels.cpp
   steps/morphology.cpp
@@ -46,6 +56,7 @@ add_library(lamina_ops STATIC
   steps/resample.cpp
   steps/reslice.cpp
   steps/rotate.cpp
+  steps/select_objects.cpp
   steps/sizes.cpp
   steps/subtract_background.cpp
   steps/threshold.cpp

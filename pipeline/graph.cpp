@@ -45,7 +45,7 @@ class Binder {
     const std::string where = concat("Step ", number, " (", step.op, "): ");
     try {
       bound.input = step.from.empty() ? previous_ : lookUp(step.from);
-      if (bound.input) bound.result = step.enabled ? apply(step, bound) : bound.input;
+      if (bound.input) bound.result = step.enabled ? apply(step, bound.input, bound.notes) : bound.input;
     } catch (const UsageError& error) {
       bound.failure = std::make_exception_ptr(UsageError(where + error.what()));
     } catch (const Error& error) {
@@ -83,34 +83,67 @@ class Binder {
                     steps::planChannel(node->info, *name.channel), {node});
   }
 
-  NodePtr apply(const Step& step, BoundStep& bound) const {
+  NodePtr apply(const Step& step, const NodePtr& own_input, std::vector<std::string>& notes) const {
     const Operation& operation = findOperation(step.op);
     const Arguments arguments = operation.parse(step.arguments);
 
-    std::vector<NodePtr> inputs = {bound.input};
+    std::vector<NodePtr> inputs = {fitted(own_input, operation, notes)};
     std::string recipe = operation.name;
     for (const Parameter& parameter : operation.parameters) {
-      if (!arguments.has(parameter.name)) continue;
-      const Value& value = arguments.values.at(parameter.name);
-      // An image enters the key as an input, so renaming a result recomputes nothing.
-      const auto* name = std::get_if<ImageName>(&value);
-      if (name != nullptr) inputs.push_back(image(*name, bound.notes));
-      recipe += concat(" ", parameter.name, "=", name != nullptr ? "" : formatValue(parameter, value));
-    }
-
-    std::vector<StackInfo> infos;
-    for (NodePtr& input : inputs) {
-      if (const SampleType stored = input->info.type; !operation.any_type && !isKernelType(stored)) {
-        input = planNode("convert", "to kernel type", steps::planToKernelType(input->info), {input});
-        bound.notes.push_back(concat(infos.empty() ? "The input" : "A second image", " was converted from ",
-                                     nameOf(stored), " to ", nameOf(input->info.type), "."));
+      NodePtr second;
+      if (arguments.has(parameter.name)) {
+        const Value& value = arguments.values.at(parameter.name);
+        // An image enters the key as an input, so renaming a result recomputes nothing.
+        const auto* name = std::get_if<ImageName>(&value);
+        if (name != nullptr) second = image(*name, notes);
+        recipe += concat(" ", parameter.name, "=", name != nullptr ? "" : formatValue(parameter, value));
+      } else if (parameter.defaults_to_grey) {
+        second = greyImageOf(own_input);
       }
-      infos.push_back(input->info);
+      if (second)
+        inputs.push_back(operation.any_type ? second : inKernelType(second, "A second image", notes));
+    }
+    if (operation.groundwork != nullptr) {
+      inputs.push_back(apply(parseStep(operation.groundwork(arguments)), inputs.front(), notes));
     }
 
+    std::vector<StackInfo> infos(inputs.size());
+    std::ranges::transform(inputs, infos.begin(), &Node::info);
     std::unique_ptr<Plan> plan = operation.plan(arguments, infos);
+    std::ranges::move(plan->notes(), std::back_inserter(notes));
     std::vector<Index> channels = limitedChannels(step, infos.front(), plan->output());
     return planNode(operation.name, recipe, std::move(plan), std::move(inputs), std::move(channels));
+  }
+
+  /// A step's own input, as its operation takes it.
+  NodePtr fitted(const NodePtr& input, const Operation& operation, std::vector<std::string>& notes) const {
+    const StackInfo& info = input->info;
+    if (operation.takes == StackKind::Mask) {
+      return info.type == SampleType::UInt8 ? input
+                                            : planNode("mask", "to mask", steps::planToMask(info), {input});
+    }
+    if (operation.takes == StackKind::Intensity)
+      return operation.any_type ? input : inKernelType(input, "The input", notes);
+    if (info.kind == StackKind::Mask) {
+      notes.emplace_back("The input is a mask, so its connected parts are taken as the objects.");
+      return apply(parseStep("label"), input, notes);
+    }
+    if (info.kind == StackKind::Intensity) {
+      notes.emplace_back(
+          "The input's values are taken as labels. If it is a grey image or a mask, segment or label it "
+          "first.");
+    }
+    return info.type == SampleType::UInt32
+               ? input
+               : planNode("convert", "to labels", steps::planToLabels(info), {input});
+  }
+
+  static NodePtr inKernelType(const NodePtr& input, std::string_view what, std::vector<std::string>& notes) {
+    if (isKernelType(input->info.type)) return input;
+    NodePtr converted = planNode("convert", "to kernel type", steps::planToKernelType(input->info), {input});
+    notes.push_back(concat(what, " was converted from ", nameOf(input->info.type), " to ",
+                           nameOf(converted->info.type), "."));
+    return converted;
   }
 
   static std::vector<Index> limitedChannels(const Step& step, const StackInfo& input,

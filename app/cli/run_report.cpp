@@ -1,5 +1,7 @@
 #include "app/cli/run_report.h"
 
+#include <set>
+
 #include "app/cli/findings.h"
 #include "app/cli/json.h"
 
@@ -18,26 +20,29 @@ Json valuesToJson(Evaluator& evaluator, const BoundStep& step, const Job& job) {
   return volumes;
 }
 
-/// A source with a rescale is two nodes.
-double readingSeconds(const Evaluator& evaluator, const Node& source) {
-  return evaluator.effort(source).seconds +
-         (source.inputs.empty() ? 0 : evaluator.effort(*source.inputs[0]).seconds);
+/// Of a node and of those that it is made from, but for those already `counted`. A step can be several nodes.
+double secondsOf(const Evaluator& evaluator, const Node& node, std::set<NodeKey>& counted) {
+  if (!counted.insert(node.key).second) return 0;
+  double seconds = evaluator.effort(node).seconds;
+  for (const NodePtr& input : node.inputs) seconds += secondsOf(evaluator, *input, counted);
+  return seconds;
 }
 
 }  // namespace
 
 std::string reportRun(const Recipe& recipe, const Graph& graph, Evaluator& evaluator, double seconds,
                       const Job& job) {
+  std::set<NodeKey> counted;
+  const double read_seconds = secondsOf(evaluator, *graph.source, counted);
   Json steps = Json::array();
   for (Index i = 0; i < std::ssize(recipe.steps); ++i) {
     const Step& step = recipe.steps[i];
-    const Node* node = ownNode(graph.steps[i]);
     steps.push_back({{"op", step.op},
                      {"step", formatStep(step)},
                      {"enabled", step.enabled},
                      {"values", valuesToJson(evaluator, graph.steps[i], job)},
                      {"notes", graph.steps[i].notes},
-                     {"seconds", node != nullptr ? evaluator.effort(*node).seconds : 0}});
+                     {"seconds", secondsOf(evaluator, *graph.steps[i].result, counted)}});
   }
   Json json = stackToJson(graph.result()->info);
   json["device"] = evaluator.backend().name();
@@ -45,7 +50,7 @@ std::string reportRun(const Recipe& recipe, const Graph& graph, Evaluator& evalu
   json["memory_budget_bytes"] = evaluator.memory().budget_bytes;
   json["peak_memory_bytes"] = evaluator.memory().peak_bytes;
   json["seconds"] = seconds;
-  json["read_seconds"] = readingSeconds(evaluator, *graph.source);
+  json["read_seconds"] = read_seconds;
   json["steps"] = std::move(steps);
   return jsonLine(json);
 }

@@ -6,7 +6,9 @@
 #include "ops/kernels/block_mean.h"
 #include "ops/kernels/clahe.h"
 #include "ops/kernels/combine.h"
+#include "ops/kernels/components.h"
 #include "ops/kernels/convolve.h"
+#include "ops/kernels/distance.h"
 #include "ops/kernels/extreme.h"
 #include "ops/kernels/fourier.h"
 #include "ops/kernels/grid.h"
@@ -16,6 +18,8 @@
 #include "ops/kernels/mean.h"
 #include "ops/kernels/median.h"
 #include "ops/kernels/non_local_means.h"
+#include "ops/kernels/objects.h"
+#include "ops/kernels/peaks.h"
 #include "ops/kernels/pick.h"
 #include "ops/kernels/pointwise.h"
 #include "ops/kernels/project.h"
@@ -54,11 +58,15 @@ using Kernels = KernelList<
     CorrectEstimate,
     CountBins,
     CountValues,
+    DistanceTransform,
     DivideImage,
     EqualiseTiles,
     Extrapolate,
     Extreme,
+    FillHoles,
+    FindBasins,
     FindPeak,
+    FindPits,
     FindRange,
     FinishProjection,
     FlatField,
@@ -67,20 +75,26 @@ using Kernels = KernelList<
     FourierTransform,
     JoinTerms,
     KeepSharpest,
+    LabelComponents,
     Mean,
+    MeasureIntensities,
+    MeasureShapes,
     Median,
     NonLocalMeans,
+    NonZero,
     PadAsFloat,
     ProjectMedian,
     Rearrange,
     Rectify,
     Reindex,
+    Relabel,
     ReplaceOutliers,
     Resample,
     RollBall,
     Rotate,
     Sharpen,
     ShrinkSmoothed,
+    SpreadLabels,
     SquareLaplacian,
     SubtractShrunken,
     SumSlices,

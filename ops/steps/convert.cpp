@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "ops/kernels/intensity.h"
+#include "ops/kernels/objects.h"
 #include "ops/kernels/pointwise.h"
 #include "ops/steps/list.h"
 #include "ops/steps/rearrangement.h"
@@ -21,6 +22,15 @@ class ConvertPlan : public Plan {
 
  private:
   Rescale rescale_;
+};
+
+class NonZeroPlan : public Plan {
+ public:
+  using Plan::Plan;
+
+  void compute(Workspace& work, const std::vector<Block>& inputs, const Block& output) const override {
+    work.run(NonZero{}, inputs, {output});
+  }
 };
 
 class ChannelPlan : public BorrowingPlan {
@@ -115,6 +125,15 @@ std::unique_ptr<Plan> planToKernelType(const StackInfo& input) {
   output.type = input.type == SampleType::Int8 ? SampleType::Int16 : SampleType::Float32;
   if (output.kind == StackKind::Labels) output.kind = StackKind::Intensity;
   return std::make_unique<ConvertPlan>(std::move(output), Rescale{});
+}
+
+std::unique_ptr<Plan> planToMask(const StackInfo& input) {
+  return std::make_unique<NonZeroPlan>(withNewValues(input, SampleType::UInt8, StackKind::Mask));
+}
+
+std::unique_ptr<Plan> planToLabels(const StackInfo& input) {
+  return std::make_unique<ConvertPlan>(withNewValues(input, SampleType::UInt32, StackKind::Labels),
+                                       Rescale{});
 }
 
 std::unique_ptr<Plan> planRescale(const StackInfo& input) {

@@ -52,6 +52,8 @@ std::vector<Convolve> derivativeTerms(const Arguments& arguments, const StackInf
     if (sigma[axis] == 0) continue;
     terms.push_back(gaussianFilter(sigma, input.shape));
     terms.back().weights[axis] = gaussianWeights(sigma[axis], input.shape.size()[axis], derivative);
+    if (!arguments.has("scaled") || !arguments.get<bool>("scaled")) continue;
+    for (float& weight : terms.back().weights[axis]) weight *= static_cast<float>(sigma[axis] * sigma[axis]);
   }
   if (terms.empty()) terms.push_back({{{1}, {1}, {0}}});
   return terms;
@@ -118,7 +120,13 @@ Operation laplacian() {
           "spots become negative. Keep sigma at 1 pixel or more, or at 0: below that the brightness itself "
           "shows through.",
       .other_names = {"LoG", "FeatureJ Laplacian", "Mexican Hat Filter", "blob detection"},
-      .parameters = {scaleParameter()},
+      .parameters = {scaleParameter(),
+                     {.name = "scaled",
+                      .label = "Scale by sigma",
+                      .help = "Multiplies each derivative by its sigma squared, so that the result is in "
+                              "grey levels and can be compared between sizes.",
+                      .type = ParameterType::Flag,
+                      .default_text = "false"}},
       .suggest =
           [](const StackInfo& input) {
             Size sigma = parseSize(isotropicSize(2, input));

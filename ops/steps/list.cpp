@@ -40,6 +40,16 @@ const std::vector<Operation>& operations() {
       steps::deconvolve(),
 
       steps::threshold(),
+      steps::fillHoles(),
+      steps::label(),
+      steps::distance(),
+      steps::splitObjects(),
+      steps::findSpots(),
+
+      steps::filterObjects(),
+      steps::editObjects(),
+      steps::expandLabels(),
+      steps::measure(),
   };
   // clang-format on
   return list;

@@ -40,5 +40,15 @@ Operation align();
 Operation deconvolve();
 
 Operation threshold();
+Operation fillHoles();
+Operation label();
+Operation distance();
+Operation splitObjects();
+Operation findSpots();
+
+Operation filterObjects();
+Operation editObjects();
+Operation expandLabels();
+Operation measure();
 
 }  // namespace lamina::steps

@@ -94,6 +94,21 @@ std::vector<Example> exampleTable() {
 
       {"threshold method=otsu"},
       {"threshold value=100 below=true"},
+      {.steps = "threshold value=100 | fill-holes", .small_reach = false},
+      {"threshold value=100 | fill-holes per-slice=true"},
+      {.steps = "threshold value=100 | label", .small_reach = false},
+      {.steps = "math op=subtract value=100 | label connectivity=4", .small_reach = false},
+      {.steps = "threshold value=100 below=true | distance", .small_reach = false},
+      {.steps = "threshold value=60 | split distance=2 depth=0.3", .small_reach = false},
+      {.steps = "threshold value=60 | split distance=0,2,2", .small_reach = false},
+      {"find-spots sigma=0,1,1"},
+
+      {.steps = "threshold value=100 | filter-objects min-voxels=2 edges=drop", .small_reach = false},
+      {"filter-objects where=mean_c1>50,centroid_x<40"},
+      {"edit-objects delete=0,0,0;2,1,6,11,63 merge=2,1,0,1,2+2,1,3,4,5"},
+      {.steps = "threshold value=150 | expand-labels distance=2,3,40", .small_reach = false},
+      {"expand-labels distance=0.5um"},
+      {"measure"},
   };
 }
 // clang-format on

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "core/host_device.h"
+#include "ops/kernels/flat_array.h"
+
+// What kernels gather for each object, or each pair of objects. It is all integers, so the order in which
+// voxels are met changes nothing.
+namespace lamina {
+
+/// Where nothing has been gathered, all are 0.
+template <int kTotalCount, int kMaximumCount>
+struct Sums {
+  static constexpr int kTotals = kTotalCount;
+  static constexpr int kMaxima = kMaximumCount;
+
+  std::uint64_t totals[kTotals];
+  std::uint32_t maxima[kMaxima];
+
+  LAMINA_HD void raise(int index, std::uint32_t value) {
+    if (value > maxima[index]) maxima[index] = value;
+  }
+  LAMINA_HD void add(const Sums& other) {
+    for (int i = 0; i < kTotals; ++i) totals[i] += other.totals[i];
+    for (int i = 0; i < kMaxima; ++i) raise(i, other.maxima[i]);
+  }
+};
+
+template <class Gathered>
+struct Keyed {
+  /// Never 0.
+  std::uint64_t key;
+  Gathered sums;
+};
+
+/// An integer that is in the same order as the float, so that it can be one of the maxima.
+LAMINA_HD std::uint32_t orderedBits(float value) {
+  const auto bits = std::bit_cast<std::uint32_t>(value);
+  return bits >> 31 != 0 ? ~bits : bits | 0x80000000U;
+}
+
+inline float fromOrderedBits(std::uint32_t bits) {
+  return std::bit_cast<float>(bits >> 31 != 0 ? bits & 0x7FFFFFFFU : ~bits);
+}
+
+/// A kernel may find a key more than once. This leaves one entry for each, in order.
+template <class Gathered>
+void mergeByKey(std::vector<Keyed<Gathered>>& entries) {
+  std::vector<std::pair<std::uint64_t, std::size_t>> order(entries.size());
+  for (std::size_t i = 0; i < order.size(); ++i) order[i] = {entries[i].key, i};
+  std::sort(order.begin(), order.end(),
+            [](const auto& one, const auto& other) { return one.first < other.first; });
+  std::vector<Keyed<Gathered>> merged;
+  merged.reserve(entries.size());
+  for (const auto& [key, place] : order) {
+    if (merged.empty() || merged.back().key != key) merged.push_back({key, {}});
+    merged.back().sums.add(entries[place].sums);
+  }
+  entries = std::move(merged);
+}
+
+/// The slots of the hash table that a kernel gathers into: a few slices' worth of memory.
+inline Index slotsFor(const Box& box) {
+  const auto quarter = static_cast<std::uint64_t>(box.slice(0).voxels() / 4);
+  return std::clamp<Index>(static_cast<Index>(std::bit_floor(quarter)), 64, Index{1} << 18);
+}
+
+/// That table, for an input with the rows and columns of `box`: its entries, and a list of those in use.
+template <class Gathered>
+std::vector<BlockShape> gatheringScratch(const Box& box) {
+  return {arrayShape<Keyed<Gathered>>(slotsFor(box)), arrayShape<std::uint32_t>(slotsFor(box) + 1)};
+}
+
+}  // namespace lamina
