@@ -5,7 +5,7 @@
 // Kernels that read a float32 input as a landscape. Of two voxels of equal height, the earlier is the higher.
 namespace lamina {
 
-struct Peak {
+struct Summit {
   Zyx<Index> at{};
   float height = 0;
 };
@@ -20,7 +20,7 @@ struct Pass {
 
 struct Basins {
   /// In the order of memory.
-  std::vector<Peak> peaks{};
+  std::vector<Summit> peaks{};
   std::vector<Pass> passes{};
   Index voxels = 0;
 };

@@ -82,6 +82,10 @@ bool takeEntries(Executor& executor, const SumsTable<Gathered> table, std::vecto
   return true;
 }
 
+inline Range& rangeToHalve(Box& box) {
+  return box.z.size() > 1 ? box.z : box.y.size() > 1 ? box.y : box.x;
+}
+
 /// Adds what `box` holds to `found`. A box with more keys than the table takes is done in halves.
 template <class Gathered, class Executor, class Wants, class Add>
 void gatherByKey(Executor& executor, const Box& box, std::vector<Keyed<Gathered>>& found, const Wants& wants,
@@ -99,8 +103,8 @@ void gatherByKey(Executor& executor, const Box& box, std::vector<Keyed<Gathered>
       continue;
     }
     Box first = waiting.back();
-    Range Box::*axis = first.z.size() > 1 ? &Box::z : first.y.size() > 1 ? &Box::y : &Box::x;
-    (first.*axis).end = (waiting.back().*axis).begin += (first.*axis).size() / 2;
+    Range& front = rangeToHalve(first);
+    front.end = rangeToHalve(waiting.back()).begin += front.size() / 2;
     waiting.push_back(first);
   }
 }

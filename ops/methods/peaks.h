@@ -61,7 +61,7 @@ Index chooseWays(Executor& executor, const Zyx<double>& spacing, const Block& la
 }
 
 template <class Executor>
-std::vector<Peak> listPeaks(Executor& executor, const Block& landscape, const Block& choices) {
+std::vector<Summit> listPeaks(Executor& executor, const Block& landscape, const Block& choices) {
   const auto heights = executor.template view<float>(landscape);
   const auto ways = executor.template view<std::uint8_t>(choices);
   std::vector<Keyed<FindBasins::Height>> found;
@@ -74,7 +74,7 @@ std::vector<Peak> listPeaks(Executor& executor, const Block& landscape, const Bl
   mergeByKey(found);
   if (found.size() >= std::numeric_limits<std::uint32_t>::max())
     throw Error("There are too many peaks to number.");
-  std::vector<Peak> peaks;
+  std::vector<Summit> peaks;
   peaks.reserve(found.size());
   for (const auto& [key, sums] : found)
     peaks.push_back({voxelOfKey(key, choices.box), fromOrderedBits(sums.maxima[0])});
@@ -82,11 +82,11 @@ std::vector<Peak> listPeaks(Executor& executor, const Block& landscape, const Bl
 }
 
 template <class Executor>
-void followWays(Executor& executor, const std::vector<Peak>& found, const Block& choices,
+void followWays(Executor& executor, const std::vector<Summit>& found, const Block& choices,
                 const Block& output) {
   const auto ways = executor.template view<std::uint8_t>(choices);
   const auto labels = executor.template view<std::uint32_t>(output);
-  const Peak* peaks = executor.send(std::span(found));
+  const Summit* peaks = executor.send(std::span(found));
   executor.forEach(std::ssize(found), [=] LAMINA_TASK(Index i) {
     labels.at(peaks[i].at.z, peaks[i].at.y, peaks[i].at.x) = static_cast<std::uint32_t>(i + 1);
   });

@@ -10,7 +10,7 @@ Census floodFromPeaks(Workspace& work, const Block& heights, const Block& mask, 
                       const MergeRule& rule, const Block& labels) {
   Basins basins;
   work.run(FindBasins{spacing, &basins}, {heights, mask}, {labels});
-  const std::vector<Peak>& peaks = basins.peaks;
+  const std::vector<Summit>& peaks = basins.peaks;
 
   // A region's root is its highest peak.
   std::vector<std::uint32_t> parents(peaks.size());

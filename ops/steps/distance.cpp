@@ -65,7 +65,7 @@ class SplitPlan : public LabellingPlan {
     const Block distances = work.scratch({labels.box, SampleType::Float32});
     work.run(DistanceTransform{spacing_}, inputs, {distances, labels});
     work.report(0.5);
-    const auto are_one = [this](const Peak& higher, const Peak& lower, float pass) {
+    const auto are_one = [this](const Summit& higher, const Summit& lower, float pass) {
       return lower.height == pass || lower.height - pass < depth_ || areClose(higher.at, lower.at);
     };
     return floodFromPeaks(work, distances, inputs[0], spacing_, are_one, labels);
