@@ -35,6 +35,9 @@ class Workspace {
   virtual void run(const Kernel& kernel, const std::vector<Block>& inputs,
                    const std::vector<Block>& outputs) = 0;
   virtual Block scratch(const BlockShape& shape) = 0;
+  /// Whether the budget can spare a scratch block beyond the plan's Needs, for work that goes faster with
+  /// one. If so, there is room for it until the next call. The result must be the same either way.
+  virtual bool reserve(const BlockShape& shape) = 0;
   /// As Backend's, for what little a plan works out on the host.
   virtual void upload(const Block& block, const PlaneVisitor& fill) = 0;
   virtual void download(const Block& block, const PlaneVisitor& read) = 0;

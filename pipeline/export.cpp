@@ -1,5 +1,6 @@
 #include "pipeline/export.h"
 
+#include "pipeline/passes.h"
 #include "pipeline/request.h"
 
 namespace lamina {
@@ -41,17 +42,6 @@ bool isOnePass(const Node& node) {
          std::all_of(node.inputs.begin() + 1, node.inputs.end(), is_picture) && isOnePass(*node.inputs[0]);
 }
 
-/// The job of the next volume, whose progress is that volume's share of the whole stack's. It never goes
-/// back, though a global step does all its work before the first slice is written.
-Job jobForVolume(const Job& job, const Shape& shape, Index volumes_done) {
-  const auto volumes = static_cast<double>(shape.t * shape.c);
-  return {job.stop, [&job, volumes, volumes_done, furthest = std::make_shared<double>()](
-                        std::string_view what, double fraction) {
-            *furthest = std::max(*furthest, fraction);
-            job.report(what, (static_cast<double>(volumes_done) + *furthest) / volumes);
-          }};
-}
-
 }  // namespace
 
 Index budgetForExport(Backend& backend, const Graph& graph, std::optional<Index> wanted_bytes) {
@@ -66,8 +56,9 @@ Index budgetForExport(Backend& backend, const Graph& graph, std::optional<Index>
 
 void computeStack(Evaluator& evaluator, const Node& node, const Job& job) {
   const Shape& shape = node.info.shape;
+  Passes passes(evaluator, node, job);
   for (Index done = 0; done < shape.t * shape.c; ++done) {
-    const Job part = jobForVolume(job, shape, done);
+    const Job part = passes.prepare(done / shape.c, done % shape.c);
     part.report(node.title, 0);
     evaluator.scan(
         node, shape.volume(done / shape.c, done % shape.c), [](const Block&) {}, part);
@@ -77,9 +68,9 @@ void computeStack(Evaluator& evaluator, const Node& node, const Job& job) {
 void exportStack(Evaluator& evaluator, const Node& node, const std::filesystem::path& path,
                  const io::SaveOptions& options, const Job& job) {
   const Shape& shape = node.info.shape;
-  Index done = 0;
+  Passes passes(evaluator, node, job);
   const io::VolumeFeed feed = [&](Index t, Index c, const PlaneVisitor& write) {
-    const Job part = jobForVolume(job, shape, done++);
+    const Job part = passes.prepare(t, c);
     const auto visit = [&](Index z, const PlaneView& plane) {
       write(z, plane);
       part.report("save", static_cast<double>(z + 1) / static_cast<double>(shape.z));

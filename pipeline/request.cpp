@@ -1,6 +1,7 @@
 #include "pipeline/request.h"
 
 #include <chrono>
+#include <utility>
 
 #include "core/text.h"
 
@@ -30,9 +31,9 @@ OutOfMemory budgetTooSmall(Index needed_bytes) {
 
 class Request::StepWorkspace : public Workspace {
  public:
-  StepWorkspace(Request& request, const Node& node, Scope scope, Range slices,
+  StepWorkspace(Request& request, const Node& node, Scope scope, const Box& box,
                 const Summary* summary = nullptr)
-      : request_(request), node_(node), scope_(std::move(scope)), slices_(slices), summary_(summary) {
+      : request_(request), node_(node), scope_(std::move(scope)), box_(box), summary_(summary) {
     scope_.title = node.title;
   }
 
@@ -42,6 +43,15 @@ class Request::StepWorkspace : public Workspace {
     request_.holdings_.backend->run(kernel, {inputs, outputs, request_.holdings_.pool, scope_.job});
   }
   Block scratch(const BlockShape& shape) override { return request_.holdings_.pool.allocate(shape); }
+  bool reserve(const BlockShape& shape) override {
+    scope_.room_bytes += std::exchange(reserved_bytes_, 0);
+    const Index bytes = request_.holdings_.pool.bytesFor(shape);
+    const Index spare = scope_.room_bytes - request_.demand_.toCompute(node_, box_);
+    if (request_.frugal_ || bytes > spare / 2) return false;
+    reserved_bytes_ = bytes;
+    scope_.room_bytes -= bytes;
+    return true;
+  }
   void upload(const Block& block, const PlaneVisitor& fill) override {
     request_.holdings_.backend->upload(block, fill);
   }
@@ -66,7 +76,9 @@ class Request::StepWorkspace : public Workspace {
   std::optional<Summary>& noted() { return noted_; }
   void report(double fraction) override {
     request_.holdings_.backend->finish();
-    request_.job_.report(node_.title, (slices_.begin + fraction * slices_.size()) / node_.info.shape.z);
+    // The scans of a plan that reports by itself are only parts of its work.
+    scope_.job = scope_.job.silent();
+    request_.job_.report(node_.title, (box_.z.begin + fraction * box_.z.size()) / node_.info.shape.z);
   }
 
  private:
@@ -74,7 +86,8 @@ class Request::StepWorkspace : public Workspace {
   const Node& node_;
   Scope scope_;
   /// The share of the volume that this work is.
-  Range slices_;
+  Box box_;
+  Index reserved_bytes_ = 0;
   const Summary* summary_;
   std::optional<Summary> noted_;
 };
@@ -214,7 +227,7 @@ Block Request::computePiece(const Node& node, const Box& box, const Scope& scope
     inputs.push_back(fetch(*node.inputs[input.input], input.box, inner));
 
   output = holdings_.pool.allocate({box, node.info.type});
-  StepWorkspace work(*this, node, inner, box.z, found.get());
+  StepWorkspace work(*this, node, inner, box, found.get());
   charge(node, [&] { node.plan->compute(work, inputs, output); }).slices += box.z.size();
   if (std::optional<Summary>& noted = work.noted()) keep({node.key, {box.t, box.c}}, std::move(*noted));
   return output;
@@ -267,7 +280,8 @@ std::shared_ptr<const Summary> Request::summary(const Node& node, Index t, Index
     return summary(node, t, c, scope);
   }
   const Index scratch_bytes = demand_.heldFor(node, {.scratch = node.plan->summaryScratch()});
-  StepWorkspace work(*this, node, {scope.room_bytes - scratch_bytes, scope.job}, {0, node.info.shape.z});
+  StepWorkspace work(*this, node, {scope.room_bytes - scratch_bytes, scope.job},
+                     node.info.shape.volume(t, c));
   Summary made;
   charge(node, [&] { made = node.plan->summarize(work, t, c); }).summaries += 1;
   return keep(key, std::move(made));

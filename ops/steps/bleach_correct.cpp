@@ -63,8 +63,10 @@ class BleachPlan : public Plan {
     const Shape& shape = output().shape;
     std::vector<double> means(along_time_ ? shape.t : shape.z);
     if (along_time_) {
-      for (Index time = 0; time < shape.t; ++time)
+      for (Index time = 0; time < shape.t; ++time) {
+        work.report(static_cast<double>(time) / static_cast<double>(shape.t));
         means[time] = meanOfVolume(work, {0, shape.volume(time, c)});
+      }
     } else {
       std::ranges::transform(sumSlices(work, {0, shape.volume(t, c)}), means.begin(), &FiniteSum::mean);
     }
@@ -85,8 +87,7 @@ Operation bleachCorrect() {
       .group = "Intensity",
       .help =
           "Scales each time point or slice up or down to the mean intensity of the first. A blank one is "
-          "left "
-          "alone. The means and the factors go to the table.",
+          "left alone. The means and the factors go to the table.",
       .other_names = {"Simple Ratio", "Exponential Fit", "Attenuation Correction", "photobleaching",
                       "deflicker"},
       .parameters =

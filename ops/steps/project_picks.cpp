@@ -51,14 +51,14 @@ class MedianProjectionPlan : public PickingPlan {
   using PickingPlan::PickingPlan;
 
   Needs needs(const Box& box) const override {
-    const BlockShape band = bandFor(box);
+    const BlockShape band = bandFor(box, leastRows());
     return {.scratch = {band}, .scanned = {{0, box}, {0, band.box.withZ(box.z)}}};
   }
 
  private:
   void computeSlice(Workspace& work, const Block& output) const override {
     const Box& box = output.box;
-    const BlockShape shape = bandFor(box);
+    const BlockShape shape = affordableBand(work, box);
     const Index rows = shape.box.y.size();
     // After this pass, the bands come from the cache if it has room for the layers. Some files and steps take
     // as long over a band as over a whole slice.
@@ -86,9 +86,20 @@ class MedianProjectionPlan : public PickingPlan {
     return whole;
   }
 
-  BlockShape bandFor(const Box& box) const {
+  /// Every band goes through all the layers, so thin ones would cost the square of their number.
+  BlockShape affordableBand(Workspace& work, const Box& box) const {
+    constexpr Index kFewBands = 8;
+    Index rows = divideUp(box.y.size(), kFewBands);
+    while (rows > leastRows() && !work.reserve(bandFor(box, rows))) rows /= 2;
+    return bandFor(box, std::max(rows, leastRows()));
+  }
+
+  Index leastRows() const {
     constexpr Index kSlicesWorth = 16;
-    const Index rows = std::max<Index>(1, kSlicesWorth * output().shape.y / layers().size());
+    return std::max<Index>(1, kSlicesWorth * output().shape.y / layers().size());
+  }
+
+  BlockShape bandFor(const Box& box, Index rows) const {
     return {{box.t, box.c, layers(), Range{box.y.begin, box.y.begin + rows}.within(box.y), box.x},
             isKernelType(inputType()) ? inputType() : SampleType::Float32};
   }

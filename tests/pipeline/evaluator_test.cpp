@@ -263,6 +263,49 @@ TEST_P(Evaluation, ProgressNamesTheStepAndOnlyRises) {
   EXPECT_THAT(reports, ::testing::IsSupersetOf({"project 0.0625", "project 0.5", "project 0.9375"}));
 }
 
+TEST_P(Evaluation, ASummaryHasItsShareOfAnExportsProgress) {
+  const auto watched = std::make_shared<WatchedBackend>(sharedBackend());
+  watched->piece_voxels = 6 * volume_.slice(0).voxels();
+  for (const auto& [frames, steps] : {std::pair(1, "threshold"), std::pair(1, "threshold | flip axis=z"),
+                                      std::pair(4, "bleach-correct axis=t"), std::pair(4, "align axis=t")}) {
+    const auto source = spottedStack({frames, 1, 24, 9, 70});
+    Evaluator evaluator(watched);
+    double latest = 0;
+    double while_reading = 0;
+    const auto listen = [&](std::string_view, double done) {
+      EXPECT_GE(done, std::exchange(latest, done));
+      if (source->reads() < source->info().shape.planes()) while_reading = done;
+    };
+    computeStack(evaluator, *graphOf(source, steps).result(), {.progress = listen});
+    EXPECT_EQ(while_reading, 0.375) << steps;
+    EXPECT_GE(latest, 0.875) << steps;
+  }
+}
+
+TEST_P(Evaluation, AnExportThatCutsAcrossSlicesReadsEachOnce) {
+  const auto watched = std::make_shared<WatchedBackend>(sharedBackend());
+  watched->piece_voxels = 6 * volume_.slice(0).voxels();
+  for (const char* steps : {"reslice", "median | reslice plane=yz", "rotate angle=30 axis=x | project"}) {
+    Evaluator evaluator(watched);
+    const Index reads_before = source_->reads();
+    computeStack(evaluator, *resultOf(steps));
+    EXPECT_EQ(source_->reads() - reads_before, source_->info().shape.planes()) << steps;
+  }
+}
+
+TEST_P(Evaluation, AMedianOfManyTimePointsTakesFewBandsIfThereIsRoom) {
+  constexpr Index kFrames = 600;
+  const Graph graph = graphOf(spottedStack({kFrames, 1, 1, 32, 8}), "project method=median axis=t");
+  const auto watched = std::make_shared<WatchedBackend>(sharedBackend());
+  Index kernels = 0;
+  watched->before = [&](WatchedBackend::Call call) { kernels += call == WatchedBackend::Call::Run ? 1 : 0; };
+  Evaluator roomy(watched);
+  Evaluator tight(sharedBackend(), leastBudget(sharedBackend(), graph));
+  const Node& node = *graph.result();
+  EXPECT_TRUE(sameVoxels(readBox(roomy, node, lastVolume(node)), readBox(tight, node, lastVolume(node))));
+  EXPECT_LT(kernels, 9 * kFrames);
+}
+
 LAMINA_ON_EACH_BACKEND(Evaluation);
 
 }  // namespace
