@@ -118,13 +118,20 @@ class AlignPlan : public Plan {
   Index channel_;
 };
 
+/// The frames of a plain TIFF are its z.
+bool driftsInTime(const Shape& shape) {
+  return shape.t > 1 || shape.z == 1;
+}
+
 std::unique_ptr<Plan> planAlign(const Arguments& arguments, std::span<const StackInfo> inputs) {
   const auto channel = static_cast<Index>(arguments.get<double>("channel"));
   if (channel >= inputs[0].shape.c) {
     throw UsageError(concat("There is no channel ", channel, ": the stack has channels 0 to ",
                             inputs[0].shape.c - 1, "."));
   }
-  return std::make_unique<AlignPlan>(inputs[0], arguments.get<std::string>("axis") == "t",
+  const bool along_time =
+      arguments.has("axis") ? arguments.get<std::string>("axis") == "t" : driftsInTime(inputs[0].shape);
+  return std::make_unique<AlignPlan>(inputs[0], along_time,
                                      arguments.get<std::string>("reference") == "first", channel);
 }
 
@@ -137,18 +144,16 @@ Operation align() {
       .group = "Restoration",
       .help =
           "Moves each frame onto the first, by cross-correlation, to a tenth of a pixel or better. The table "
-          "has "
-          "the shifts that were applied, in pixels. Interpolation is linear and edges repeat. Masks and "
-          "labels "
-          "move by whole pixels, and a blank frame moves as the one before it.",
+          "has the shifts that were applied, in pixels. Interpolation is linear and edges repeat. Masks and "
+          "labels move by whole pixels, and a blank frame moves as the one before it.",
       .other_names = {"Correct 3D Drift", "StackReg", "TurboReg", "Linear Stack Alignment",
                       "Image Stabilizer", "Template Matching", "register", "phase cross correlation"},
       .parameters =
           {{.name = "axis",
             .label = "Along",
-            .help = "t aligns time points, in 3D if they are volumes. z aligns the slices of each volume.",
+            .help = "t aligns time points, in 3D if they are volumes. z aligns the slices of each volume. "
+                    "Without it, t if the stack has several time points, and otherwise z.",
             .type = ParameterType::Choice,
-            .default_text = "t",
             .choices = {"t", "z"}},
            {.name = "reference",
             .label = "Compare with",
@@ -167,7 +172,7 @@ Operation align() {
       .any_type = true,
       .suggest =
           [](const StackInfo& input) {
-            return ArgumentTexts{{"axis", input.shape.t == 1 && input.shape.z > 1 ? "z" : "t"}};
+            return ArgumentTexts{{"axis", driftsInTime(input.shape) ? "t" : "z"}};
           },
       .plan = planAlign,
   };

@@ -111,6 +111,13 @@ def test_a_single_frame_is_left_alone_and_a_missing_channel_is_refused(cli):
     assert "channels 0 to 1" in cli.refusal("run", "in.tif", "--step", "align channel=2", status=2)
 
 
+def test_without_an_axis_the_pages_of_a_plain_stack_are_the_frames(cli):
+    frame = noise((40, 50))[0, 0, 0]
+    stack = np.array([frame, np.roll(frame, 3, axis=0)])
+    result = cli.process(stack, "align", device="cpu")[0, 0]
+    np.testing.assert_array_equal(result[1, :-3], frame[:-3])
+
+
 def test_a_drifting_cell_ends_where_its_published_registration_does(cli, device, corpus):
     result, shifts = aligned(cli, device, "align axis=z", corpus / "science/drift_pc12_unregistered.tif")
     np.testing.assert_allclose(shifts[:, 1], [0, 8.55, 13.7, 15.35, 12.2], rtol=0, atol=0.1)
