@@ -55,7 +55,10 @@ Size sizeValue(const Parameter& parameter, std::string_view text) {
   for (int axis = 0; axis < 3; ++axis) {
     // A physical length meets the limits later, when the size of a voxel is known.
     if (size.unit ? size.lengths[axis] < 0 : !within(parameter.limits, size.lengths[axis])) {
-      refuseValue(parameter, text, concat("Give lengths", describeLimits(parameter.limits), " pixels."));
+      const std::string limits = describeLimits(parameter.limits);
+      refuseValue(parameter, text,
+                  parameter.size_meaning == SizeMeaning::Factor ? concat("Give factors", limits, ".")
+                                                                : concat("Give lengths", limits, " pixels."));
     }
   }
   return size;

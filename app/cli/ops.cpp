@@ -39,7 +39,8 @@ A step is written `NAME KEY=VALUE ...`. A value with spaces goes in double quote
 - A mask is uint8, with 255 for foreground and 0 for the rest. NaN is never foreground.
 - On one device the result is the same bit for bit, whatever the memory budget. The CPU and the GPU agree
   exactly where the maths is exact, and otherwise within 1 grey level for integers and 1e-4 of the data's range
-  for floats.
+  for floats. Float32 carries seven digits, so where a result's range is under a hundredth of the input's values,
+  the bound is 2e-6 of those values instead.
 )";
 
 bool isLimit(double bound) {
@@ -56,7 +57,8 @@ std::string describeAllowed(const Parameter& parameter) {
   text += !isLimit(high)  ? concat(", at least ", low)
           : !isLimit(low) ? concat(", at most ", high)
                           : concat(", ", low, " to ", high);
-  return parameter.type == ParameterType::Size ? text + " pixels" : text;
+  const bool length = parameter.type == ParameterType::Size && parameter.size_meaning != SizeMeaning::Factor;
+  return length ? text + " pixels" : text;
 }
 
 std::string describeMeaning(const Parameter& parameter) {

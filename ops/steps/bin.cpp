@@ -37,7 +37,8 @@ Parameter binFactorParameter() {
           .type = ParameterType::Size,
           .default_text = "2",
           .limits = {1, BlockMean::kLargestFactor},
-          .slider = Interval{1, 16}};
+          .slider = Interval{1, 16},
+          .size_meaning = SizeMeaning::Factor};
 }
 
 Zyx<Index> binFactors(const Arguments& arguments, const StackInfo& input) {

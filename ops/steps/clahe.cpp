@@ -153,7 +153,8 @@ Parameter tileParameter() {
       .type = ParameterType::Size,
       .default_text = "128",
       .limits = {0, 2048},
-      .slider = Interval{16, 512}};
+      .slider = Interval{16, 512},
+      .size_meaning = SizeMeaning::WithinSlice};
 }
 
 std::unique_ptr<Plan> planClahe(const Arguments& arguments, std::span<const StackInfo> inputs) {

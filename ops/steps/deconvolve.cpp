@@ -20,7 +20,8 @@ Parameter blockParameter() {
       .type = ParameterType::Size,
       .default_text = "0",
       .limits = {0, 1e6},
-      .slider = Interval{0, 1024}};
+      .slider = Interval{0, 1024},
+      .size_meaning = SizeMeaning::Extent};
 }
 
 std::vector<Parameter> deconvolutionParameters() {

@@ -35,6 +35,7 @@ constexpr Neighbourhood kOutlierDisk{.usual_radius = 2};
 Parameter outlierRadius() {
   Parameter radius = kOutlierDisk.parameters().front();
   radius.help = "Of ImageJ's disk, within the slice. Make it larger than the specks.";
+  radius.size_meaning = SizeMeaning::WithinSlice;
   return radius;
 }
 

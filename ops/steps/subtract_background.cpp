@@ -104,7 +104,8 @@ Parameter ballRadius() {
           .default_text = "50",
           // The largest ball has RollBall::kLargestReach.
           .limits = {0, 2000},
-          .slider = Interval{1, 200}};
+          .slider = Interval{1, 200},
+          .size_meaning = SizeMeaning::WithinSlice};
 }
 
 }  // namespace
