@@ -120,6 +120,16 @@ bool SlabPool::makeRoom() {
   return (!many_idle && reclaim_ && reclaim_()) || shelf_->freeOne();
 }
 
+void SlabPool::setBudget(Index budget_bytes) {
+  {
+    const std::lock_guard lock(shelf_->mutex);
+    shelf_->use.budget_bytes = budget_bytes;
+  }
+  limitSlabs(budget_bytes);
+  while (use().allocated_bytes > budget_bytes && (shelf_->freeOne() || (reclaim_ && reclaim_()))) {
+  }
+}
+
 void SlabPool::trim() {
   while (shelf_->freeOne()) {
   }

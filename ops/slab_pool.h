@@ -31,6 +31,8 @@ class SlabPool {
   /// From now on a slab holds no more than this, unless one slice does. One leased slice keeps its whole
   /// slab, so tight work needs small slabs.
   void limitSlabs(Index bytes);
+  /// Reclaims and frees what is over the new budget, as far as it can.
+  void setBudget(Index budget_bytes);
   /// Frees the slabs that are kept for reuse.
   void trim();
   MemoryUse use() const;

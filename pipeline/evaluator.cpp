@@ -30,6 +30,10 @@ MemoryUse Evaluator::memory() const {
   return holdings_->pool.use();
 }
 
+void Evaluator::setBudget(Index budget_bytes) {
+  holdings_->pool.setBudget(budget_bytes);
+}
+
 Block Evaluator::fetch(const Node& node, const Box& box, const Job& job) {
   checkInside(node, box);
   Request request(*holdings_);

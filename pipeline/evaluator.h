@@ -33,6 +33,8 @@ class Evaluator {
 
   Backend& backend() const;
   MemoryUse memory() const;
+  /// Drops the least recently used slices that are over the new budget, and gives their memory back.
+  void setBudget(Index budget_bytes);
 
   /// The finished voxels of `box`. The block has just those slices, and may have more rows and columns.
   Block fetch(const Node& node, const Box& box, const Job& job = {});
