@@ -3,6 +3,7 @@ find_package(Threads REQUIRED)
 add_library(lamina_core STATIC
   box.cpp
   calibration.cpp
+  orientation.cpp
   sample_type.cpp
   stack_info.cpp
   text.cpp

@@ -160,7 +160,7 @@ class CpuPresenter final : public Presenter {
     tables_.resize(scene.layers.size());
     std::vector<PlacedLayer> placed;
     for (std::size_t i = 0; i < tables_.size(); ++i) {
-      const auto& [block, shading] = scene.layers[i];
+      const auto& [block, shading, bricks] = scene.layers[i];
       if (!tables_[i] || !tables_[i]->isFor(shading, block.type)) {
         tables_[i] = std::make_unique<ColourTable>(shading, block.type);
       }

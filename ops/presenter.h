@@ -7,8 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "core/orientation.h"
 #include "core/stack_info.h"
 #include "ops/block.h"
+#include "ops/ray_mode.h"
 
 namespace lamina {
 
@@ -20,9 +22,13 @@ struct Viewport {
   /// The point of the slice at the picture's top left corner.
   double left = 0;
   double top = 0;
-  /// Device pixels per voxel.
+  /// Device pixels per column. Below 1, a pixel is the mean of the colours that it covers.
   double zoom = 1;
+  /// How many times a voxel is as high as it is wide.
+  double stretch = 1;
 
+  /// Device pixels per row.
+  constexpr double zoomDown() const { return zoom * stretch; }
   bool operator==(const Viewport&) const = default;
 };
 
@@ -41,6 +47,8 @@ struct Layer {
   /// One slice, or a part of it, of any type. The work that writes it has finished.
   Block block{};
   Shading shading{};
+  /// Only for a volume: what the kernel FindBrickRanges makes of `block`.
+  Block bricks{};
 };
 
 /// How objects are painted over what lies below them.
@@ -61,6 +69,7 @@ struct ObjectLayer {
   /// As that of a Layer.
   Block block{};
   Marking marking{};
+  Block bricks{};
 };
 
 enum class Emphasis : std::uint8_t {
@@ -81,6 +90,37 @@ struct LabelStyle {
 /// In order of `label`.
 using LabelStyles = std::vector<LabelStyle>;
 
+/// Parallel rays through a volume. Lengths are in the unit of `sides`, and so is the scene's viewport, whose
+/// point (0, 0) lies over `centre`. Points are in voxels, with the middle of each at its whole numbers.
+struct Rays {
+  RayMode mode = RayMode::Maximum;
+  Basis basis{};
+  Vector sides{1, 1, 1};
+  Vector centre{};
+  /// Nothing outside is drawn.
+  Zyx<Interval> clip{};
+  /// For each entry of a colour map, the opacity of a layer that is `opacity_depth` thick.
+  std::array<float, 256> opacities{};
+  double opacity_depth = 1;
+  /// Of the surface, from 0 to 1 through each layer's range.
+  double level = 0.5;
+
+  bool operator==(const Rays&) const = default;
+};
+
+/// A straight line with round ends, in device pixels from the picture's top left corner.
+struct Stroke {
+  float from_x = 0;
+  float from_y = 0;
+  float to_x = 0;
+  float to_y = 0;
+  float width = 1;
+  Rgb colour{};
+  std::uint8_t opacity = 255;
+
+  bool operator==(const Stroke&) const = default;
+};
+
 /// A picture to draw. The colours of its layers add up, and objects are painted over the sum, or over black.
 /// Where there is neither, the background shows.
 struct Scene {
@@ -90,6 +130,11 @@ struct Scene {
   std::vector<ObjectLayer> objects{};
   /// May be null. A GPU is sent them again only when the pointer changes.
   std::shared_ptr<const LabelStyles> styles{};
+  /// With these, the blocks are whole volumes of one size. Layers have a kernel type, and objects that or
+  /// uint32.
+  std::optional<Rays> rays{};
+  /// Over all else.
+  std::vector<Stroke> strokes{};
 };
 
 /// Draws scenes from one back end's blocks. It belongs to one thread, and does not wait for the back end's

@@ -80,7 +80,7 @@ void drawScene(const Scene& scene, const PictureTarget& target, SceneTables& tab
   const Viewport& viewport = scene.viewport;
   if (viewport.width <= 0 || viewport.height <= 0) return;
   std::vector<DeviceLayer> layers;
-  for (const auto& [block, shading] : scene.layers) {
+  for (const auto& [block, shading, bricks] : scene.layers) {
     const Box& box = block.box;
     layers.push_back({planeOfBlock(block), box.y.begin, box.x.begin, block.type, Contrast::of(shading), {}});
     std::transform(shading.colours.begin(), shading.colours.end(), layers.back().colours, packPixel);
@@ -91,7 +91,7 @@ void drawScene(const Scene& scene, const PictureTarget& target, SceneTables& tab
     tables.sent_styles = scene.styles;
   }
   std::vector<DeviceObjects> objects;
-  for (const auto& [block, marking] : scene.objects) {
+  for (const auto& [block, marking, bricks] : scene.objects) {
     objects.push_back(
         {planeOfBlock(block), block.box.y, block.box.x, block.type,
          Marker::of(marking, tables.device_styles, scene.styles ? std::ssize(*scene.styles) : 0)});
