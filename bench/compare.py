@@ -15,11 +15,29 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import tifffile
 
 Work = Callable[[], object]
 # The slowest medians would take minutes, so the peer's time is scaled up from this share of the slices.
 THIN_SHARE = 16
+
+
+def richardson_lucy(arrays: Any, voxels: Any) -> Work:
+    """Ten iterations without padding. The time does not depend on the PSF, so it is a single voxel."""
+    fft = importlib.import_module("scipy.fft" if arrays is np else "cupyx.scipy.fft")
+    image = voxels.astype("float32")
+    transfer = arrays.ones_like(fft.rfftn(image))
+    mirrored = transfer.conj()
+
+    def iterate() -> object:
+        estimate = image.copy()
+        for _ in range(10):
+            blurred = fft.irfftn(fft.rfftn(estimate) * transfer, image.shape)
+            estimate *= fft.irfftn(fft.rfftn(image / blurred.clip(1e-6)) * mirrored, image.shape)
+        return estimate
+
+    return iterate
 
 
 def peer_rows(arrays: Any, ndi: Any, folder: Path) -> dict[str, tuple[Work, int]]:
@@ -33,6 +51,14 @@ def peer_rows(arrays: Any, ndi: Any, folder: Path) -> dict[str, tuple[Work, int]
 
     def filtered(name: str, size: object, voxels: Any = volume) -> tuple[Work, int]:
         return lambda: getattr(ndi, name)(voxels, size, mode="nearest"), len(volume) // len(voxels)
+
+    mask = volume > 600
+    neighbours = np.ones((3, 3, 3), bool)
+    labels = ndi.label(mask, neighbours)[0].ravel()
+    in_float32 = {} if arrays is np else {"float64_distances": False}
+
+    def count_and_sum() -> object:
+        return arrays.bincount(labels), arrays.bincount(labels, weights=volume.ravel())
 
     return {
         "Gaussian 2D, sigma 2": filtered("gaussian_filter", (0, 2, 2)),
@@ -48,6 +74,10 @@ def peer_rows(arrays: Any, ndi: Any, folder: Path) -> dict[str, tuple[Work, int]
         "Top-hat 51x51": filtered("white_tophat", (1, 51, 51)),
         "Maximum projection": (lambda: volume.max(axis=0), 1),
         "Histogram, 65,536 bins": (lambda: arrays.bincount(volume.ravel(), minlength=65536), 1),
+        "Label, 26-connected": (lambda: ndi.label(mask, neighbours), 1),
+        "Measure objects": (count_and_sum, 1),
+        "Distance transform": (lambda: ndi.distance_transform_edt(mask, **in_float32), 1),
+        "Richardson-Lucy x10, 128 slices": (richardson_lucy(arrays, volume[:128]), 1),
         "Load an uncompressed TIFF": (lambda: load("volume.tif"), 1),
         "Load a deflate TIFF": (lambda: load("deflate.ome.tif"), 1),
     }

@@ -18,6 +18,13 @@ std::vector<StepRow> targetRows() {
       {"Maximum 3x3x3", "maximum radius=1", {1.5, 0.85}},
       {"Top-hat 51x51", "top-hat radius=0,25,25", {7, 2.5}},
       {"Maximum projection", "project method=max", {0.45, 0.37}},
+      {"Label, 26-connected", "threshold value=600 | label", {9, 4}},
+      {"Measure objects", "threshold value=600 | label | measure", {8, 2}},
+      {"Distance transform", "threshold value=600 | distance", {18, 8}},
+      // With its margins, the transform is 128 x 1024 x 1024.
+      {"Richardson-Lucy x10, 128 slices",
+       "crop z=:120 y=:1008 x=:1008 | deconvolve psf=psf iterations=10",
+       {85, 50}},
   };
 }
 
@@ -48,6 +55,19 @@ std::vector<StepRow> sweepRows() {
            "math op=sqrt",
            "threshold value=600",
            "project method=std",
+           "subtract-background radius=25",
+           "unsharp sigma=2",
+           "laplacian sigma=2",
+           "clahe",
+           "crop z=:32 | nl-means",
+           "rotate angle=30",
+           "threshold value=200 | label",
+           "threshold value=600 below=true | label",
+           "threshold value=600 below=true | label | measure",
+           "threshold value=600 below=true | distance",
+           "threshold value=600 | fill-holes",
+           "threshold value=600 | split",
+           "threshold value=600 | label | expand-labels distance=5",
        }) {
     add(steps);
   }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "bench/timing.h"
+#include "bench/volume.h"
 #include "core/text.h"
 #include "cpu/backend.h"
 
@@ -21,6 +22,15 @@ std::vector<double> valuesIn(Evaluator& evaluator, const Node& node, const Box& 
   return values;
 }
 
+/// Smoothing may differ by a grey level between back ends, and move a few objects.
+void checkValues(const Summary& found, const Summary& expected) {
+  const auto agree = [](const auto& one, const auto& other) {
+    return std::abs(one.second - other.second) <= 1e-3 * std::abs(other.second);
+  };
+  if (!std::ranges::equal(found.values, expected.values, agree))
+    throw Error("The values differ from the CPU's.");
+}
+
 /// Compares some rows of what the evaluator holds of `node` with the CPU's own computation of `reference`.
 void checkRows(Evaluator& evaluator, const Node& node, const Node& reference) {
   const Shape& shape = node.info.shape;
@@ -29,6 +39,8 @@ void checkRows(Evaluator& evaluator, const Node& node, const Node& reference) {
   Evaluator on_cpu(cpu::makeBackend());
   const std::vector<double> expected = valuesIn(on_cpu, reference, rows);
   const std::vector<double> found = valuesIn(evaluator, node, rows);
+  if (const auto summary = evaluator.summary(node, 0, 0))
+    checkValues(*summary, *on_cpu.summary(reference, 0, 0));
   const auto [low, high] = std::ranges::minmax(expected);
   const double tolerance = isFloat(node.info.type) ? 1e-4 * (high - low) : 1;
   if (!std::ranges::equal(found, expected, [&](double a, double b) { return std::abs(a - b) <= tolerance; }))
@@ -40,8 +52,11 @@ void checkRows(Evaluator& evaluator, const Node& node, const Node& reference) {
 double timeSteps(Evaluator& evaluator, const NodePtr& volume, std::string_view steps) {
   Recipe recipe;
   for (const std::string_view step : split(steps, '|')) recipe.steps.push_back(parseStep(trim(step)));
-  const NodePtr result = bindRecipe(recipe, volume).result();
-  const auto compute = [&] { evaluator.fetch(*result, result->info.shape.volume(0, 0)); };
+  const NodePtr result = bindRecipe(recipe, volume, makePsf).result();
+  const auto compute = [&] {
+    evaluator.summary(*result, 0, 0);
+    evaluator.fetch(*result, result->info.shape.volume(0, 0));
+  };
   compute();
   checkRows(evaluator, *result, *result);
   const double time = medianMilliseconds(compute, [&] { evaluator.forget(*result); });

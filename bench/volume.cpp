@@ -48,6 +48,17 @@ io::Dataset generated(const std::string& name, const Shape& shape, SampleType ty
 
 }  // namespace
 
+io::Dataset makePsf(const std::string& name) {
+  return generated(
+      name, {.z = 9, .y = 17, .x = 17}, SampleType::Float32, [](Index first, Index count, std::byte* row) {
+        for (Index voxel = first; voxel < first + count; ++voxel) {
+          const Zyx<Index> offset{voxel / 17 / 17 - 4, voxel / 17 % 17 - 8, voxel % 17 - 8};
+          const double sigmas = std::hypot(2 * offset.z, offset.y, offset.x) / 2;
+          reinterpret_cast<float*>(row)[voxel - first] = static_cast<float>(std::exp(-sigmas * sigmas / 2));
+        }
+      });
+}
+
 io::Dataset makeVolume(Evaluator& evaluator, Index slices) {
   const Shape shape{.z = slices, .y = 1024, .x = 1024};
   const io::Dataset noise =

@@ -8,4 +8,7 @@ namespace lamina::bench {
 /// 7.5% of the voxels are above 600.
 io::Dataset makeVolume(Evaluator& evaluator, Index slices);
 
+/// A Gaussian of 9 x 17 x 17 voxels, for any file that a step names.
+io::Dataset makePsf(const std::string& name);
+
 }  // namespace lamina::bench

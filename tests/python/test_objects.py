@@ -1,6 +1,7 @@
 """Measuring, filtering and editing objects, against scikit-image's regionprops."""
 
 import csv
+import os
 
 import numpy as np
 import pytest
@@ -225,3 +226,19 @@ def test_wrong_arguments_are_named(cli, step, words):
     write_stack(cli.folder / "in.tif", np.ones((2, 5, 5), "uint8"))
     write_stack(cli.folder / "small.tif", np.ones((5, 5), "uint8"))
     assert words in cli.refusal("run", "in.tif", "--step", "label", "--step", step, "-o", "out.tif", status=2)
+
+
+@pytest.mark.skipif(not os.environ.get("LAMINA_LARGE"), reason="It takes 30 GB, and LAMINA_LARGE is not set")
+@pytest.mark.parametrize("step", ["label", "split"])
+def test_more_voxels_than_31_bits_count(cli, device, step):
+    mask = np.lib.format.open_memmap(cli.folder / "large.npy", "w+", "uint8", (2049, 1024, 1024))
+    mask[0, 0, 0] = mask[2040:, 1015:, 1015:] = 7
+    mask[2044, 1019, 1019] = 0
+    mask.flush()
+    steps = step_options(
+        "fill-holes as=filled", "distance as=depth", f"{step} from=filled", "measure intensity=depth"
+    )
+    cli("run", "large.npy", *steps, "--table", "out.csv", "--device", device, "--memory", "48G")
+    with open(cli.folder / "out.csv", newline="") as file:
+        rows = [(row["voxels"], row["centroid_z"], row["max_c0"]) for row in csv.DictReader(file)]
+    assert rows == [("1", "0", "1"), ("729", "2044", "9")]
