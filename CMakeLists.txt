@@ -17,6 +17,7 @@ if(LAMINA_HAS_CUDA)
 endif()
 add_subdirectory(io)
 add_subdirectory(pipeline)
+add_subdirectory(regions)
 add_subdirectory(ui)
 add_subdirectory(app)
 

@@ -2,7 +2,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGL)
 lamina_optimise_lightly()
 
 add_library(lamina_ui STATIC)
-target_link_libraries(lamina_ui PUBLIC lamina_preview Qt6::Widgets PRIVATE Qt6::OpenGL)
+target_link_libraries(lamina_ui PUBLIC lamina_preview lamina_regions Qt6::Widgets PRIVATE Qt6::OpenGL)
 set_target_properties(lamina_ui PROPERTIES AUTOMOC ON)
 
 # Qt's headers cost more to compile than any of these files. So they are precompiled, and each folder is one
@@ -95,6 +95,9 @@ lamina_ui_folder(recipe
   step_list.cpp
   step_names.cpp
   step_text.cpp
+)
+lamina_ui_folder(regions
+  region_document.cpp
 )
 lamina_ui_folder(theme
   flat_style.cpp
