@@ -19,6 +19,8 @@ namespace lamina::io {
 
 std::span<const Reader> readers() {
   static const std::vector<Reader> kReaders = {
+      // The first bytes of a DICOM file are free, and often look like a TIFF's.
+      {.open_file = openMarkedDicom},
       {.patterns = "*.tif *.tiff *.btf *.tf2 *.tf8 *.lsm *.stk", .open_file = tiff::openTiff},
       {.patterns = "*.ome", .open_file = tiff::openOmeCompanion},
       {.patterns = "*.czi", .open_file = czi::openCzi},

@@ -1,9 +1,12 @@
 #include "io/dicom/dicom.h"
 
+#include <set>
+
 #include "io/arrays/chunked_source.h"
 #include "io/dicom/elements.h"
 #include "io/dicom/series.h"
 #include "io/opening.h"
+#include "io/sequence/numbering.h"
 
 namespace lamina::io {
 namespace dicom {
@@ -79,7 +82,8 @@ bool isIndex(const std::filesystem::path& path) {
   return lowerCase(toUtf8(path.filename())) == "dicomdir";
 }
 
-/// Scanners and discs keep their files in subfolders. Those are entered if `folder` has an index, or no file.
+/// Scanners and discs keep their files in subfolders. Those are entered if `folder` has an index, or no
+/// files but documents.
 void listFiles(const std::filesystem::path& folder, bool indexed, int depth, Paths& files) {
   Paths folders;
   const std::size_t before = files.size();
@@ -90,7 +94,8 @@ void listFiles(const std::filesystem::path& folder, bool indexed, int depth, Pat
     if (isIndex(entry->path())) {
       indexed = true;
     } else if (entry->is_regular_file(ignored)) {
-      files.push_back(entry->path());
+      if (!hasSuffix(entry->path(), ".txt .md .pdf .htm .html .xml .json .csv .log .ini .db"))
+        files.push_back(entry->path());
     } else if (!entry->is_symlink(ignored) && entry->is_directory(ignored)) {
       folders.push_back(entry->path());
     }
@@ -119,20 +124,33 @@ bool isMostlyDicom(const Paths& files) {
   return dicom > 0 && dicom >= pictures;
 }
 
-/// Nothing if the file is a stray one.
-std::optional<std::vector<Frame>> framesOfMember(const std::filesystem::path& path, Opening& opening) {
-  std::optional<std::vector<Frame>> frames;
+/// Nothing if the file is left out. One that is not DICOM is added to `strays`.
+std::optional<std::vector<Frame>> framesOfMember(const std::filesystem::path& path, Paths& strays,
+                                                 Opening& opening) {
   try {
-    frames = readFrames(opening.openFile(path), opening);
+    std::optional<std::vector<Frame>> frames = readFrames(opening.openFile(path), opening);
+    if (!frames) strays.push_back(path);
+    return frames;
   } catch (const Error& failure) {
     if (!opening.allowsPartial()) throw;
     opening.warn(concat(failure.what(), " It is left out."));
     return std::nullopt;
   }
-  if (!frames && hasSuffix(path, ".dcm .dicom .ima")) {
-    opening.reportDamage(path, "is truncated, or is not DICOM", "It is left out");
+}
+
+/// A slice that was cut before its signature is known only by its name.
+void reportLostSlices(const Paths& strays, const std::vector<Frame>& frames, Opening& opening) {
+  if (strays.empty()) return;
+  const auto pattern = [](const std::filesystem::path& path) {
+    return sequence::patternOf(toUtf8(path.filename()));
+  };
+  std::set<std::string> patterns;
+  for (const Frame& frame : frames) patterns.insert(pattern(frame.instance->stamp.path));
+  for (const std::filesystem::path& path : strays) {
+    if (hasSuffix(path, ".dcm .dicom .ima") || patterns.contains(pattern(path))) {
+      opening.reportDamage(path, "is truncated, or is not DICOM", "It is left out");
+    }
   }
-  return frames;
 }
 
 }  // namespace
@@ -146,6 +164,10 @@ std::optional<Dataset> openDicom(const std::shared_ptr<const File>& file, Openin
   return dicom::datasetOf(std::move(*frames), file->path(), opening);
 }
 
+std::optional<Dataset> openMarkedDicom(const std::shared_ptr<const File>& file, Opening& opening) {
+  return dicom::hasSignature(*file) ? openDicom(file, opening) : std::nullopt;
+}
+
 std::optional<Dataset> openDicomSet(const std::vector<std::filesystem::path>& paths, Opening& opening) {
   dicom::Paths files = paths.size() == 1 ? dicom::Paths() : paths;
   if (paths.size() == 1) dicom::listFiles(paths.front(), false, 0, files);
@@ -153,14 +175,16 @@ std::optional<Dataset> openDicomSet(const std::vector<std::filesystem::path>& pa
   std::ranges::sort(files);
 
   std::vector<dicom::Frame> frames;
+  dicom::Paths strays;
   std::vector<std::string> without_pictures;
   for (std::size_t i = 0; i < files.size(); ++i) {
     opening.job().report("open", static_cast<double>(i) / static_cast<double>(files.size()));
-    std::optional<std::vector<dicom::Frame>> own = dicom::framesOfMember(files[i], opening);
+    std::optional<std::vector<dicom::Frame>> own = dicom::framesOfMember(files[i], strays, opening);
     if (!own) continue;
     if (own->empty()) without_pictures.push_back(toUtf8(files[i].filename()));
     std::ranges::move(*own, std::back_inserter(frames));
   }
+  dicom::reportLostSlices(strays, frames, opening);
   const std::filesystem::path folder = paths.size() == 1 ? paths.front() : paths.front().parent_path();
   if (!without_pictures.empty()) {
     opening.warn(aboutFile(folder, "there is no picture in ", listBriefly(without_pictures), "."));

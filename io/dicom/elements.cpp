@@ -98,11 +98,7 @@ class Walker {
     while (peek(2) == std::string_view("\2\0", 2)) take(readHead(), &elements_.values, 0);
     const std::string_view syntax = elements_.values.text("TransferSyntaxUID");
     if (syntax == "1.2.840.10008.1.2.2") syntax_.order = elements_.byte_order = std::endian::big;
-    if (syntax == "1.2.840.10008.1.2.1.99") {
-      stream_ = elements_.inflated = memoryStream(file_, inflateBare(*file_, offset_, kMaxMetadataBytes / 4));
-      offset_ = 0;
-      window_.clear();
-    }
+    if (syntax == "1.2.840.10008.1.2.1.99") inflateRest();
     // Files often state the wrong syntax, or none.
     const auto is_capital = [](char letter) { return letter >= 'A' && letter <= 'Z'; };
     syntax_.has_types = std::ranges::all_of(peek(6).substr(4), is_capital);
@@ -125,7 +121,19 @@ class Walker {
     Index length = 0;
     /// Its type is UN, so its content is implicit and little-endian.
     bool unknown = false;
+    bool words = false;
   };
+
+  void inflateRest() {
+    constexpr Index kMostBytes = Index{64} << 20;
+    stream_ = elements_.inflated = memoryStream(file_, inflateBare(*file_, offset_, kMostBytes));
+    if (stream_->size() == kMostBytes) {
+      throw file_->error("is deflated as a whole, and beyond the limit of ", formatBytes(kMostBytes),
+                         " for that. Export it uncompressed, or as JPEG-LS.");
+    }
+    offset_ = 0;
+    window_.clear();
+  }
 
   void require(Index bytes) const {
     if (bytes > stream_->size() - offset_) throw EndOfFile();
@@ -164,7 +172,7 @@ class Walker {
     constexpr std::string_view kLongTypes = "OB OD OF OL OV OW SQ SV UC UN UR UT UV";
     if (kLongTypes.find(type) == std::string_view::npos) return {tag, read<std::uint16_t>()};
     skip(2);
-    return {tag, read<std::uint32_t>(), type == "UN"};
+    return {tag, read<std::uint32_t>(), type == "UN", type == "OW"};
   }
 
   /// Keeps the element in `into` if it is wanted, and moves past it.
@@ -222,6 +230,7 @@ class Walker {
 
   void takePixels(const Head& head) {
     elements_.floats = head.tag != kPixels;
+    elements_.words = head.words;
     elements_.encapsulated = head.length == kUndefinedLength;
     if (!elements_.encapsulated) {
       elements_.pixels = {{offset_, std::min(offset_ + head.length, stream_->size())}};
@@ -260,11 +269,13 @@ std::string_view Elements::text(Index frame, std::string_view keyword) const {
   return (shared.has(keyword) ? shared : values).text(keyword);
 }
 
+bool hasSignature(const File& file) {
+  return std::ssize(file.head()) > kPreambleBytes && file.head().substr(kPreambleBytes).starts_with("DICM");
+}
+
 std::optional<Elements> readElements(const std::shared_ptr<const File>& file) {
+  if (hasSignature(*file)) return walkElements(file, kPreambleBytes + 4);
   const std::string_view head = file->head();
-  if (std::ssize(head) > kPreambleBytes && head.substr(kPreambleBytes).starts_with("DICM")) {
-    return walkElements(file, kPreambleBytes + 4);
-  }
   // An old file starts with its first element. So may others, and only a picture at the end tells them apart.
   if (head.size() < 8 || (head[0] != 2 && head[0] != 8) || head[1] != 0 || head[3] != 0) return std::nullopt;
   try {

@@ -27,12 +27,17 @@ struct Elements {
   std::vector<Range> pixels{};
   bool encapsulated = false;
   bool floats = false;
+  /// The pixel data is declared as 16-bit words, whatever the size of a sample.
+  bool words = false;
   /// The file ends within an element.
   bool cut = false;
 
   /// The value that holds for one frame.
   std::string_view text(Index frame, std::string_view keyword) const;
 };
+
+/// Old files have none.
+bool hasSignature(const File& file);
 
 /// Nothing for a file that is not DICOM. Throws Error.
 std::optional<Elements> readElements(const std::shared_ptr<const File>& file);

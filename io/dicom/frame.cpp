@@ -66,6 +66,8 @@ PixelFormat pixelFormatOf(const File& file, const Elements& elements) {
                      ", which Lamina does not read. Convert it to 8 or 16 bits.");
   }
   format.type = *type;
+  format.swapped_pairs =
+      bits == 8 && elements.words && !elements.encapsulated && format.byte_order == std::endian::big;
   checkLimits(file.path(), {1, format.samples, 1, format.height, format.width}, format.type);
   return format;
 }
@@ -127,9 +129,7 @@ Instance instanceOf(const File& file, const Elements& elements) {
   Instance instance{
       .stamp = file.stamp(), .inflated = elements.inflated, .format = pixelFormatOf(file, elements)};
   const PixelFormat& format = instance.format;
-  instance.series_key =
-      concat(values.text("SeriesInstanceUID"), " ", values.text("EchoNumbers"), " ", format.height, " ",
-             format.width, " ", format.samples, " ", nameOf(format.type));
+  instance.series_key = concat(values.text("SeriesInstanceUID"), " ", values.text("EchoNumbers"));
   instance.series_number = values.integer("SeriesNumber").value_or(0);
   instance.series_name = trim(concat(values.text("SeriesNumber"), " ", values.text("SeriesDescription")));
   instance.sequence = {values.integer("TemporalPositionIdentifier").value_or(0),
@@ -148,12 +148,27 @@ Instance instanceOf(const File& file, const Elements& elements) {
   return instance;
 }
 
+/// A file that ends between two elements looks whole, so its class has to say that it is an image.
+bool shouldHavePixels(const KeyValues& values) {
+  constexpr std::string_view kStorage = "1.2.840.10008.5.1.4.1.1.";
+  constexpr std::string_view kSpectroscopy = "4.2";
+  if (values.has("BitsAllocated")) return true;
+  std::string_view kind = values.text("MediaStorageSOPClassUID");
+  if (!kind.starts_with(kStorage)) return false;
+  kind.remove_prefix(kStorage.size());
+  // Radiography, CT, ultrasound, MR, secondary capture, angiography, nuclear medicine and PET.
+  return kind != kSpectroscopy &&
+         std::ranges::count(split("1 2 3 4 6 7 12 13 20 128 130", ' '), kind.substr(0, kind.find('.'))) > 0;
+}
+
 std::vector<Frame> plainFrames(const Range& pixels, const PixelFormat& format, Index stated) {
   const Index bits = format.storedBits();
-  std::vector<Frame> frames(std::min(stated, pixels.size() * 8 / bits));
+  const Index word = format.swapped_pairs ? 2 : 1;
+  std::vector<Frame> frames(std::min(stated, pixels.size() / word * word * 8 / bits));
   for (Index i = 0; i < std::ssize(frames); ++i) {
-    frames[i].bytes = {{pixels.begin + i * bits / 8, pixels.begin + divideUp((i + 1) * bits, 8)}};
-    frames[i].first_bit = i * bits % 8;
+    frames[i].bytes = {{pixels.begin + i * bits / (8 * word) * word,
+                        pixels.begin + divideUp((i + 1) * bits, 8 * word) * word}};
+    frames[i].first_bit = i * bits % (8 * word);
   }
   return frames;
 }
@@ -216,7 +231,7 @@ std::optional<std::vector<Frame>> readFrames(const std::shared_ptr<const File>& 
   if (!elements) return std::nullopt;
   std::vector<Frame> frames;
   if (elements->pixels.empty()) {
-    if (elements->cut || elements->values.has("BitsAllocated")) {
+    if (elements->cut || shouldHavePixels(elements->values)) {
       opening.reportDamage(file->path(), "is truncated before its first picture", "It is left out");
     }
     return frames;

@@ -23,6 +23,8 @@ struct PixelFormat {
   bool planar = false;
   std::endian byte_order = std::endian::little;
   Compression compression = Compression::None;
+  /// Samples of one byte lie in big-endian words, so each pair has changed places.
+  bool swapped_pairs = false;
 
   Index decodedBytes() const { return height * width * samples * sampleBytes(type); }
   /// Of a frame that is not compressed.
@@ -39,7 +41,7 @@ struct Instance {
   /// As Elements::inflated.
   std::shared_ptr<const Stream> inflated{};
   PixelFormat format{};
-  /// Frames are of one series only if this is the same.
+  /// Frames are of one series only if this is the same, and their size and type.
   std::string series_key{};
   std::string series_name{};
   Index series_number = 0;
@@ -56,7 +58,7 @@ struct Instance {
 struct Frame {
   std::shared_ptr<const Instance> instance{};
   std::vector<Range> bytes{};
-  /// Frames of one bit a pixel need not start on a byte.
+  /// Frames of one bit a pixel need not start on a byte, nor those of swapped pairs on a word.
   Index first_bit = 0;
   Rescale rescale{};
   /// Of the first pixel, in millimetres.

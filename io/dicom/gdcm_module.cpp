@@ -1,17 +1,16 @@
 #include <gdcmJPEG2000Codec.h>
-#include <gdcmJPEGCodec.h>
 #include <gdcmJPEGLSCodec.h>
 #include <gdcmSequenceOfFragments.h>
 #include <gdcmTrace.h>
 
 #include "io/dicom/codestream.h"
+#include "io/dicom/ijg.h"
 #include "io/module.h"
 
 namespace lamina::io::dicom {
 namespace {
 
 std::unique_ptr<gdcm::ImageCodec> gdcmCodecFor(Compression compression) {
-  if (compression == Compression::Jpeg) return std::make_unique<gdcm::JPEGCodec>();
   if (compression == Compression::JpegLs) return std::make_unique<gdcm::JPEGLSCodec>();
   return std::make_unique<gdcm::JPEG2000Codec>();
 }
@@ -37,7 +36,6 @@ std::string decodeWithGdcm(std::string_view bytes, const Codestream& codestream,
                                            static_cast<unsigned>(codestream.height), 1};
   codec->SetNumberOfDimensions(2);
   codec->SetDimensions(lengths.data());
-  // This comes last, since it hands the other settings on to the decoder for that depth.
   const int allocated = codestream.bits <= 8 ? 8 : codestream.bits <= 16 ? 16 : 32;
   codec->SetPixelFormat(gdcm::PixelFormat(codestream.samples, allocated, codestream.bits, codestream.bits - 1,
                                           codestream.is_signed ? 1 : 0));
@@ -50,12 +48,21 @@ std::string decodeWithGdcm(std::string_view bytes, const Codestream& codestream,
   return {decoded.GetByteValue()->GetPointer(), decoded.GetByteValue()->GetLength()};
 }
 
+std::string decodeCodestream(std::string_view bytes, const Codestream& codestream,
+                             const PixelFormat& format) {
+  const auto decode = format.compression != Compression::Jpeg ? decodeWithGdcm
+                      : codestream.bits <= 8                  ? decodeWithIjg<8>
+                      : codestream.bits <= 12                 ? decodeWithIjg<12>
+                                                              : decodeWithIjg<16>;
+  return decode(bytes, codestream, format);
+}
+
 }  // namespace
 }  // namespace lamina::io::dicom
 
 LAMINA_MODULE_ENTRY {
   gdcm::Trace::WarningOff();
   gdcm::Trace::ErrorOff();
-  static const lamina::io::dicom::JpegCodecs kCodecs{lamina::io::dicom::decodeWithGdcm};
+  static const lamina::io::dicom::JpegCodecs kCodecs{lamina::io::dicom::decodeCodestream};
   return &kCodecs;
 }

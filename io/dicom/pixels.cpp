@@ -49,6 +49,10 @@ std::string decodePlain(std::string stored, const Frame& frame) {
     }
     return samples;
   }
+  if (format.swapped_pairs) {
+    convertByteOrder(rowOf(stored, SampleType::UInt16), std::endian::big);
+    stored = stored.substr(frame.first_bit / 8, format.storedBits() / 8);
+  }
   if (format.photometric == "YBR_FULL_422") {
     std::string samples;
     for (std::size_t i = 0; i < stored.size(); i += 4) {
@@ -121,6 +125,9 @@ Codestream codestreamOf(std::string_view stored, const Frame& frame) {
       found->bits > most_bits) {
     throw undecodable(frame);
   }
+  // JPEG spends at least a bit on each block of 8 x 8.
+  if (format.compression == Compression::Jpeg && format.height * format.width > 512 * std::ssize(stored))
+    throw undecodable(frame);
   return *found;
 }
 

@@ -10,8 +10,19 @@ namespace {
 
 using Frames = std::vector<Frame>;
 
-/// Closer than this, two positions are the same.
-constexpr double kSamePlaceMm = 1e-5;
+/// The least cosine between the normals of one stack.
+constexpr double kParallel = 0.9999;
+
+/// Closer than this, two positions are the same. Scanners round them anew for each time point.
+double samePlaceMm(const Frame& frame) {
+  const double pixel_mm = frame.instance->info.calibration.spacing.x.value_or(0);
+  return std::clamp(pixel_mm / 100, 1e-5, 2e-3);
+}
+
+std::string describePixels(const Frame& frame) {
+  const StackInfo& info = frame.instance->info;
+  return concat(describe(info.shape), ", ", nameOf(info.type));
+}
 
 double dot(const Vector& a, const Vector& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
@@ -27,9 +38,10 @@ std::vector<Frames> groupFrames(Frames frames) {
     const std::string own = frame.position             ? "placed"
                             : instance.has_many_frames ? toUtf8(instance.stamp.path)
                                                        : "";
-    std::vector<std::size_t>& candidates = groups_of_series[concat(instance.series_key, " ", own)];
+    std::vector<std::size_t>& candidates =
+        groups_of_series[concat(instance.series_key, " ", describePixels(frame), " ", own)];
     auto group = std::find_if(candidates.rbegin(), candidates.rend(), [&](std::size_t i) {
-      return dot(groups[i].front().normal, frame.normal) > 0.9999;
+      return dot(groups[i].front().normal, frame.normal) > kParallel;
     });
     if (group == candidates.rend()) {
       candidates.push_back(groups.size());
@@ -39,6 +51,28 @@ std::vector<Frames> groupFrames(Frames frames) {
     groups[*group].push_back(std::move(frame));
   }
   return groups;
+}
+
+/// Slices that only their size or type keeps out of a larger stack would otherwise not be missed.
+void warnOfMisfits(const std::vector<Frames>& groups, const std::filesystem::path& path, Opening& opening) {
+  std::map<std::string, const Frames*> largest;
+  for (const Frames& group : groups) {
+    const Frames*& known = largest[group.front().instance->series_key];
+    if (known == nullptr || group.size() > known->size()) known = &group;
+  }
+  std::vector<std::string> misfits;
+  for (const Frames& group : groups) {
+    const Frame& own = group.front();
+    const Frame& usual = largest[own.instance->series_key]->front();
+    if (!own.position || dot(own.normal, usual.normal) <= kParallel ||
+        describePixels(own) == describePixels(usual))
+      continue;
+    misfits.push_back(concat(toUtf8(own.instance->stamp.path.filename()), " (", describePixels(own), ")"));
+  }
+  if (misfits.empty()) return;
+  opening.warn(
+      aboutFile(path, "some slices are not of the size and type of their series, and so begin other series: ",
+                listBriefly(misfits), "."));
 }
 
 FrameStack stackOf(Frames frames, Index slices) {
@@ -60,11 +94,12 @@ struct Slice {
 
 std::vector<Slice> slicesOf(Frames frames) {
   const Vector normal = frames.front().normal;
+  const double same_mm = samePlaceMm(frames.front());
   std::map<double, Frames> by_depth;
   for (Frame& frame : frames) {
     const double depth_mm = dot(frame.position.value_or(Vector{}), normal);
-    const auto near = by_depth.lower_bound(depth_mm - kSamePlaceMm);
-    const bool repeats = near != by_depth.end() && near->first <= depth_mm + kSamePlaceMm;
+    const auto near = by_depth.lower_bound(depth_mm - same_mm);
+    const bool repeats = near != by_depth.end() && near->first <= depth_mm + same_mm;
     (repeats ? near->second : by_depth[depth_mm]).push_back(std::move(frame));
   }
   std::vector<Slice> slices;
@@ -126,7 +161,9 @@ std::vector<FrameStack> sortIntoStacks(std::vector<Frame> frames, const std::fil
     return std::pair(frame.instance->series_number, frame.instance->sequence);
   });
   std::vector<FrameStack> stacks;
-  for (Frames& group : groupFrames(std::move(frames))) {
+  std::vector<Frames> groups = groupFrames(std::move(frames));
+  warnOfMisfits(groups, path, opening);
+  for (Frames& group : groups) {
     if (!group.front().position) {
       const Index slices = group.front().instance->is_film ? 1 : std::ssize(group);
       stacks.push_back(stackOf(std::move(group), slices));
@@ -140,8 +177,7 @@ std::vector<FrameStack> sortIntoStacks(std::vector<Frame> frames, const std::fil
       if (!slices.empty()) {
         warn(
             "has more pictures at some positions than at others, and the next series holds the surplus. "
-            "Check "
-            "whether files are missing or are there twice");
+            "Check whether files are missing or are there twice");
       }
       stacks.push_back(std::move(stack));
     }

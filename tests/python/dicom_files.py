@@ -14,7 +14,7 @@ from stacks import Array
 def encode_lossless_jpeg(frame: Array, bits: int) -> Any:
     colours = {"colorspace": "RGB", "outcolorspace": "RGB"} if frame.ndim == 3 else {}
     return imagecodecs.jpeg8_encode(
-        frame.view(f"u{frame.itemsize}"), lossless=True, bitspersample=bits, **colours
+        frame.astype("u1" if bits <= 8 else "u2"), lossless=True, bitspersample=bits, **colours
     )
 
 

@@ -31,7 +31,7 @@ def test_a_rescale_for_each_slice(cli):
         cli.folder / "pet", VOLUME, range(5), each=lambda z: {"RescaleSlope": z + 0.5, "RescaleIntercept": z}
     )
     z = np.arange(5).reshape(5, 1, 1)
-    assert check_reads(cli, "pet", np.float32(VOLUME * (z + 0.5) + z))["rescale"] is None
+    assert check_reads(cli, "pet", (VOLUME * (z + 0.5) + z).astype("float32"))["rescale"] is None
 
 
 def test_series_time_points_and_subfolders(cli):
@@ -40,8 +40,14 @@ def test_series_time_points_and_subfolders(cli):
             cli.folder / "disc/a", VOLUME + t, range(5), str(-t), SeriesNumber=7, TemporalPositionIdentifier=t
         )
     write_series(cli.folder / "disc/b", VOLUME[:2], range(2), SeriesNumber=3, SeriesInstanceUID="1.2.4")
-    scout = {"ImageOrientationPatient": [1, 0, 0, 0, 1, 0], "SeriesNumber": 8}
-    write_series(cli.folder / "disc/a", VOLUME[:1], [0], "scout", **scout)
+    write_series(
+        cli.folder / "disc/a",
+        VOLUME[:1],
+        [0],
+        "scout",
+        ImageOrientationPatient=[1, 0, 0, 0, 1, 0],
+        SeriesNumber=8,
+    )
     for i, expected in enumerate((VOLUME[:2], np.stack([VOLUME, VOLUME + 1])[:, None], VOLUME[:1])):
         assert check_reads(cli, "disc", expected, "--series", i)["warnings"] == []
 
@@ -105,7 +111,7 @@ def test_lossy_colour_is_rgb(cli):
     assert np.abs(found.astype(int) - imagecodecs.jpeg8_decode(encoded)).max() <= 1
 
 
-BITS = np.uint8(VOLUME[:, :3, :3] > 0)
+BITS = (VOLUME[:, :3, :3] > 0).astype("uint8")
 
 
 @pytest.mark.parametrize(
@@ -139,10 +145,68 @@ def test_truncation_and_false_claims(cli):
     save(picture(VOLUME), cli.folder / "a.dcm")
     cut(cli, "a.dcm", 1000)
     check_truncated(cli, "a.dcm", VOLUME[:3])
-    for claim in ({"Rows": 65535, "Columns": 65535}, {"NumberOfFrames": 2**31 - 1}):
-        save(picture(VOLUME, **claim), cli.folder / "a.dcm")
+    for dataset in (picture(VOLUME, Rows=65535, Columns=65535), picture(VOLUME, NumberOfFrames=2**31 - 1)):
+        save(dataset, cli.folder / "a.dcm")
         check_refuses(cli, "a.dcm", "frames")
     save(
         picture(VOLUME, PixelData=pydicom.encaps.encapsulate([b"film"])), cli.folder / "a.dcm", uid.MPEG2MPML
     )
     check_refuses(cli, "a.dcm", uid.MPEG2MPML)
+
+
+def test_a_preamble_that_looks_like_a_tiff(cli):
+    dataset = picture(VOLUME)
+    dataset.preamble = b"II*\0\x54\x18\x08\0".ljust(128, b"\0")
+    save(dataset, cli.folder / "a.dcm")
+    check_reads(cli, "a.dcm", VOLUME)
+
+
+def test_bytes_in_big_endian_words(cli):
+    frames = noise((3, 3, 5), "uint8")[0, 0]
+    dataset = picture(frames)
+    dataset.PixelData = np.frombuffer(dataset.PixelData, "u2").byteswap().tobytes()
+    dataset["PixelData"].VR = "OW"
+    dataset.file_meta.TransferSyntaxUID = uid.ExplicitVRBigEndian
+    pydicom.dcmwrite(cli.folder / "a.dcm", dataset, enforce_file_format=True)
+    assert np.array_equal(pydicom.dcmread(cli.folder / "a.dcm").pixel_array, frames)
+    check_reads(cli, "a.dcm", frames)
+
+
+def test_positions_that_are_rounded_anew_for_each_time_point(cli):
+    for t in range(2):
+        depths = [z + t / 10000 for z in range(5)]
+        write_series(cli.folder / "disc/mr", VOLUME + t, depths, str(t), TemporalPositionIdentifier=t)
+    (cli.folder / "disc/metadata.csv").write_text("A document beside the folder")
+    assert check_reads(cli, "disc", np.stack([VOLUME, VOLUME + 1])[:, None])["warnings"] == []
+
+
+def test_a_last_slice_of_another_size_is_named(cli):
+    write_series(cli.folder / "ct", VOLUME[:4], range(4))
+    write_series(cli.folder / "ct", VOLUME[4:, 1:], [4], "short")
+    assert "shortIM0" in check_reads(cli, "ct", VOLUME[:4])["warnings"][0]
+
+
+def test_jpeg_with_stray_bytes_is_read_and_with_lost_bytes_is_refused(cli):
+    def write(encoded):
+        save(
+            picture(VOLUME[0], PixelData=pydicom.encaps.encapsulate([encoded])), cli.folder / "a.dcm", syntax
+        )
+
+    syntax = uid.JPEGLosslessSV1
+    sound = bytes(ENCODERS[syntax](VOLUME[0], 16))
+    write(sound.replace(b"\xff\xda", b"stray\xff\xda", 1))
+    check_reads(cli, "a.dcm", VOLUME[0])
+    write(sound[:-100] + sound[-2:])
+    check_refuses(cli, "a.dcm", "damaged")
+
+
+def test_jpeg_ls_with_a_scan_for_each_colour(cli):
+    colours = RGB[0].transpose(2, 0, 1).copy()
+    encoded = b"\xff\xd8\xff\xf7\0\x11\x08\0\x12\0\x14\3\1\x11\0\2\x11\0\3\x11\0"
+    for number, plane in enumerate(colours, 1):
+        grey = bytes(imagecodecs.jpegls_encode(plane))
+        scan = grey[grey.index(b"\xff\xda") : -2]
+        encoded += scan[:5] + bytes([number]) + scan[6:]
+    dataset = picture(RGB[0], "RGB", PixelData=pydicom.encaps.encapsulate([encoded + b"\xff\xd9"]))
+    save(dataset, cli.folder / "a.dcm", uid.JPEGLSLossless)
+    check_reads(cli, "a.dcm", colours[:, None])
