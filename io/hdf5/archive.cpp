@@ -44,6 +44,25 @@ std::size_t decodeLzf(unsigned, std::size_t setting_count, const unsigned* setti
   return length;
 }
 
+/// The value of an external link is a byte of flags, then the names of the file and of the object.
+std::string linkedFile(hid_t group, const char* name, std::size_t bytes) {
+  std::string value(bytes + 2, '\0');
+  H5Lget_val(group, name, value.data(), bytes, H5P_DEFAULT);
+  return &value[1];
+}
+
+/// The library gives a file that is already open the description that it has cached, also if the file was
+/// rewritten since. It does not do so across drivers, so one is taken that does not have the file yet.
+Id openAfresh(const std::string& name, hid_t access) {
+  const auto open = [&] { return Id(H5Fopen(name.c_str(), H5F_ACC_RDONLY, access)); };
+  for (const auto use_driver : {H5Pset_fapl_sec2, H5Pset_fapl_stdio}) {
+    use_driver(access);
+    if (Id id = open(); id < 0 || H5Fget_obj_count(id, H5F_OBJ_FILE) <= 1) return id;
+  }
+  H5Pset_fapl_log(access, nullptr, 0, 0);
+  return open();
+}
+
 Id openLibraryFile(const File& file, Opening& opening) {
   silence();
   const H5Z_class2_t lzf{H5Z_CLASS_T_VERS, 32000, 0, 1, "lzf", nullptr, nullptr, decodeLzf};
@@ -55,7 +74,7 @@ Id openLibraryFile(const File& file, Opening& opening) {
   std::string reason;
   for (bool may_be_short : {false, true}) {
     H5Pset(access, "skip_eof_check", &may_be_short);
-    Id id(H5Fopen(name.c_str(), H5F_ACC_RDONLY, access));
+    Id id = openAfresh(name, access);
     if (id >= 0) return id;
     reason = lastReason();
     if (may_be_short || !reason.starts_with("truncated")) break;
@@ -101,17 +120,27 @@ std::string textOfAttribute(hid_t attribute) {
 Archive::Archive(std::shared_ptr<const File> file, Opening& opening)
     : file_(std::move(file)), id_(openLibraryFile(*file_, opening)) {}
 
-std::vector<std::string> Archive::datasets() const {
-  std::vector<std::string> paths;
+Archive::Listing Archive::list() const {
+  Listing listing;
   const auto take = [](hid_t group, const char* name, const H5L_info_t* link, void* list) -> herr_t {
+    Listing& found = *static_cast<Listing*>(list);
+    if (link->type == H5L_TYPE_EXTERNAL) {
+      found.left_out.push_back(
+          concat("/", name, " (it is a link: open ", linkedFile(group, name, link->u.val_size), ")"));
+    }
     if (link->type != H5L_TYPE_HARD) return 0;
     const Id object(H5Oopen(group, name, H5P_DEFAULT));
-    if (H5Iget_type(object) == H5I_DATASET)
-      static_cast<std::vector<std::string>*>(list)->push_back(concat("/", name));
+    if (object < 0) {
+      found.left_out.push_back(concat("/", name, " (", lastReason(),
+                                      ": it is damaged, or needs a newer HDF5 than ", H5_VERS_MAJOR, ".",
+                                      H5_VERS_MINOR, ", so save it without libver='latest')"));
+    } else if (H5Iget_type(object) == H5I_DATASET) {
+      found.datasets.push_back(concat("/", name));
+    }
     return 0;
   };
-  if (H5Lvisit(id_, H5_INDEX_NAME, H5_ITER_INC, take, &paths) < 0) throw failure("its list of datasets");
-  return paths;
+  if (H5Lvisit(id_, H5_INDEX_NAME, H5_ITER_INC, take, &listing) < 0) throw failure("its list of datasets");
+  return listing;
 }
 
 Id Archive::openDataset(const std::string& path) const {

@@ -39,8 +39,13 @@ class Archive {
 
   const std::shared_ptr<const File>& file() const { return file_; }
 
-  /// The paths of all datasets, from "/". Links to other files are not followed.
-  std::vector<std::string> datasets() const;
+  struct Listing {
+    /// Paths from "/".
+    std::vector<std::string> datasets{};
+    /// What cannot be opened, and links to other files, each with the reason.
+    std::vector<std::string> left_out{};
+  };
+  Listing list() const;
   /// Throws Error.
   Id openDataset(const std::string& path) const;
   /// Of a group or a dataset, if it exists. Each is text, with spaces between the elements of an array.

@@ -1,7 +1,10 @@
 #include "io/hdf5/datasets.h"
 
+#include <set>
+
 #include "io/arrays/chunked_source.h"
 #include "io/limits.h"
+#include "io/opening.h"
 #include "io/plane_order.h"
 #include "io/raw_source.h"
 
@@ -31,6 +34,38 @@ std::optional<TypeCode> typeCodeOf(hid_t type) {
                               : is_unsigned     ? "u"
                                                 : "i",
                               size));
+}
+
+/// A virtual dataset is made of parts of other files, and the library fills in for any that it cannot find.
+void checkVirtualParts(const Archive& archive, const std::string& path, Opening& opening) {
+  const Id creation(H5Dget_create_plist(archive.openDataset(path)));
+  std::size_t count = 0;
+  if (H5Pget_layout(creation) != H5D_VIRTUAL || H5Pget_virtual_count(creation, &count) < 0) return;
+  std::set<std::string> names;
+  for (std::size_t i = 0; i < count; ++i) {
+    std::array<char, 4096> name{};
+    H5Pget_virtual_filename(creation, i, name.data(), name.size() - 1);
+    names.emplace(name.data());
+  }
+  const std::filesystem::path folder = archive.file()->path().parent_path();
+  std::vector<std::string> missing;
+  for (const std::string& name : names) {
+    // "." is this file, and "%b" stands for as many numbers as there are files.
+    if (name == "." || name.find("%b") != std::string::npos) continue;
+    const std::filesystem::path part = pathFromUtf8(name);
+    std::error_code ignored;
+    const std::filesystem::path found =
+        part.is_absolute() && !exists(part, ignored) ? folder / part.filename() : folder / part;
+    if (exists(found, ignored)) {
+      opening.openFile(found);
+    } else {
+      missing.push_back(name);
+    }
+  }
+  if (missing.empty()) return;
+  opening.reportDamage(archive.file()->path(),
+                       concat("is incomplete: ", path, " lacks the files ", listBriefly(missing)),
+                       "Their parts are blank");
 }
 
 class DatasetSource final : public ChunkedSource {
@@ -111,6 +146,7 @@ std::vector<Series> seriesOf(const std::shared_ptr<const Archive>& archive, cons
   std::vector<Series> series;
   std::vector<std::shared_ptr<ChunkedSource>> chunked;
   for (const Image& image : images) {
+    checkVirtualParts(*archive, image.paths.front(), opening);
     const Storage storage = storageOf(*archive, image.paths.front());
     const ArrayAxes axes(file->path(), storage.lengths, image.letters);
     const std::endian byte_order = storage.code.value_or(TypeCode{}).byte_order;

@@ -7,8 +7,10 @@ namespace lamina::io {
 
 std::optional<Dataset> openHdf5(const std::shared_ptr<const File>& file, Opening& opening) {
   // The signature may follow a block of the writer's own, as in MATLAB's files.
-  for (const std::size_t offset : {0, 512, 1024, 2048}) {
-    if (offset < file->head().size() && file->head().substr(offset).starts_with("\x89HDF\r\n\x1A\n")) {
+  constexpr std::string_view kSignature = "\x89HDF\r\n\x1A\n";
+  for (Index offset = 0; file->holds(offset, std::ssize(kSignature));
+       offset = std::max<Index>(2 * offset, 512)) {
+    if (file->readBlock(offset, std::ssize(kSignature)) == kSignature) {
       return moduleFunctions<Hdf5Module>().open(file, opening);
     }
   }

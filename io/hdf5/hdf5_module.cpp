@@ -61,7 +61,7 @@ std::vector<Image> plainImages(const Archive& archive, const std::vector<std::st
         .calibration = calibrationOf(archive, path)};
     images.push_back(std::move(image));
   }
-  std::ranges::stable_partition(images, [](const Image& image) {
+  std::stable_partition(images.begin(), images.end(), [](const Image& image) {
     const Shape& shape = image.info.shape;
     return shape.t > 1 || shape.c > 1 || shape.z > 1;
   });
@@ -77,7 +77,9 @@ std::string describeAttributes(const Archive& archive, const std::string& path) 
 
 Dataset openArchive(const std::shared_ptr<const File>& file, Opening& opening) {
   const auto archive = std::make_shared<const Archive>(file, opening);
-  const std::vector<std::string> datasets = archive->datasets();
+  const Archive::Listing listing = archive->list();
+  const std::string left_out =
+      listing.left_out.empty() ? "" : concat("Left out: ", listBriefly(listing.left_out), ".");
   Dataset dataset{.metadata =
                       describeAttributes(*archive, "/") + describeAttributes(*archive, "/DataSetInfo/Image")};
   std::vector<Image> images;
@@ -85,11 +87,14 @@ Dataset openArchive(const std::shared_ptr<const File>& file, Opening& opening) {
                                      {"BigDataViewer", &bigDataViewerImages},
                                      {"HDF5", &plainImages}}) {
     dataset.format = format;
-    images = find(*archive, datasets, opening);
+    images = find(*archive, listing.datasets, opening);
     if (!images.empty()) break;
   }
-  if (images.empty())
-    throw file->error("has no dataset of numbers in two to five dimensions. Save the image as one.");
+  if (images.empty()) {
+    throw file->error("has no dataset of numbers in two to five dimensions. ",
+                      left_out.empty() ? "Save the image as one." : left_out);
+  }
+  if (!left_out.empty()) opening.warn(aboutFile(file->path(), "not all of it is read. ", left_out));
 
   dataset.series = seriesOf(archive, images, opening);
   for (const Image& image : images) dataset.metadata += describeAttributes(*archive, image.paths.front());

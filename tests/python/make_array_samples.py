@@ -1,10 +1,11 @@
-"""Writes the array, Zarr and DICOM samples of tests/fuzz/samples again."""
+"""Writes the array, Zarr, HDF5 and DICOM samples of tests/fuzz/samples again."""
 
 import gzip
 import shutil
 import zlib
 from pathlib import Path
 
+import h5py
 import mrcfile
 import nibabel
 import nrrd
@@ -78,6 +79,16 @@ def write_zarr(folder: Path) -> None:
     )
 
 
+def write_hdf5(folder: Path) -> None:
+    with h5py.File(folder / "plain.h5", "w") as file:
+        file.create_dataset("a", data=VOLUME, chunks=(2, 4, 6), compression="lzf")
+        file["a"].attrs.update(element_size_um=[3, 2, 1], axes=np.bytes_("tyx"))
+    with h5py.File(folder / "imaris.ims", "w") as file:
+        file.create_dataset("DataSet/ResolutionLevel 0/TimePoint 0/Channel 0/Data", data=VOLUME, chunks=True)
+        for key, value in {"X": b"5", "ExtMin0": b"1", "ExtMax0": b"11"}.items():
+            file.require_group("DataSetInfo/Image").attrs[key] = np.frombuffer(value, "S1")
+
+
 def write_dicom(folder: Path) -> None:
     dicom_files.write_series(folder / "series", VOLUME, [0, 1, 2], RescaleSlope=2)
     dicom_files.save(
@@ -89,7 +100,16 @@ def write_dicom(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    for writer in (write_npy, write_mrc, write_nifti, write_nrrd, write_metaimage, write_zarr, write_dicom):
+    for writer in (
+        write_npy,
+        write_mrc,
+        write_nifti,
+        write_nrrd,
+        write_metaimage,
+        write_zarr,
+        write_hdf5,
+        write_dicom,
+    ):
         place = SAMPLES / writer.__name__.removeprefix("write_")
         shutil.rmtree(place, ignore_errors=True)
         place.mkdir(parents=True)

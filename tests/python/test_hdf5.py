@@ -19,12 +19,12 @@ STACK = noise((2, 3, 5, 9, 11))
 )
 def test_each_dataset_is_a_series(cli, options):
     stacks = {dtype: noise(STACK.shape, dtype) for dtype in sorted([*TYPES, "float16"])}
-    with h5py.File(cli.folder / "a.h5", "w", userblock_size=512) as file:
+    with h5py.File(cli.folder / "a.h5", "w", userblock_size=8192 if options else 512) as file:
         for i, (name, stack) in enumerate(stacks.items()):
             file.create_dataset(
-                f"g/{name}", data=stack, dtype=stack.dtype.newbyteorder("<>"[i % 2]), **options
+                f"g/{name}", data=stack, dtype=stack.dtype.newbyteorder(">" if i % 2 else "<"), **options
             )
-        file["g"].attrs["element_size_um"] = np.float32([2, 0.2, 0.1])
+        file["g"].attrs["element_size_um"] = np.array([2, 0.2, 0.1], "float32")
         file["affine"], file["list"], file["text"], file["g/circle"] = np.eye(4), [1, 2], "words", file["/"]
     for i, stack in enumerate(stacks.values()):
         info = check_reads(cli, "a.h5", stack, "--series", i)
@@ -43,7 +43,7 @@ def test_named_axes_booleans_lzf_and_unwritten_data(cli):
         file["c"] = STACK > 30000
         file.create_dataset("d", (2, 3, 4), "int16", fillvalue=-7)
     for i, expected in enumerate(
-        (STACK[0], STACK[0] // 8192, np.uint8(STACK > 30000), np.full((2, 3, 4), -7, "i2"))
+        (STACK[0], STACK[0] // 8192, (STACK > 30000).astype("uint8"), np.full((2, 3, 4), -7, "i2"))
     ):
         check_reads(cli, "a.h5", expected, "--series", i)
 
@@ -95,3 +95,28 @@ def test_refusals(cli):
         data = file.create_dataset("a", (2, 2), "u1", compression=32999, allow_unknown_filter=True)
         data.id.write_direct_chunk((0, 0), b"abcd")
     check_refuses(cli, "a.h5", "plugin")
+
+
+def test_what_lies_in_other_files(cli):
+    layout = h5py.VirtualLayout(STACK.shape, STACK.dtype)
+    for t in range(2):
+        with h5py.File(cli.folder / f"part{t}.h5", "w") as file:
+            file["a"] = STACK[t]
+        layout[t] = h5py.VirtualSource(f"part{t}.h5", "a", STACK[t].shape)
+    with h5py.File(cli.folder / "a.h5", "w") as file:
+        file.create_virtual_dataset("whole", layout)
+        file["link"] = h5py.ExternalLink("part0.h5", "a")
+    assert "open part0.h5" in check_reads(cli, "a.h5", STACK)["warnings"][0]
+    (cli.folder / "part1.h5").unlink()
+    check_refuses(cli, "a.h5", "part1.h5", "--allow-partial")
+    check_reads(cli, "a.h5", np.stack([STACK[0], 0 * STACK[1]]), "--allow-partial")
+
+
+def test_a_dataset_that_cannot_be_opened_is_named(cli):
+    with h5py.File(cli.folder / "a.h5", "w") as file:
+        file["lost"], file["sound"] = STACK, STACK
+        offset = file["lost"].id.get_offset().to_bytes(8, "little")
+    # The message that places its values begins with a version and a class.
+    content = (cli.folder / "a.h5").read_bytes()
+    (cli.folder / "a.h5").write_bytes(content.replace(b"\3\1" + offset, b"\x7f\1" + offset))
+    assert "/lost" in check_reads(cli, "a.h5", STACK)["warnings"][0]
