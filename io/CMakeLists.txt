@@ -24,6 +24,7 @@ add_library(lamina_io STATIC
   decompress.cpp
   formats.cpp
   module.cpp
+  permuted_source.cpp
   sample.cpp
   save.cpp
   shortfall.cpp

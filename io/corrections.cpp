@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "io/limits.h"
 #include "io/opening.h"
+#include "io/permuted_source.h"
 #include "io/plane_order.h"
 #include "io/stored_source.h"
 #include "io/utf8_path.h"
@@ -16,6 +17,19 @@ struct NamedAxis {
   Index length = 0;
 };
 
+/// The letters of `text` in upper case, if it names rows and columns elsewhere than at its end: "ZYXC".
+std::string parseWholeAxes(const std::string& text) {
+  const std::string lower = lowerCase(trim(text));
+  std::string names;
+  for (const char letter : lower) {
+    const std::size_t which = std::string_view("tczyx").find(letter);
+    if (which == std::string_view::npos || std::ranges::count(lower, letter) > 1) return {};
+    names += "TCZYX"[which];
+  }
+  const bool has_both = names.find('Y') != std::string::npos && names.find('X') != std::string::npos;
+  return has_both && !names.ends_with("YX") ? names : std::string();
+}
+
 std::vector<NamedAxis> parseAxes(const std::string& text) {
   std::vector<NamedAxis> axes;
   std::string lower = lowerCase(trim(text));
@@ -25,9 +39,10 @@ std::vector<NamedAxis> parseAxes(const std::string& text) {
     const std::size_t end = std::min(lower.find_first_not_of("0123456789", at + 1), lower.size());
     const Index length = parseInteger(lower.substr(at + 1, end - at - 1)).value_or(0);
     if (which == std::string_view::npos || lower.find(lower[at]) != at || (end > at + 1 && length < 1)) {
-      throw UsageError(concat("'", text,
-                              "' is not a list of axes. Give T, C and Z at most once each, slowest ",
-                              "first, with lengths where they are needed, as in T, TZ or T5Z."));
+      throw UsageError(
+          concat("'", text, "' is not a list of axes. Give T, C and Z at most once each, slowest ",
+                 "first, with lengths where they are needed, as in T, TZ or T5Z. Or name every axis, ",
+                 "without lengths, as in ZYXC."));
     }
     axes.push_back({"TCZ"[which], length});
     at = end;
@@ -43,9 +58,16 @@ struct Renaming {
   std::string stored_order{};
 };
 
+/// An array of four unnamed dimensions is taken for CZYX, so there "TZ" means the channels too.
+bool renamesChannels(const std::vector<NamedAxis>& axes, const Shape& stored, std::string_view stored_order) {
+  return axes.size() == 2 && axes[0].length == 0 && axes[1].length == 0 && stored.t == 1 && stored.c > 1 &&
+         stored.z > 1 && stored_order.find('C') < stored_order.find('Z');
+}
+
 /// Axes that are not named have length 1, but for channels, which are then kept.
 std::optional<Renaming> fitAxes(std::vector<NamedAxis> axes, Shape stored, std::string stored_order) {
-  const bool keeps_channels = std::ranges::count(axes, 'C', &NamedAxis::letter) == 0;
+  const bool keeps_channels =
+      std::ranges::count(axes, 'C', &NamedAxis::letter) == 0 && !renamesChannels(axes, stored, stored_order);
   std::vector<Index> lengths;
   for (const char axis : stored_order) {
     if (lengthOf(stored, axis) > 1 && !(axis == 'C' && keeps_channels))
@@ -101,6 +123,11 @@ class CorrectedSource final : public StoredSource {
   std::string stored_order_;
 };
 
+std::string storedOrderOf(const Source& source) {
+  const auto* stored = dynamic_cast<const StoredSource*>(&source);
+  return stored != nullptr ? stored->order() : "TZC";
+}
+
 StackInfo correctedInfo(StackInfo info, const Shape& shape, const std::optional<Size>& spacing) {
   if (shape.c != info.shape.c) info.channels.clear();
   if (shape.z == 1 && info.shape.z > 1) info.calibration.spacing.z.reset();
@@ -116,8 +143,9 @@ StackInfo correctedInfo(StackInfo info, const Shape& shape, const std::optional<
 }  // namespace
 
 void applyCorrections(Dataset& dataset, const OpenOptions& options) {
-  const std::vector<NamedAxis> axes = parseAxes(options.axes);
-  if (axes.empty() && !options.spacing) return;
+  const std::string whole_axes = parseWholeAxes(options.axes);
+  const std::vector<NamedAxis> axes = parseAxes(whole_axes.empty() ? options.axes : "");
+  if (axes.empty() && whole_axes.empty() && !options.spacing) return;
   if (options.spacing) {
     const auto [z, y, x] = options.spacing->lengths;
     if (!(z >= 0 && y > 0 && x > 0)) {
@@ -129,11 +157,15 @@ void applyCorrections(Dataset& dataset, const OpenOptions& options) {
 
   std::vector<std::string> misfits;
   for (Series& series : dataset.series) {
+    const std::shared_ptr<const Source> permuted =
+        whole_axes.empty()
+            ? series.source
+            : permute(pathFromUtf8(dataset.name), series.source, storedOrderOf(*series.source), whole_axes);
+    if (permuted) series.source = permuted;
     const StackInfo info = series.source->info();
-    const auto* stored = dynamic_cast<const StoredSource*>(series.source.get());
-    const std::string order = stored != nullptr ? stored->order() : "TZC";
+    const std::string order = storedOrderOf(*series.source);
     const std::optional<Renaming> fit = axes.empty() ? std::nullopt : fitAxes(axes, info.shape, order);
-    if (!axes.empty() && !fit) misfits.push_back(concat("(", describe(info.shape), ")"));
+    if (!permuted || (!axes.empty() && !fit)) misfits.push_back(concat("(", describe(info.shape), ")"));
     const Renaming renaming = fit.value_or(Renaming{info.shape, order, order});
     series.source = std::make_shared<CorrectedSource>(
         dataset.name, series.source, correctedInfo(info, renaming.shape, options.spacing), renaming);
@@ -143,7 +175,9 @@ void applyCorrections(Dataset& dataset, const OpenOptions& options) {
       concat(dataset.name, ": the axes '", options.axes, "' do not fit ", listBriefly(misfits));
   if (misfits.size() == dataset.series.size()) {
     throw UsageError(message +
-                     ". Give lengths that divide the number of planes for all axes but one, as in T5Z.");
+                     (whole_axes.empty()
+                          ? ". Give lengths that divide the number of planes for all axes but one, as in T5Z."
+                          : ". Give a letter for each of its axes."));
   }
   dataset.warnings.push_back(message + ". Those series keep the file's axes.");
 }

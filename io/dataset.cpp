@@ -14,6 +14,10 @@ Dataset openOneFile(const std::filesystem::path& path, const OpenOptions& option
   if (file->size() == 0) throw file->error("is empty. Copy it again from the original.");
   if (options.raw) return openRawFile(file, *options.raw, opening);
   if (std::optional<Dataset> dataset = openByContent(file, opening)) return std::move(*dataset);
+  if (file->head().starts_with("PK\3\4")) {
+    throw file->error(
+        "is a zip archive. Unpack it, and open the Zarr folder, the slices or the .npy files in it.");
+  }
   throw UnknownFormat(aboutFile(path, "is not an image in a format that Lamina reads. If it is an image, ",
                                 "convert it to TIFF; if it holds bare voxels, give their size with --raw."));
 }

@@ -67,6 +67,16 @@ Index countWholePlanes(const StackInfo& info, const std::string& axes, Index byt
   return unsure.begin;
 }
 
+void warnOfSurplus(const File& file, const StackInfo& info, Index offset, Opening& opening) {
+  // Some programs pad a file to whole blocks.
+  constexpr Index kMostPadding = 512;
+  const Index end = checkedSum({offset, info.bytes()});
+  if (!file.holds(end, std::max(info.planeBytes(), kMostPadding))) return;
+  opening.warn(aboutFile(file.path(), "has ", formatBytes(file.size() - end),
+                         " more than its header describes (", describe(info.shape), ", ", nameOf(info.type),
+                         "), which are not read. Check the header, or read the file with --raw."));
+}
+
 std::shared_ptr<const Source> openRaw(const std::shared_ptr<const File>& file, StackInfo info,
                                       const RawLayout& layout, Opening& opening) {
   checkLimits(file->path(), info.shape, info.type);

@@ -18,6 +18,7 @@ struct InfoOptions {
   InputOptions input{};
   bool json = false;
   bool sha256 = false;
+  bool metadata = false;
 };
 
 void info(const InfoOptions& options, Console& console);

@@ -92,20 +92,36 @@ Facts infoFacts(const io::Dataset& dataset, const StackInfo& info) {
   return facts;
 }
 
+/// With plain line ends, and without the control codes that a terminal would act on.
+std::string forTerminal(std::string_view metadata) {
+  std::string text;
+  char previous = 0;
+  for (const char letter : trim(metadata)) {
+    if (letter == '\r' || (letter == '\n' && previous != '\r')) text += '\n';
+    if (letter == '\t' || static_cast<unsigned char>(letter) >= ' ') text += letter;
+    previous = letter;
+  }
+  return text.empty() ? "The file has no metadata." : text;
+}
+
 }  // namespace
 
 void info(const InfoOptions& options, Console& console) {
   const Job job = console.job();
-  const io::Dataset dataset = openInput(options.input, console, job);
+  InputOptions input = options.input;
+  input.series_chosen = true;  // All are listed.
+  const io::Dataset dataset = openInput(input, console, job);
   const io::Source& source = *dataset.series[options.input.series].source;
   if (options.json) {
     Json json = infoJson(dataset, source.info());
     if (options.sha256) json["sha256"] = sha256Of(source, job);
+    if (options.metadata) json["metadata"] = dataset.metadata;
     console.print(jsonLine(json));
   } else {
     Facts facts = infoFacts(dataset, source.info());
     if (options.sha256) facts.emplace_back("SHA-256", sha256Of(source, job));
     console.printFacts(facts);
+    if (options.metadata) console.print(concat("\n", forTerminal(dataset.metadata), "\n"));
   }
 }
 

@@ -12,6 +12,11 @@ io::Dataset openInput(const InputOptions& options, Console& console, const Job& 
     throw UsageError(concat(io::toUtf8(options.path), " has no series ", options.series, ". It has ",
                             dataset.series.size(), ", and --series counts from 0."));
   }
+  if (!options.series_chosen && dataset.series.size() > 1) {
+    console.tell("note",
+                 concat(io::toUtf8(options.path), " has ", dataset.series.size(),
+                        " series, and this is the first. 'info' lists them, and --series chooses one."));
+  }
   return dataset;
 }
 

@@ -12,6 +12,8 @@ struct InputOptions {
   std::filesystem::path path{};
   Index series = 0;
   io::OpenOptions open{};
+  /// Otherwise the user is told if there are other series.
+  bool series_chosen = false;
 };
 
 /// Tells the user the reader's warnings. Throws UsageError if the series is not there.

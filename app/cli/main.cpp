@@ -37,9 +37,10 @@ void addInputOptions(CLI::App& command, InputOptions& input) {
   command.option_defaults()->group("Reading");
   addValue(command, "--series", "N", "Which of the file's series, from 0", [&input](const std::string& text) {
     input.series = parseInteger(text).value_or(-1);
+    input.series_chosen = true;
     if (input.series < 0) throw UsageError(concat("'", text, "' is not a whole number from 0."));
   });
-  addValue(command, "--axes", "AXES", "What the planes are, slowest first: T, TZ, or with lengths T5Z",
+  addValue(command, "--axes", "AXES", "What the planes are, slowest first: T, TZ, T5Z, or all axes: ZYXC",
            [&input](const std::string& text) { input.open.axes = text; });
   addValue(command, "--spacing", "Z,Y,X", "The voxel size, such as 2,0.5,0.5um",
            [&input](const std::string& text) { input.open.spacing = parseSize(text); });
@@ -75,6 +76,7 @@ void addInfo(CLI::App& program, Console& console) {
   CLI::App& command = *program.add_subcommand("info", "Describe a stack: its size, type and calibration");
   command.add_flag("--json", options->json, "Print one JSON object");
   command.add_flag("--sha256", options->sha256, "Read all stored values and print their checksum");
+  command.add_flag("--metadata", options->metadata, "Also print what the file says about itself");
   addInputOptions(command, options->input);
   command.callback([options, &console] { info(*options, console); });
 }

@@ -41,7 +41,8 @@ Shape unbrokenChunk(Shape shape, SampleType type, const std::string& axes) {
 }
 
 ChunkedSource::ChunkedSource(const std::filesystem::path& path, StackInfo stack, ChunkLayout layout)
-    : StoredSource(path, std::move(stack), planeOrderOf(layout.axes)),
+    : StoredSource(path, std::move(stack),
+                   planeOrderOf(layout.listed_axes.empty() ? layout.axes : layout.listed_axes)),
       path_(path),
       layout_(std::move(layout)),
       chunk_bytes_(checkedChunkBytes(path, layout_.chunk, info().type)),

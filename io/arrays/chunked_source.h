@@ -18,6 +18,8 @@ struct ChunkLayout {
   std::endian byte_order = std::endian::native;
   /// The sample that a chunk holds if it is not stored, in the host's byte order.
   std::array<std::byte, 8> fill{};
+  /// The order in which the file lists the axes, where a chunk has them in another.
+  std::string listed_axes{};
 };
 
 /// For an array without gaps: a chunk of handy size that is one run of its bytes.

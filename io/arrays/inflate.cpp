@@ -218,6 +218,7 @@ std::shared_ptr<const Stream> contentOf(const std::shared_ptr<const File>& file,
 std::shared_ptr<const Source> openContent(const std::shared_ptr<const File>& file, StackInfo info,
                                           const RawLayout& layout, Opening& opening) {
   checkLimits(file->path(), info.shape, info.type);
+  if (!isGzipAt(*file, 0)) warnOfSurplus(*file, info, layout.offset, opening);
   if (!isGzipAt(*file, 0) && layout.axes.find("YX") != std::string::npos) {
     return openRaw(file, std::move(info), layout, opening);
   }

@@ -46,6 +46,10 @@ SampleType typeOf(const File& file, std::string_view field) {
                    "', which is not a plain number. Save it as integers or floats.");
 }
 
+std::string_view spacingField(const KeyValues& fields) {
+  return fields.text(fields.has("ElementSpacing") ? "ElementSpacing" : "ElementSize");
+}
+
 StackInfo infoOf(const File& file, const KeyValues& fields) {
   std::vector<Index> lengths = lengthsOf(wordsOf(fields.text("DimSize")));
   const Index rank = fields.integer("NDims").value_or(0);
@@ -59,8 +63,7 @@ StackInfo infoOf(const File& file, const KeyValues& fields) {
       .type = typeOf(file, fields.text("ElementType"))};
   if (samples == 3 && info.type == SampleType::UInt8) info.channels = rgbChannels(samples);
 
-  const std::vector<std::string_view> steps =
-      wordsOf(fields.text(fields.has("ElementSpacing") ? "ElementSpacing" : "ElementSize"));
+  const std::vector<std::string_view> steps = wordsOf(spacingField(fields));
   for (Index i = 0; i < std::min<Index>({rank, std::ssize(steps), 3}); ++i) {
     calibrateAxis(info.calibration, "XYZ"[i], std::abs(parseNumber(steps[i]).value_or(0)),
                   fields.text("DistanceUnits"));
@@ -80,7 +83,7 @@ Payload payloadOf(const File& file, const KeyValues& fields, LineReader& lines) 
   } else {
     payload.files = parseDataFiles(file, name, lines);
   }
-  const Index header_bytes = fields.integer("HeaderSize").value_or(0);
+  const Index header_bytes = skipField(file, fields, "HeaderSize");
   if (header_bytes > 0) payload.start = header_bytes;
   if (header_bytes == -1) payload.layout.offset = -1;
 
@@ -111,6 +114,7 @@ std::optional<Dataset> openMetaImage(const std::shared_ptr<const File>& file, Op
   }
   const KeyValues fields = KeyValues::parse(text);
   const StackInfo info = metaimage::infoOf(*file, fields);
+  checkSpacingField(*file, metaimage::spacingField(fields), opening);
   return Dataset{
       .format = "MetaImage",
       .series = {{.source = openPayload(file, info, metaimage::payloadOf(*file, fields, lines), opening)}},

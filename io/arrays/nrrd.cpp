@@ -93,6 +93,17 @@ Encoding encodingOf(const File& file, std::string_view field) {
   throw file.error("has the NRRD encoding '", field, "', which is not known. Save it as raw or gzip.");
 }
 
+std::endian byteOrderOf(const File& file, std::string_view field, Opening& opening) {
+  const std::string name = lowerCase(field);
+  if (name == "big") return std::endian::big;
+  if (name.empty()) {
+    opening.warn(aboutFile(file.path(), "its header has no 'endian', so it is read as little-endian."));
+  } else if (name != "little") {
+    throw file.damaged("its endian is '", field, "', which is neither little nor big");
+  }
+  return std::endian::little;
+}
+
 /// The values of a per-axis field: words, texts in quotes and vectors in brackets, without those marks.
 std::vector<std::string> itemsOf(std::string_view text) {
   constexpr std::size_t kMostItems = 64;
@@ -195,9 +206,12 @@ std::optional<Dataset> openNrrd(const std::shared_ptr<const File>& file, Opening
   const KeyValues& fields = header.fields;
   Payload& payload = header.payload;
   payload.encoding = nrrd::encodingOf(*file, fields.text("encoding"));
-  payload.skipped_lines = fields.integer("lineskip").value_or(0);
-  payload.layout.offset = fields.integer("byteskip").value_or(0);
-  if (lowerCase(fields.text("endian")) == "big") payload.layout.byte_order = std::endian::big;
+  payload.skipped_lines = skipField(*file, fields, "lineskip");
+  payload.layout.offset = skipField(*file, fields, "byteskip");
+  if (payload.encoding != Encoding::Text && sampleBytes(info.type) > 1) {
+    payload.layout.byte_order = nrrd::byteOrderOf(*file, fields.text("endian"), opening);
+  }
+  checkSpacingField(*file, fields.text("spacings"), opening);
   dataset.series = {{.source = openPayload(file, info, std::move(payload), opening)}};
   return dataset;
 }

@@ -68,8 +68,17 @@ std::optional<DataFiles> numberedDataFiles(const std::vector<std::string_view>& 
                    }};
 }
 
+/// A header may come from Windows, and may have the full path of a file that has since moved along with it.
 std::filesystem::path dataPath(const File& header, const DataFiles& files, Index index) {
-  return header.path().parent_path() / pathFromUtf8(files.name(index));
+  const std::filesystem::path folder = header.path().parent_path();
+  std::string name = files.name(index);
+  std::filesystem::path stated = folder / pathFromUtf8(name);
+  std::error_code ignored;
+  if (exists(stated, ignored)) return stated;
+  std::ranges::replace(name, '\\', '/');
+  if (name.starts_with('/') || name.find(":/") == 1) name.erase(0, name.rfind('/') + 1);
+  std::filesystem::path nearby = folder / pathFromUtf8(name);
+  return exists(nearby, ignored) ? nearby : stated;
 }
 
 /// The parts in several files, up to the first that is missing or short.
@@ -156,6 +165,22 @@ std::vector<std::string> LineReader::rest() {
   return lines;
 }
 
+Index skipField(const File& header, const KeyValues& fields, std::string_view key) {
+  if (!fields.has(key)) return 0;
+  if (const std::optional<Index> value = fields.integer(key)) return *value;
+  throw header.damaged("its ", key, " is '", fields.text(key), "', which is not a whole number");
+}
+
+void checkSpacingField(const File& header, std::string_view field, Opening& opening) {
+  for (const std::string_view word : wordsOf(field)) {
+    if (parseNumber(word) || lowerCase(word) == "nan") continue;
+    opening.warn(aboutFile(
+        header.path(), "its spacing '", word,
+        "' is not a number such as 0.5, and is left unknown. Correct the header, or give --spacing."));
+    return;
+  }
+}
+
 DataFiles parseDataFiles(const File& header, std::string_view field, LineReader& lines) {
   const std::vector<std::string_view> words = wordsOf(field);
   if (std::optional<DataFiles> files = numberedDataFiles(words)) return std::move(*files);
@@ -188,6 +213,7 @@ std::shared_ptr<const Source> openPayload(const std::shared_ptr<const File>& hea
                            "has more compressed data than its header states. All of it is read, so ",
                            "other programs may show its last slices differently."));
   }
+  if (payload.encoding == Encoding::Raw) warnOfSurplus(*file, info, layout.offset, opening);
   const bool by_plane = payload.encoding == Encoding::Raw && layout.axes.find("YX") != std::string::npos;
   return by_plane ? openRaw(file, info, layout, opening)
                   : openStream(file->path(), part.stream, info, layout, opening);

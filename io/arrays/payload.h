@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "io/arrays/stream.h"
+#include "io/key_values.h"
 
 // The voxels behind a text header. NRRD and MetaImage store them in much the same ways.
 namespace lamina::io {
@@ -27,6 +28,11 @@ class LineReader {
   Index offset_;
   std::string ahead_;
 };
+
+/// A field that says where the voxels are, or 0 if it is missing. Throws Error if it is no whole number.
+Index skipField(const File& header, const KeyValues& fields, std::string_view key);
+/// Warns unless each word of a field of spacings is a number or stands for none. Those are then unknown.
+void checkSpacingField(const File& header, std::string_view field, Opening& opening);
 
 /// Files that each hold an equal part of an array. Names are relative to the header's folder.
 struct DataFiles {

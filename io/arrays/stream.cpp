@@ -37,12 +37,19 @@ class MemoryStream final : public Stream {
   std::string bytes_;
 };
 
+ChunkLayout streamLayout(const Shape& stored, SampleType type, const RawLayout& raw) {
+  ChunkLayout layout{unbrokenChunk(stored, type, raw.axes), raw.axes, raw.byte_order};
+  // In Fortran's order the axis that is listed first is the fastest.
+  if (raw.axes.starts_with("XY")) layout.listed_axes.assign(raw.axes.rbegin(), raw.axes.rend());
+  return layout;
+}
+
 class StreamSource final : public ChunkedSource {
  public:
   /// `stored` is the shape that the header states, of which `info` may have only a part.
   StreamSource(const std::filesystem::path& path, std::shared_ptr<const Stream> stream, const StackInfo& info,
                const Shape& stored, const RawLayout& raw)
-      : ChunkedSource(path, info, {unbrokenChunk(stored, info.type, raw.axes), raw.axes, raw.byte_order}),
+      : ChunkedSource(path, info, streamLayout(stored, info.type, raw)),
         stream_(std::move(stream)),
         offset_(raw.offset),
         stream_steps_(stepsOf(stored, info.type, raw.axes)) {}

@@ -15,7 +15,7 @@ ChunkLayout chunkLayoutOf(const Array& array, const ArrayAxes& axes) {
   std::erase(stored, '-');
   std::string order = axes.order();
   order.replace(order.size() - stored.size(), stored.size(), stored);
-  return {axes.shapeOf(array.chunk), order, array.code.byte_order, array.fill};
+  return {axes.shapeOf(array.chunk), order, array.code.byte_order, array.fill, axes.order()};
 }
 
 /// How many chunks a file holds along each dimension.

@@ -28,7 +28,11 @@ std::string textOf(const Json& value) {
 /// Anything but a whole number from 0 gives -1, which no length may be.
 std::vector<Index> lengthsIn(const Json& list) {
   std::vector<Index> lengths;
-  for (const Json& value : list) lengths.push_back(value.is_number_unsigned() ? value.get<Index>() : -1);
+  for (const Json& value : list) {
+    const double number = value.is_number() ? value.get<double>() : -1;
+    lengths.push_back(
+        number >= 0 && number < 0x1p53 && number == std::floor(number) ? static_cast<Index>(number) : -1);
+  }
   return lengths;
 }
 
@@ -115,6 +119,17 @@ void addCodec(const std::string& name, std::vector<Codec>& codecs, Array& array)
   }
 }
 
+/// Before the format had a field for it, OME-Zarr's writers put chunks in subfolders without saying so.
+bool hasNestedChunks(const Array& array) {
+  std::error_code ignored;
+  for (std::filesystem::directory_iterator entry(array.stamp.path.parent_path(), ignored), end; entry != end;
+       entry.increment(ignored)) {
+    const std::string name = toUtf8(entry->path().filename());
+    if (!name.empty() && name[0] >= '0' && name[0] <= '9') return entry->is_directory(ignored);
+  }
+  return false;
+}
+
 void takeVersion2(const Json& json, const Json& attributes, Array& array) {
   const std::string dtype = textOf(member(json, "dtype"));
   const std::optional<TypeCode> code = parseTypeCode(dtype);
@@ -122,7 +137,8 @@ void takeVersion2(const Json& json, const Json& attributes, Array& array) {
   array.code = code.value_or(TypeCode{});
   array.chunk = lengthsIn(member(json, "chunks"));
   if (member(json, "order") == "F") std::ranges::reverse(array.order);
-  if (member(json, "dimension_separator") == "/") array.separator = '/';
+  const Json& separator = member(json, "dimension_separator");
+  if (separator == "/" || (separator.is_null() && hasNestedChunks(array))) array.separator = '/';
   for (const char* const key : {"filters", "compressor"}) {
     const Json& given = member(json, key);
     for (const Json& codec : given.is_object() ? Json::array({given}) : given) {
@@ -226,7 +242,8 @@ Image imageOf(const File& file, const Json& multiscale, const Json& ome, const J
       if (!scale.is_array() || scale.size() != image.units.size()) continue;
       image.scale.resize(scale.size(), 1);
       for (std::size_t i = 0; i < scale.size(); ++i)
-        image.scale[i] *= scale[i].is_number() ? scale[i].get<double>() : 0;
+        image.scale[i] *=
+            scale[i].is_number() ? scale[i].get<double>() : parseNumber(textOf(scale[i])).value_or(0);
     }
   }
   for (const Json& channel : member(member(ome, "omero"), "channels")) {

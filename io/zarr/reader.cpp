@@ -23,6 +23,17 @@ std::vector<std::string> childrenOf(const std::filesystem::path& folder) {
   return names;
 }
 
+/// Whether the folder of an array has anything but its description.
+bool hasChunks(const std::filesystem::path& folder) {
+  std::error_code failure;
+  for (std::filesystem::directory_iterator entry(folder, failure), end; entry != end;
+       entry.increment(failure)) {
+    const std::string name = toUtf8(entry->path().filename());
+    if (!name.starts_with('.') && name != "zarr.json") return true;
+  }
+  return static_cast<bool>(failure);
+}
+
 /// Finds the series in a tree of groups: one image with its labels, a plate, or arrays without OME metadata.
 class SeriesFinder {
  public:
@@ -86,6 +97,9 @@ class SeriesFinder {
       calibrateAxis(info.calibration, axes.letters()[i], image.scale[i], image.units[i]);
     }
     applyArrayNotes(image.notes, info, dataset_.recipe);
+    if (!hasChunks(folder)) {
+      opening_.warn(aboutFile(folder, "has no chunks, and so is blank. Check that it was copied in full."));
+    }
     sources_.push_back(arraySource(array, axes, std::move(info)));
     dataset_.series.push_back({name, sources_.back()});
   }

@@ -143,20 +143,39 @@ TEST(Reading, ColoursComeFromTheFile) {
 
 const std::filesystem::path kSamples = LAMINA_FUZZ_SAMPLES;
 
-TEST(Reading, MicroscopeFilesAreReadInBoxesUntilTheyShrinkOrVanish) {
-  for (const char* format : {"czi", "lif", "nd2"}) {
-    for (const std::filesystem::path& sample : std::filesystem::directory_iterator(kSamples / format)) {
+TEST(Reading, EveryFormatIsReadInBoxesUntilItShrinksOrVanishes) {
+  for (const std::filesystem::path& format : std::filesystem::directory_iterator(kSamples)) {
+    for (const std::filesystem::path& sample : std::filesystem::directory_iterator(format)) {
+      if (is_directory(sample)) continue;
       SCOPED_TRACE(sample);
       const TemporaryFolder folder;
       copy_file(sample, folder / "scan");
       const io::Dataset dataset = io::open({folder / "scan"});
       for (const io::Series& series : dataset.series) expectBoxesAgree(*series.source);
       const auto read = [&] { readBox(*dataset.series[0].source, boxOf({1, 1, 1})); };
-      resize_file(folder / "scan", 1000);
+      resize_file(folder / "scan", file_size(sample) / 2);
       EXPECT_THAT(read, failsWith("scan", "has changed"));
       remove(folder / "scan");
-      EXPECT_THAT(read, failsWith("scan", "was deleted"));
+      EXPECT_THAT(read, failsWith("scan", "deleted"));
     }
+  }
+}
+
+TEST(Reading, AFileThatWasRewrittenOpensAsItNowIsWhileTheOldOneIsHeld) {
+  const TemporaryFolder folder;
+  std::vector<io::Dataset> held;
+  for (const char* name : {"hdf5/plain.h5", "hdf5/imaris.ims", "hdf5/plain.h5"}) {
+    std::ofstream(folder / "scan", std::ios::binary)
+        << std::ifstream(kSamples / name, std::ios::binary).rdbuf();
+    held.push_back(io::open({folder / "scan"}));
+    EXPECT_TRUE(held.back().series[0].source->info() == io::open({kSamples / name}).series[0].source->info())
+        << name;
+  }
+}
+
+TEST(Reading, RenamedRowsAndColumnsAreReadInBoxes) {
+  for (const char* axes : {"YXC", "XYZ", "YZX"}) {
+    expectBoxesAgree(*io::open({kSamples / "npy/plain.npy"}, {.axes = axes}).series[0].source);
   }
 }
 

@@ -92,13 +92,13 @@ def test_mrc_volume_stack_and_complex_numbers(cli):
 @pytest.mark.parametrize(
     ("mode", "width", "stamp_and_flags", "data", "expected"),
     [
-        (0, 2, (0, 0), b"\x80\x7f", np.int8([-128, 127])),
-        (0, 2, (1146047817, 0), b"\x80\x7f", np.uint8([128, 127])),
-        (0, 2, (1146047817, 1), b"\x80\x7f", np.int8([-128, 127])),
-        (3, 1, (0, 0), b"\x01\0\xff\xff", np.int16([1, -1]).reshape(2, 1, 1, 1)),
-        (12, 2, (0, 0), b"\0\x3c\0\xc0", np.float16([1, -2])),
-        (16, 2, (0, 0), bytes(range(6)), np.uint8([[0, 3], [1, 4], [2, 5]]).reshape(3, 1, 1, 2)),
-        (101, 3, (0, 0), b"\x21\x03\x54\x0f", np.uint8([[1, 2, 3], [4, 5, 15]])),
+        (0, 2, (0, 0), b"\x80\x7f", np.array([-128, 127], "int8")),
+        (0, 2, (1146047817, 0), b"\x80\x7f", np.array([128, 127], "uint8")),
+        (0, 2, (1146047817, 1), b"\x80\x7f", np.array([-128, 127], "int8")),
+        (3, 1, (0, 0), b"\x01\0\xff\xff", np.array([1, -1], "int16").reshape(2, 1, 1, 1)),
+        (12, 2, (0, 0), b"\0\x3c\0\xc0", np.array([1, -2], "float16")),
+        (16, 2, (0, 0), bytes(range(6)), np.array([[0, 3], [1, 4], [2, 5]], "uint8").reshape(3, 1, 1, 2)),
+        (101, 3, (0, 0), b"\x21\x03\x54\x0f", np.array([[1, 2, 3], [4, 5, 15]], "uint8")),
     ],
 )
 def test_mrc_as_imod_writes_it(cli, mode, width, stamp_and_flags, data, expected):
@@ -111,11 +111,11 @@ def test_mrc_as_imod_writes_it(cli, mode, width, stamp_and_flags, data, expected
 
 
 def test_old_mrc_without_a_tag_has_bytes_as_its_range_says(cli):
-    mrcfile.write(cli.folder / "a.mrc", np.int8([[-128, 127]]))
+    mrcfile.write(cli.folder / "a.mrc", np.array([[-128, 127]], "int8"))
     patch(cli.folder / "a.mrc", 76, "<2f", 127, 128)
     patch(cli.folder / "a.mrc", 108, "<i", 0)
     patch(cli.folder / "a.mrc", 208, "<2i", 0, 0)
-    check_reads(cli, "a.mrc", np.uint8([128, 127]))
+    check_reads(cli, "a.mrc", np.array([128, 127], "uint8"))
 
 
 @pytest.mark.parametrize(
@@ -324,4 +324,58 @@ def test_offsets_past_4_gib(cli):
     with mrcfile.new_mmap(cli.folder / "a.mrc", (4200, 1024, 1024), mrc_mode=0) as file:
         file.data[-1, -1, -1] = 7
     cli("run", "a.mrc", "-o", "corner.nii", "--step", "crop z=4199 y=1022:1024 x=1022:1024")
-    check_reads(cli, "corner.nii", np.int8([[0, 0], [0, 7]]))
+    check_reads(cli, "corner.nii", np.array([[0, 0], [0, 7]], "int8"))
+
+
+@pytest.mark.parametrize("order", ["C", "F"])
+def test_the_user_names_the_axes_of_an_array(cli, order):
+    stack = noise((2, 3, 4, 5, 6))
+    for axes in ("TZYX", "ZTYX", "YXC", "ZYXC", "XYZ", "XY", "TZYXC", "CXYZT"):
+        kept = stack[tuple(slice(None if axis in axes else 1) for axis in "TCZYX")]
+        others = [axis for axis in "TCZYX" if axis not in axes]
+        stored = kept.transpose(["TCZYX".index(axis) for axis in [*others, *axes]]).squeeze()
+        np.save(cli.folder / "a.npy", np.array(stored, order=order))
+        check_reads(cli, "a.npy", kept, "--axes", axes)
+    assert "each of its axes" in cli.refusal("info", "a.npy", "--axes", "YXC", status=2)
+
+
+def test_spacing_follows_axes_that_change_places(cli):
+    mrcfile.write(cli.folder / "a.mrc", VOLUME, voxel_size=(1, 2, 3))
+    assert check_reads(cli, "a.mrc", VOLUME.transpose(2, 0, 1), "--axes", "YXZ")["spacing"] == [1, 3, 2]
+
+
+def test_mistakes_in_a_text_header_are_named(cli):
+    def write(header):
+        (cli.folder / "a").write_bytes(header.encode() + BYTES)
+
+    for header, word in (
+        (NRRD.replace("little", "litle") + "encoding: raw\n\n", "litle"),
+        (NRRD + "encoding: raw\nbyte skip: 1k\n\n", "1k"),
+        (META + "HeaderSize = 1k\nElementDataFile = LOCAL\n", "1k"),
+    ):
+        write(header)
+        check_refuses(cli, "a", word)
+    for header, word in (
+        (NRRD.replace("endian", "#") + "encoding: raw\n\n", "endian"),
+        (NRRD + "encoding: raw\nspacings: nan 0,5 2\n\n", "0,5"),
+        (META + "ElementSpacing = 1 0,5 2\nElementDataFile = LOCAL\n", "0,5"),
+    ):
+        write(header)
+        assert word in check_reads(cli, "a", VOLUME)["warnings"][0]
+
+
+@pytest.mark.parametrize("name", ["data\\a.raw", "C:\\scans\\b.raw", "/no/such/folder/b.raw"])
+def test_a_data_file_is_found_after_a_move_or_from_windows(cli, name):
+    (cli.folder / "data").mkdir()
+    VOLUME.tofile(cli.folder / ("data/a.raw" if name.startswith("data") else "b.raw"))
+    (cli.folder / "a.mhd").write_text(f"{META}ElementDataFile = {name}\n")
+    check_reads(cli, "a.mhd", VOLUME)
+
+
+@pytest.mark.parametrize("name", ["a.npy", "a.mrc", "a.nii", "raw.nrrd"])
+def test_planes_beyond_those_of_the_header_are_said(cli, name):
+    volume = noise((2, 50, 60))[0, 0]
+    write_volume(cli.folder / name, volume)
+    with (cli.folder / name).open("ab") as file:
+        file.write(volume[0].tobytes())
+    assert "more than its header" in check_reads(cli, name, volume)["warnings"][0]

@@ -62,7 +62,8 @@ def test_ways_to_store_chunks(cli, options):
 @pytest.mark.parametrize("dtype", [*TYPES, "float16"])
 def test_missing_chunks_hold_the_fill_value(cli, dtype):
     fills = [np.nan, -1.5] if dtype.startswith("float") else [np.iinfo(dtype).max, np.iinfo(dtype).min]
-    for fill, options in zip(fills, ({"zarr_format": 2}, {"shards": (2, 4, 6)}), strict=True):
+    layouts: list[dict[str, object]] = [{"zarr_format": 2}, {"shards": (2, 4, 6)}]
+    for fill, options in zip(fills, layouts, strict=True):
         data = noise((4, 4, 6), dtype)[0, 0]
         data[:2] = data[3, :2] = fill
         write_array(cli.folder / "a.zarr", data, chunks=(1, 2, 6), fill_value=fill, **options)
@@ -126,3 +127,26 @@ def test_refusals(cli):
     write_image(cli.folder / "b.zarr", STACK, list("tczyx"), 3)
     shutil.rmtree(cli.folder / "b.zarr/s0")
     check_refuses(cli, "b.zarr", "s0", "missing")
+
+
+def test_old_nested_chunks_and_lengths_with_a_point(cli):
+    keys = {"name": "v2", "separator": "/"}
+    write_array(cli.folder / "a.zarr", STACK, chunks=CHUNKS, zarr_format=2, chunk_key_encoding=keys)
+    metadata = json.loads((cli.folder / "a.zarr/.zarray").read_text())
+    del metadata["dimension_separator"]
+    metadata["shape"] = [float(length) for length in STACK.shape]
+    (cli.folder / "a.zarr/.zarray").write_text(json.dumps(metadata))
+    assert check_reads(cli, "a.zarr", STACK)["warnings"] == []
+
+
+def test_a_copy_without_chunks_and_a_zipped_store_are_said(cli):
+    write_array(cli.folder / "a.zarr", STACK)
+    shutil.make_archive(str(cli.folder / "a"), "zip", cli.folder / "a.zarr")
+    check_refuses(cli, "a.zip", "zip archive")
+    shutil.rmtree(cli.folder / "a.zarr/c")
+    assert "no chunks" in check_reads(cli, "a.zarr", 0 * STACK)["warnings"][0]
+
+
+def test_the_user_names_axes_as_they_are_listed_not_as_chunks_have_them(cli):
+    write_array(cli.folder / "a.zarr", STACK[0], zarr_format=2, order="F")
+    check_reads(cli, "a.zarr", STACK[0, :, None], "--axes", "TZ")
