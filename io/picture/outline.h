@@ -20,6 +20,8 @@ struct Outline {
   std::function<void(std::string& file)> prepare{};
   /// What OpenCV multiplies samples of under 8 bits by.
   int stretch = 1;
+  /// OpenCV gives only the first frame.
+  bool animated = false;
 };
 
 // Each returns nothing for another format, and throws Error for a file that is truncated or damaged.

@@ -4,6 +4,7 @@
 
 #include "io/colours.h"
 #include "io/module.h"
+#include "io/opening.h"
 #include "io/picture/opencv_module.h"
 #include "io/picture/outline.h"
 #include "io/planes.h"
@@ -46,6 +47,11 @@ std::optional<Outline> outlineByDecoding(const File& file) {
   if ((head.starts_with("P5") || head.starts_with("P6")) && trim(head.substr(2, 1)).empty())
     outline.format = "PNM";
   if (outline.format.empty()) return std::nullopt;
+  constexpr std::size_t kWebpFlags = 20;
+  if (outline.format == "WebP" && head.size() > kWebpFlags && head.substr(12, 4) == "VP8X" &&
+      (head[kWebpFlags] & 2) != 0) {
+    throw file.error("is an animated WebP, which Lamina does not read. Convert it to TIFF.");
+  }
   const Decoded decoded = decodeFile(file, outline);
   outline.info = {.shape = {.c = decoded.samples, .y = decoded.height, .x = decoded.width},
                   .type = decoded.type};
@@ -98,13 +104,17 @@ class PictureSource final : public StoredSource {
 
 }  // namespace
 
-std::optional<Dataset> openPicture(const std::shared_ptr<const File>& file, Opening& /*opening*/) {
+std::optional<Dataset> openPicture(const std::shared_ptr<const File>& file, Opening& opening) {
   for (const auto outlineOf : {outlinePng, outlineJpeg, outlineBmp, outlineByDecoding}) {
     const std::optional<Outline> outline = outlineOf(*file);
     if (!outline) continue;
     const Shape& shape = outline->info.shape;
     if (shape.y * shape.x > kMostPicturePixels || std::max(shape.y, shape.x) > kLongestPictureSide)
       throw pictureTooLarge(*file);
+    if (outline->animated) {
+      opening.warn(
+          aboutFile(file->path(), "is animated, and only its first frame is read. Convert it to TIFF."));
+    }
     return Dataset{.format = outline->format,
                    .series = {{"", std::make_shared<PictureSource>(file, *outline)}},
                    .metadata = outline->metadata,

@@ -25,6 +25,14 @@ std::string_view takeRun(std::string_view& text) {
   return run;
 }
 
+/// Where the suffix begins, or the end if there is none. In "scan.007" the digits are a counter.
+std::size_t suffixOffset(std::string_view name) {
+  const std::size_t dot = name.rfind('.');
+  return name.find_first_not_of(kDecimalDigits, dot + 1) == std::string_view::npos
+             ? name.size()
+             : std::min(dot, name.size());
+}
+
 std::string_view withoutPadding(std::string_view digits) {
   return digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));
 }
@@ -38,7 +46,7 @@ struct Counter {
 };
 
 std::vector<Counter> countersOf(const std::string& name) {
-  const std::string lower = lowerCase(name.substr(0, name.rfind('.')));
+  const std::string lower = lowerCase(name.substr(0, suffixOffset(name)));
   std::string_view rest = lower;
   std::vector<Counter> counters;
   std::string_view before;
@@ -191,7 +199,7 @@ bool naturallyBefore(std::string_view left, std::string_view right) {
 
 std::string patternOf(std::string_view name) {
   const std::string lower = lowerCase(name);
-  const std::size_t dot = std::min(lower.rfind('.'), lower.size());
+  const std::size_t dot = suffixOffset(lower);
   std::string pattern;
   for (std::string_view rest = std::string_view(lower).substr(0, dot); !rest.empty();) {
     const std::string_view run = takeRun(rest);

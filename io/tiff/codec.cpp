@@ -98,9 +98,12 @@ std::string Decoder::fileOfOneChunk(std::span<const std::byte> stored, Index row
   tags.setShort(Tag::BitsPerSample, layout_.bits);
   tags.setShort(Tag::SamplesPerPixel, layout_.chunkSamples());
   tags.setShort(Tag::Compression, layout_.compression);
-  tags.setShort(Tag::SampleFormat, directory_.choice(Tag::SampleFormat, SampleFormat::Unsigned));
-  tags.setShort(Tag::Photometric,
-                layout_.chunkSamples() >= 3 ? layout_.photometric : Photometric::MinIsBlack);
+  tags.setShort(Tag::SampleFormat, layout_.logarithmic()
+                                       ? SampleFormat::Float
+                                       : directory_.choice(Tag::SampleFormat, SampleFormat::Unsigned));
+  tags.setShort(Tag::Photometric, layout_.chunkSamples() >= 3 || layout_.logarithmic()
+                                      ? layout_.photometric
+                                      : Photometric::MinIsBlack);
   for (const Tag tag : {Tag::T4Options, Tag::T6Options, Tag::YCbCrSubsampling, Tag::LercParameters}) {
     if (directory_.has(tag)) tags.setIntegers(tag, FieldType::Long, directory_.integers(tag));
   }

@@ -131,6 +131,8 @@ StackInfo readPageInfo(const Directory& tags, bool lsm) {
                     (layout.rendered || (layout.compression == Compression::Jpeg && !layout.planar)));
   if (rgb && layout.samples >= 3) {
     info.channels = rgbChannels(layout.samples);
+  } else if (layout.logarithmic() && layout.samples == 3) {
+    info.channels = {{"CIE X"}, {"CIE Y"}, {"CIE Z"}};
   } else if (layout.photometric == Photometric::MinIsWhite) {
     info.channels = {{.colours = invertedGreys()}};
   } else if (layout.photometric == Photometric::Palette) {

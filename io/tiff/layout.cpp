@@ -95,6 +95,10 @@ Layout readLayout(const Directory& directory, bool lsm) {
   layout.type = readType(directory, layout.bits);
   readChunking(directory, layout);
   readCoding(directory, layout);
+  if (layout.logarithmic()) {
+    layout.bits = 32;
+    layout.type = SampleType::Float32;
+  }
   return layout;
 }
 

@@ -39,6 +39,10 @@ struct Layout : PageFormat {
   Index chunkRows(Index chunk) const {
     return tiled ? chunk_height : std::min(chunk_height, height - chunk % chunksDown() * chunk_height);
   }
+  /// LogL or LogLuv, which libtiff turns into CIE Y or XYZ, as floats in the host's byte order.
+  bool logarithmic() const {
+    return compression == Compression::SgiLog || compression == Compression::SgiLog24;
+  }
   /// Samples do not fill their type.
   bool packed() const { return bits != Index{8} * sampleBytes(type); }
   /// The file has the samples themselves.

@@ -67,7 +67,7 @@ void unpackRow(const std::byte* row, const Layout& layout, std::endian order, In
 }  // namespace
 
 void restoreSamples(std::span<std::byte> rows, const Layout& layout, std::endian order) {
-  if (layout.packed()) return;
+  if (layout.packed() || layout.logarithmic()) return;
   const Index step = layout.chunkSamples();
   const Index row_bytes = layout.chunkRowBytes();
   const PlaneView plane{rows.data(), row_bytes, std::ssize(rows) / row_bytes, layout.chunk_width * step,

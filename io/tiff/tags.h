@@ -78,6 +78,8 @@ enum class Compression : std::uint16_t {
   Deflate = 8,
   PackBits = 32773,
   OldDeflate = 32946,
+  SgiLog = 34676,
+  SgiLog24 = 34677,
 };
 
 enum class Photometric : std::uint16_t { MinIsWhite = 0, MinIsBlack = 1, Rgb = 2, Palette = 3, YCbCr = 6 };

@@ -152,3 +152,21 @@ def test_a_broken_slice_is_damage(cli, length):
 def test_a_folder_without_images(cli):
     (cli.folder / "notes.txt").write_text("Not an image")
     assert "no images" in cli.refusal("info", ".", status=1)
+
+
+def test_a_counter_in_place_of_the_suffix(cli):
+    volume = noise((4, 5, 6))[0, 0]
+    (cli.folder / "scan").mkdir()
+    for number, plane in zip((8, 9, 10, 12), volume, strict=True):
+        tifffile.imwrite(cli.folder / f"scan/I.{number}", plane)
+    assert "11" in cli.opens_as("scan", volume)["warnings"][0].partition("gap")[2]
+
+
+def test_further_frames_of_an_animation_are_not_lost_in_silence(cli):
+    volume = noise((2, 5, 6), "uint8")[0, 0]
+    for name in ("a.png", "a.webp"):
+        Image.fromarray(volume[0]).save(
+            cli.folder / name, save_all=True, append_images=[Image.fromarray(volume[1])]
+        )
+    assert "animated" in cli.opens_as("a.png", volume[0])["warnings"][0]
+    assert "animated" in cli.refusal("info", "a.webp", status=1)

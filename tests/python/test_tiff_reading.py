@@ -25,6 +25,7 @@ TYPES = [
     "float64",
 ]
 CODECS = [None, "zlib", "lzw", "packbits", "zstd", "lzma"]
+CHUNKINGS: list[dict[str, object]] = [{"tile": (16, 16)}, {"rowsperstrip": 4}, {}]
 STACK = noise((2, 3, 4, 6, 7))
 
 
@@ -40,7 +41,7 @@ def test_layouts_and_codecs(cli, dtype):
         stack = noise((samples, 3, 21, 35), dtype)
         planar = samples > 1 and random.random() < 0.5
         pages = stack[0].transpose((1, 0, 2, 3) if planar else (1, 2, 3, 0))
-        chunks = [{"tile": (16, 16)}, {"rowsperstrip": 4}, {}][random.integers(3)]
+        chunks = CHUNKINGS[random.integers(3)]
         write(
             cli,
             pages if samples > 1 else stack[0, 0],
@@ -117,7 +118,7 @@ def test_a_last_strip_that_is_padded(cli):
     plane = np.tile(np.arange(50, dtype="uint8"), (8, 1))
     file = tiff_files.Builder()
     strip = bytes(imagecodecs.zlib_encode(plane[:4].tobytes()))
-    tags = {259: 8, 273: [file.add(strip), file.add(strip)], 278: 4, 279: [len(strip)] * 2}
+    tags: tiff_files.Tags = {259: 8, 273: [file.add(strip), file.add(strip)], 278: 4, 279: [len(strip)] * 2}
     file.directory(tiff_files.grey_tags(6, 50, 8, 0, 0) | tags)
     file.save(cli.folder / "a.tif")
     cli.opens_as("a.tif", plane[:6])
@@ -127,7 +128,7 @@ def test_tiles_that_were_never_written_are_zero(cli):
     plane = noise((16, 32))[0, 0, 0]
     plane[:, :16] = 0
     file = tiff_files.Builder()
-    tiles = {322: 16, 323: 16, 324: [0, file.add(plane[:, 16:].tobytes())], 325: [0, 512]}
+    tiles: tiff_files.Tags = {322: 16, 323: 16, 324: [0, file.add(plane[:, 16:].tobytes())], 325: [0, 512]}
     file.directory({256: 32, 257: 16, 258: 16} | tiles)
     file.save(cli.folder / "a.tif")
     cli.opens_as("a.tif", plane)
@@ -228,7 +229,7 @@ def test_imagej_signed_16_bit(cli):
     assert cli.opens_as("a.tif", stored)["channels"][0]["display_range"] == [-1000, 3000]
     cli("run", "a.tif", "-o", "b.tif")
     real = read_stack(cli.folder / "b.tif")
-    assert (real.dtype, real.ravel().tolist()) == ("int16", [-1000, 0, 3000])
+    assert (real.dtype.name, real.ravel().tolist()) == ("int16", [-1000, 0, 3000])
 
 
 @pytest.mark.parametrize(
@@ -400,3 +401,28 @@ def test_corrections_rename_axes_and_keep_channels(cli):
     cli.opens_as("a.tif", STACK.swapaxes(0, 2), "--axes", "ZT")
     for axes in ("T5Z", "TT", "Q"):
         assert axes in cli.refusal("info", "a.tif", "--axes", axes, status=2)
+
+
+def test_log_luv_is_decoded_to_xyz(cli):
+    cv2 = pytest.importorskip("cv2")
+    bgr = np.random.default_rng(0).uniform(0.5, 1, (9, 8, 3)).astype("float32")
+    cv2.imwrite(str(cli.folder / "a.tif"), bgr, [cv2.IMWRITE_TIFF_COMPRESSION, 34676])
+    cli("run", "a.tif", "-o", "b.tif")
+    expected = cv2.cvtColor(cv2.imread(str(cli.folder / "a.tif"), cv2.IMREAD_UNCHANGED), cv2.COLOR_BGR2XYZ)
+    assert np.allclose(read_stack(cli.folder / "b.tif")[0, :, 0], expected.transpose(2, 0, 1), 1e-4)
+
+
+def test_metadata_is_shown_on_request(cli):
+    write(cli, STACK[0, 0], description="Stain: DAPI\r\nLens: \x1b40x", software="Scope 2")
+    assert "DAPI" not in cli("info", "a.tif").stdout
+    shown = cli("info", "a.tif", "--metadata").stdout
+    assert "\nSoftware: Scope 2\n" in shown
+    assert shown.endswith("\nStain: DAPI\nLens: 40x\n")
+    assert "Stain: DAPI\r\n" in cli.json("info", "a.tif", "--metadata")["metadata"]
+
+
+def test_a_run_says_that_there_are_other_series(cli):
+    write(cli, STACK[0, 0])
+    write(cli, STACK[0, 0, 0, 1:], append=True)
+    assert "has 2 series" in cli("run", "a.tif", "-o", "b.tif").stderr
+    assert "--series" not in cli("run", "a.tif", "-o", "c.tif", "--series", 0).stderr
