@@ -74,7 +74,7 @@ def imagej(tmp_path_factory):
                 f'save("{folder}/{name}-{number}.tif");close();',
             ]
     (folder / "all.ijm").write_text("\n".join(macro), encoding="utf-8")
-    java = ["java", f"-Duser.home={folder}", "-jar", IMAGEJ, "-batch", folder / "all.ijm"]
+    java = ["java", f"-Duser.home={folder}", "-jar", str(IMAGEJ), "-batch", f"{folder}/all.ijm"]
     subprocess.run(["xvfb-run", "--auto-servernum", *java], check=True, timeout=TIMEOUT_S)
 
     def result(step, name):

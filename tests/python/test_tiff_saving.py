@@ -19,7 +19,9 @@ SPACING = (0.3, 0.12424243177226858, 0.1)
 def write_described(path, dtype):
     """Two named and coloured channels, calibrated in space and time."""
     stack = noise((2, 2, 3, 300, 500) if dtype == "uint16" else (2, 2, 3, 6, 7), dtype)
-    keys = {f"PhysicalSize{axis}": length for axis, length in zip("ZYX", SPACING, strict=True)}
+    keys: dict[str, object] = {
+        f"PhysicalSize{axis}": length for axis, length in zip("ZYX", SPACING, strict=True)
+    }
     keys |= {
         "axes": "TCZYX",
         "TimeIncrement": 1.5,
@@ -150,7 +152,7 @@ def test_numbered_slices(cli, suffix, dtype, shape, ending):
     assert len(list((cli.folder / "out").iterdir())) == np.prod(shape)
     for t, c, z in np.ndindex(shape):
         with Image.open(cli.folder / "out" / f"slice_{z:04d}{ending.format(c=c, t=t)}.{suffix}") as picture:
-            assert np.array_equal(picture, stack[t, c, z])
+            assert np.array_equal(np.asarray(picture), stack[t, c, z])
     assert cli.opens_as("out", stack)["spacing"] == [2, 0.5, 0.5]
 
 
