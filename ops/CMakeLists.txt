@@ -10,6 +10,7 @@ add_library(lamina_ops STATIC
   kernels/extreme.cpp
   kernels/footprint.cpp
   kernels/fourier.cpp
+  kernels/keyed_sums.cpp
   kernels/median_network.cpp
   restoration/deconvolution_plan.cpp
   restoration/optics.cpp

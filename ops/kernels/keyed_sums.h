@@ -46,13 +46,19 @@ inline float fromOrderedBits(std::uint32_t bits) {
   return std::bit_cast<float>(bits >> 31 != 0 ? bits & 0x7FFFFFFFU : ~bits);
 }
 
+struct KeyPlace {
+  std::uint64_t key;
+  std::size_t place;
+};
+
+void sortByKey(std::vector<KeyPlace>& places);
+
 /// A kernel may find a key more than once. This leaves one entry for each, in order.
 template <class Gathered>
 void mergeByKey(std::vector<Keyed<Gathered>>& entries) {
-  std::vector<std::pair<std::uint64_t, std::size_t>> order(entries.size());
+  std::vector<KeyPlace> order(entries.size());
   for (std::size_t i = 0; i < order.size(); ++i) order[i] = {entries[i].key, i};
-  std::sort(order.begin(), order.end(),
-            [](const auto& one, const auto& other) { return one.first < other.first; });
+  sortByKey(order);
   std::vector<Keyed<Gathered>> merged;
   merged.reserve(entries.size());
   for (const auto& [key, place] : order) {

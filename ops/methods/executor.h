@@ -25,6 +25,8 @@
 #endif
 #ifdef __CUDA_ARCH__
 #define LAMINA_UNROLL _Pragma("unroll")
+#elif defined(__GNUC__) && !defined(__CUDACC__) && !defined(__clang__)
+#define LAMINA_UNROLL _Pragma("GCC unroll 32")
 #else
 #define LAMINA_UNROLL
 #endif

@@ -5,6 +5,7 @@
 #include "ops/kernels/any_type.h"
 #include "ops/kernels/objects.h"
 #include "ops/methods/gather.h"
+#include "ops/methods/neighbours.h"
 
 // All are bound by the bytes of the labels where objects are sparse.
 namespace lamina::methods {
@@ -62,6 +63,19 @@ void run(Executor& executor, const Relabel& kernel, const Block& input, const Bl
   });
 }
 
+/// The weights of the directions in which a voxel has another label next to it, or none.
+LAMINA_HD std::uint32_t boundaryAt(const StackView<std::uint32_t>& labels, Index z, Index y, Index x,
+                                   const std::array<std::uint32_t, kMiddleNeighbour>& weights) {
+  const Neighbours<std::uint32_t> around(labels, z, y, x);
+  const std::uint32_t own = around[kMiddleNeighbour];
+  std::uint32_t boundary = 0;
+  LAMINA_UNROLL
+  for (int neighbour = 0; neighbour < kMiddleNeighbour; ++neighbour) {
+    boundary += around[neighbour] != own || !around.has(neighbour) ? weights[neighbour] : 0;
+  }
+  return boundary;
+}
+
 template <class Executor>
 void run(Executor& executor, const MeasureShapes& kernel, const Block& input) {
   const auto labels = executor.template view<std::uint32_t>(input);
@@ -71,14 +85,7 @@ void run(Executor& executor, const MeasureShapes& kernel, const Block& input) {
       [=] LAMINA_TASK(Index z, Index y, Index x) { return labels.at(z, y, x) != 0; },
       [=] LAMINA_TASK(Index z, Index y, Index x, Tally<MeasureShapes::Shape> & tally) {
         const std::uint32_t label = labels.at(z, y, x);
-        std::uint32_t boundary = 0;
-        LAMINA_UNROLL
-        for (int neighbour = 0; neighbour < kMiddleNeighbour; ++neighbour) {
-          const Zyx<Index> step = stepTo(neighbour);
-          const bool same = labels.nearest(z + step.z, y + step.y, x + step.x) == label;
-          if (!same || !isInside(labels.box, z + step.z, y + step.y, x + step.x))
-            boundary += weights[neighbour];
-        }
+        const std::uint32_t boundary = boundaryAt(labels, z, y, x, weights);
         MeasureShapes::Shape& sums = tally[label];
         sums.totals[MeasureShapes::kVoxels] += 1;
         sums.totals[MeasureShapes::kBoundary] += boundary;

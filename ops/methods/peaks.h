@@ -7,6 +7,7 @@
 #include "ops/kernels/objects.h"
 #include "ops/kernels/peaks.h"
 #include "ops/methods/gather.h"
+#include "ops/methods/neighbours.h"
 
 // A watershed without a queue: each voxel chooses its way up by itself, and then follows the choices. So the
 // result does not depend on the order of the work. Reading the 26 neighbours of the foreground bounds it.
@@ -39,21 +40,21 @@ Index chooseWays(Executor& executor, const Zyx<double>& spacing, const Block& la
     labels.at(z, y, x) = 0;
     ways.at(z, y, x) = kNoWay;
     if (mask.at(z, y, x) == 0) return 0;
-    const float own = heightOf(heights.at(z, y, x));
+    const Neighbours<float> around(heights, z, y, x);
+    const Neighbours<std::uint8_t> ground(mask, z, y, x);
+    const float own = heightOf(around[kMiddleNeighbour]);
     int way = kMiddleNeighbour;
     float steepest = -1;
     LAMINA_UNROLL
     for (int neighbour = 0; neighbour < 27; ++neighbour) {
-      const Zyx<Index> step = stepTo(neighbour);
-      const Zyx<Index> at{z + step.z, y + step.y, x + step.x};
-      if (nearness[neighbour] == 0 || !isInside(mask.box, at.z, at.y, at.x) || mask.at(at.z, at.y, at.x) == 0)
-        continue;
-      const float height = heightOf(heights.at(at.z, at.y, at.x));
-      if (neighbour < kMiddleNeighbour ? height < own : height <= own) continue;
+      const float height = heightOf(around[neighbour]);
       const float slope = height == own ? 0 : (height - own) * nearness[neighbour];
-      if (slope <= steepest) continue;
-      steepest = slope;
-      way = neighbour;
+      const bool is_higher = neighbour < kMiddleNeighbour ? height >= own : height > own;
+      if (ground[neighbour] != 0 && is_higher && slope > steepest && nearness[neighbour] != 0 &&
+          around.has(neighbour)) {
+        steepest = slope;
+        way = neighbour;
+      }
     }
     ways.at(z, y, x) = static_cast<std::uint8_t>(way);
     return 1;
@@ -112,12 +113,17 @@ std::vector<Pass> listPasses(Executor& executor, const Block& landscape, const B
       executor, output.box, found,
       [=] LAMINA_TASK(Index z, Index y, Index x) { return labels.at(z, y, x) != 0; },
       [=] LAMINA_TASK(Index z, Index y, Index x, Tally<FindBasins::Height> & tally) {
-        const std::uint64_t own = labels.at(z, y, x);
-        for (int neighbour = across_slices ? 0 : 9; neighbour < kMiddleNeighbour; ++neighbour) {
-          const Zyx<Index> step = stepTo(neighbour);
-          // Beyond the border this is a neighbour too, or the voxel itself.
+        const Neighbours<std::uint32_t> around(labels, z, y, x);
+        const std::uint64_t own = around[kMiddleNeighbour];
+        // Beyond the border, a neighbour is another neighbour or the voxel itself.
+        std::uint32_t others = 0;
+        LAMINA_UNROLL
+        for (int neighbour = 0; neighbour < kMiddleNeighbour; ++neighbour) {
+          others |= (around[neighbour] != 0 && around[neighbour] != own ? 1U : 0U) << neighbour;
+        }
+        for (others &= across_slices ? ~0U : ~0U << 9; others != 0; others &= others - 1) {
+          const Zyx<Index> step = stepTo(lowestBit(others));
           const std::uint64_t other = labels.nearest(z + step.z, y + step.y, x + step.x);
-          if (other == 0 || other == own) continue;
           const float height = std::fmin(heightOf(heights.at(z, y, x)),
                                          heightOf(heights.nearest(z + step.z, y + step.y, x + step.x)));
           tally[own < other ? own << 32 | other : other << 32 | own].raise(0, orderedBits(height));

@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "core/thread_pool.h"
 #include "ops/segmentation/scanning.h"
 
 namespace lamina::steps {
@@ -40,6 +41,30 @@ std::array<double, 5> intensitiesOf(std::span<const IntensityList::value_type> c
   const long double scatter = least == greatest ? 0 : std::max(0.0L, squares - sum * sum / count);
   const double deviation = count > 1 ? std::sqrt(static_cast<double>(scatter / (count - 1))) : NAN;
   return {static_cast<double>(sum / count), least, greatest, static_cast<double>(sum), deviation};
+}
+
+/// Fills the cells of a row from left to right.
+struct RowWriter {
+  Table::Column* column;
+  Index row;
+
+  template <class... Values>
+  void operator()(Values... values) {
+    (((column++)->values[row] = static_cast<double>(values)), ...);
+  }
+};
+
+/// From label to unit.
+void putShape(RowWriter& put, const Keyed<MeasureShapes::Shape>& object, const Geometry& geometry) {
+  const auto& [totals, maxima] = object.sums;
+  const auto voxels = static_cast<double>(totals[MeasureShapes::kVoxels]);
+  put(object.key, voxels);
+  for (int axis = 0; axis < 3; ++axis)
+    put(static_cast<double>(totals[MeasureShapes::kFirstMoments + axis]) / voxels);
+  for (int axis = 0; axis < 3; ++axis)
+    put(~maxima[MeasureShapes::kFirst + axis], maxima[MeasureShapes::kLast + axis] + 1);
+  const Form form = geometry.formOf(object.sums);
+  put(form.volume, form.diameter, form.axes[0], form.axes[1], form.axes[2], form.surface, form.sphericity, 0);
 }
 
 }  // namespace
@@ -99,34 +124,29 @@ Table Measurer::measure(Workspace& work, Index t, Index c) const {
                 });
     }
   });
-  mergeByKey(shapes);
-  for (IntensityList& list : intensities) mergeByKey(list);
 
+  // After a GPU's kernels, what is left for the host would take the longer on one thread.
+  constexpr Index kRowsToATask = 1024;
+  ThreadPool threads(
+      static_cast<int>(std::clamp<Index>(std::ssize(shapes) / (2 * kRowsToATask), 1, availableCores())));
+  threads.forEach(1 + grey_shape_.c,
+                  [&](Index i) { i == 0 ? mergeByKey(shapes) : mergeByKey(intensities[i - 1]); });
+  const Range rows{0, std::ssize(shapes)};
   Table table = emptyTable();
-  for (Table::Column& column : table.columns) column.values.reserve(shapes.size());
-  std::vector<std::size_t> taken(intensities.size());
-  for (const auto& [label, sums] : shapes) {
-    auto column = table.columns.begin();
-    const auto put = [&column](auto... values) {
-      ((column++)->values.push_back(static_cast<double>(values)), ...);
-    };
-    const auto voxels = static_cast<double>(sums.totals[MeasureShapes::kVoxels]);
-    put(t, c, label, voxels);
-    for (int axis = 0; axis < 3; ++axis)
-      put(static_cast<double>(sums.totals[MeasureShapes::kFirstMoments + axis]) / voxels);
-    for (int axis = 0; axis < 3; ++axis)
-      put(~sums.maxima[MeasureShapes::kFirst + axis], sums.maxima[MeasureShapes::kLast + axis] + 1);
-    const Form form = geometry_.formOf(sums);
-    put(form.volume, form.diameter, form.axes[0], form.axes[1], form.axes[2], form.surface, form.sphericity,
-        0);
-    for (std::size_t channel = 0; channel < intensities.size(); ++channel) {
-      const IntensityList& list = intensities[channel];
-      const std::size_t first = taken[channel];
-      std::size_t& end = taken[channel];
-      while (end < list.size() && list[end].key / MeasureIntensities::kClasses == label) ++end;
-      std::apply(put, intensitiesOf(std::span(list).subspan(first, end - first), grey_is_float_));
+  threads.forEach(std::ssize(table.columns), [&](Index i) { table.columns[i].values.resize(rows.end); });
+  threads.forEach(divideUp(rows.end, kRowsToATask), [&](Index task) {
+    const Range some = Range{task * kRowsToATask, (task + 1) * kRowsToATask}.within(rows);
+    for (Index row = some.begin; row < some.end; ++row) {
+      RowWriter put{table.columns.data(), row};
+      put(t, c);
+      putShape(put, shapes[row], geometry_);
+      for (const IntensityList& list : intensities) {
+        const auto label_of = [](const auto& entry) { return entry.key / MeasureIntensities::kClasses; };
+        std::apply(put, intensitiesOf(std::ranges::equal_range(list, shapes[row].key, {}, label_of),
+                                      grey_is_float_));
+      }
     }
-  }
+  });
   return table;
 }
 
