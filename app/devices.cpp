@@ -42,8 +42,8 @@ std::shared_ptr<Backend> startBackend(Device device) {
   if (device == Device::Cpu) return cpu::makeBackend();
   try {
     return startGpu();
-  } catch (const DeviceError&) {
-    if (device == Device::Cuda) throw;
+  } catch (const DeviceError& error) {
+    if (device == Device::Cuda) throw DeviceError(std::string("CUDA is not available. ") + error.what());
     return cpu::makeBackend();
   }
 }
