@@ -41,12 +41,12 @@ void appendRows(Table& all, const Table& part, Index t, Index c) {
   columnNamed(all, "c").values.resize(rows, static_cast<double>(c));
 }
 
-std::string tableToCsv(const Table& table) {
+std::string tableToCsv(const Table& table, char separator) {
   std::string csv;
   const auto add_line = [&](const auto& field_of) {
     for (const Table::Column& column : table.columns) {
       csv += field_of(column);
-      csv += &column == &table.columns.back() ? '\n' : ',';
+      csv += &column == &table.columns.back() ? '\n' : separator;
     }
   };
   add_line([](const Table::Column& column) { return csvField(column.name); });

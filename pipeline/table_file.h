@@ -13,7 +13,8 @@ namespace lamina {
 void appendRows(Table& all, const Table& part, Index t, Index c);
 
 /// A header, then a line for each row. Numbers read back exactly, and have decimal points in any locale.
-std::string tableToCsv(const Table& table);
+/// A spreadsheet splits what is pasted into it at tabs, not at commas.
+std::string tableToCsv(const Table& table, char separator = ',');
 /// Throws Error, also if the file exists and `overwrite` is false.
 void saveTable(const Table& table, const std::filesystem::path& path, bool overwrite);
 

@@ -50,7 +50,6 @@ lamina_ui_folder(dialogs
   properties_dialog.cpp
   raw_dialog.cpp
   save_dialog.cpp
-  table_dialog.cpp
   task_progress.cpp
 )
 lamina_ui_folder(files
@@ -66,6 +65,7 @@ lamina_ui_folder(forms
   field.cpp
   form_row.cpp
   image_fields.cpp
+  level_histogram.cpp
   number_fields.cpp
   range_slider.cpp
   routing_form.cpp
@@ -75,6 +75,17 @@ lamina_ui_folder(forms
   step_form.cpp
   text_field.cpp
 )
+lamina_ui_folder(objects
+  columns.cpp
+  object_actions.cpp
+  object_table.cpp
+  plot_axis.cpp
+  plot_panel.cpp
+  plot_view.cpp
+  row_list.cpp
+  table_link.cpp
+  table_panel.cpp
+)
 lamina_ui_folder(panels
   axis_bar.cpp
   channel_list.cpp
@@ -82,6 +93,7 @@ lamina_ui_folder(panels
   header_bar.cpp
   histogram_view.cpp
   notice_bar.cpp
+  objects_bar.cpp
   status_bar.cpp
 )
 lamina_ui_folder(recipe
@@ -91,6 +103,7 @@ lamina_ui_folder(recipe
   recipe_document.cpp
   recipe_panel.cpp
   shell_command.cpp
+  starting_recipes.cpp
   step_card.cpp
   step_list.cpp
   step_names.cpp
@@ -108,6 +121,7 @@ lamina_ui_folder(view
   axes.cpp
   camera.cpp
   colour_maps.cpp
+  histogram_heights.cpp
   limits.cpp
   readout.cpp
   view_state.cpp

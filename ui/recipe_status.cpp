@@ -10,6 +10,15 @@ std::optional<StackInfo> infoOfNode(const NodePtr& node) {
   return node->info;
 }
 
+/// Takes the value of that name out of `values`.
+std::optional<double> takeValue(std::vector<std::pair<std::string, double>>& values, std::string_view name) {
+  const auto found = std::ranges::find(values, name, &std::pair<std::string, double>::first);
+  if (found == values.end()) return std::nullopt;
+  const double value = found->second;
+  values.erase(found);
+  return value;
+}
+
 }  // namespace
 
 bool sameOperations(const Recipe& first, const Recipe& second) {
@@ -23,14 +32,21 @@ RecipeStatus recipeStatus(const preview::Outline& outline, const preview::Frame*
     const preview::StepReport& step = outline.steps[index];
     const bool running =
         frame == nullptr && activity.kind == preview::Activity::Kind::Picture && activity.step == index;
+    std::vector<std::pair<std::string, double>> values = step.findings.values;
+    const std::optional<double> objects = takeValue(values, "objects");
+    const std::optional<double> foreground = takeValue(values, "foreground");
     status.steps.push_back(
         {.input = infoOfNode(step.input),
          .result = infoOfNode(step.result),
          .input_range = step.input_range,
+         .input_histogram = step.input_histogram,
          .failure = step.failure,
          .notes = step.notes,
-         .values = step.values,
-         .has_table = step.has_table,
+         .values = std::move(values),
+         .objects = objects,
+         .foreground = foreground,
+         .outdated = step.findings.outdated,
+         .has_table = step.findings.table != nullptr,
          .seconds = step.seconds,
          .progress = running ? std::optional(activity.fraction) : std::nullopt,
          .cancelled = frame != nullptr && frame->cancelled && frame->failed_step == index});

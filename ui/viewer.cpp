@@ -35,8 +35,8 @@ Viewer::Viewer(preview::Options options, RecipeDocument& document, QObject* pare
 
 void Viewer::setDataset(std::shared_ptr<const io::Dataset> dataset, Index series) {
   dataset_ = std::move(dataset);
-  info_ = dataset_->series.at(series).source->info();
-  view_ = openingView(series, info_);
+  info_ = shaded_info_ = dataset_->series.at(series).source->info();
+  view_ = openingView(dataset_->name, series, info_);
   frame_ = {.backend = frame_.backend};
   outline_ = {};
   previewer_.setLoading(true);
@@ -51,7 +51,7 @@ void Viewer::editView(const std::function<void(ViewState&)>& edit) {
   if (view == view_ || !dataset_) return;
   if (view.series != view_.series && isHuge(dataset_->series.at(view.series).source->info().shape)) {
     // The canvas has to know before the request goes out, or all of the plane would be asked for.
-    info_ = dataset_->series[view.series].source->info();
+    info_ = shaded_info_ = dataset_->series[view.series].source->info();
     view_ = view;
     emit changed();
   }
@@ -72,7 +72,7 @@ void Viewer::fitLimitsAutomatically() {
   const preview::Slice* slice = activeSlice();
   if (slice == nullptr || !frame_.picture) return;
   previewer_.setLoading(true);
-  const ChannelValues values{*frame_.picture->node, slice->block.box.c, slice->tally, false};
+  const ChannelValues values{*frame_.picture->shaded, slice->block.box.c, slice->tally, false};
   editView([&](ViewState& view) {
     view.limits[limitsKey(values.node.info, values.c)] = fitLimits(values, Limits::Origin::Automatic);
   });
@@ -84,11 +84,16 @@ void Viewer::setRegion(const std::optional<preview::Region>& region) {
 
 const preview::Slice* Viewer::activeSlice() const {
   if (!frame_.picture) return nullptr;
-  const Index c = view_.position.within(frame_.picture->node->info.shape).c;
+  const Index c = view_.position.within(frame_.picture->shaded->info.shape).c;
   const std::vector<preview::Slice>& slices = frame_.picture->slices;
   const auto found =
       std::ranges::find(slices, c, [](const preview::Slice& slice) { return slice.block.box.c; });
   return found == slices.end() ? nullptr : &*found;
+}
+
+const preview::Outline* Viewer::outline() const {
+  return outline_.request && sameOperations(outline_.request->recipe, document_.recipe()) ? &outline_
+                                                                                          : nullptr;
 }
 
 bool Viewer::idle() const {
@@ -103,13 +108,15 @@ void Viewer::rerun() {
 }
 
 void Viewer::save(const std::filesystem::path& path, const io::SaveOptions& options) {
-  ++tasks_awaited_;
-  previewer_.save(request_, path, options);
+  startTask({.path = path, .options = options}, request_->step);
 }
 
-void Viewer::tabulate() {
+void Viewer::startTask(preview::Task task, std::optional<std::size_t> step) {
+  preview::Request request = *request_;
+  request.step = step;
+  task.request = std::make_shared<preview::Request>(std::move(request));
   ++tasks_awaited_;
-  previewer_.tabulate(request_);
+  previewer_.addTask(std::move(task));
 }
 
 void Viewer::startGpu(preview::BackendFactory factory) {
@@ -149,18 +156,18 @@ void Viewer::followValues() {
   const bool hold = QGuiApplication::mouseButtons().testFlag(Qt::LeftButton);
   if (hold) follow_later_.start();
   const auto follow = [&](const preview::Picture& picture, bool hold_these) {
-    view_.follow(picture, outline_.source && outline_.source->key == picture.node->key, hold_these);
+    view_.follow(picture, outline_.source && outline_.source->key == picture.shaded->key, hold_these);
   };
   if (frame_.picture) follow(*frame_.picture, hold);
   if (frame_.picture && frame_.before) {
-    const bool shares_limits = limitsKey(frame_.before->node->info, 0) == limitsKey(info_, 0);
+    const bool shares_limits = limitsKey(frame_.before->shaded->info, 0) == limitsKey(shaded_info_, 0);
     follow(*frame_.before, hold || shares_limits);
   }
   emit changed();
 }
 
 void Viewer::reportToDocument() {
-  if (!outline_.request || !sameOperations(outline_.request->recipe, document_.recipe())) return;
+  if (outline() == nullptr) return;
   document_.setStatus(recipeStatus(outline_, waiting() ? nullptr : &frame_, activity_));
 }
 
@@ -171,7 +178,10 @@ void Viewer::take(preview::Frame frame) {
                   [](const auto& entry) { return entry.second.origin != Limits::Origin::User; });
   }
   frame_ = std::move(frame);
-  if (frame_.picture && frame_.request->series == view_.series) info_ = frame_.picture->node->info;
+  if (frame_.picture && frame_.request->series == view_.series) {
+    info_ = frame_.picture->node->info;
+    shaded_info_ = frame_.picture->shaded->info;
+  }
   followValues();
   reportToDocument();
 }
@@ -180,11 +190,12 @@ void Viewer::take(preview::Outline outline) {
   if (!outline.request || outline.request->dataset != dataset_) return;
   outline_ = std::move(outline);
   reportToDocument();
+  emit outlineChanged();
 }
 
 void Viewer::take(const preview::Counted& counted) {
   for (std::optional<preview::Picture>* picture : {&frame_.picture, &frame_.before}) {
-    if (!*picture || (*picture)->node->key != counted.key) continue;
+    if (!*picture || (*picture)->shaded->key != counted.key) continue;
     for (preview::Slice& slice : (*picture)->slices) {
       if (slice.block.box.c == counted.c) slice.tally = counted.tally;
     }

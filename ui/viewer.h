@@ -27,8 +27,10 @@ class Viewer : public QObject {
   const io::Dataset* dataset() const { return dataset_.get(); }
   /// Of the stack on show, or of the last one that could be shown.
   const StackInfo& info() const { return info_; }
+  /// Likewise of the stack that the display controls act on, which for objects is the grey image below them.
+  const StackInfo& shadedInfo() const { return shaded_info_; }
   /// There must be a dataset.
-  Axes axes() const { return {*dataset_, info_}; }
+  Axes axes() const { return {*dataset_, shaded_info_}; }
 
   const ViewState& view() const { return view_; }
   void editView(const std::function<void(ViewState&)>& edit);
@@ -42,6 +44,8 @@ class Viewer : public QObject {
   /// The newest. There must be a dataset.
   const preview::Request& request() const { return *request_; }
   const preview::Frame& frame() const { return frame_; }
+  /// Null unless its steps pair up with the document's. Their arguments may be older.
+  const preview::Outline* outline() const;
   /// Of the channel that the display controls change. Null if it is not in the frame.
   const preview::Slice* activeSlice() const;
   const preview::Activity& activity() const { return activity_; }
@@ -54,9 +58,10 @@ class Viewer : public QObject {
   void cancelPicture() { previewer_.cancelPicture(); }
   void rerun();
   void cancelLoading() { previewer_.setLoading(false); }
-  // These two work on the whole of the stack on show, and end with taskEnded().
+  /// Saves all of the stack on show, and ends with taskEnded().
   void save(const std::filesystem::path& path, const io::SaveOptions& options);
-  void tabulate();
+  /// Does a task on the result of `step`, and ends with taskEnded(). It fills in the request.
+  void startTask(preview::Task task, std::optional<std::size_t> step);
   bool hasTask() const { return tasks_awaited_ > 0; }
   void cancelTask() { previewer_.cancelTasks(); }
 
@@ -67,6 +72,7 @@ class Viewer : public QObject {
   void datasetChanged();
   /// Any of info(), view(), frame() and waiting().
   void changed();
+  void outlineChanged();
   void activityChanged();
   void deviceChanged();
   void taskEnded(const lamina::preview::TaskEnd& outcome);
@@ -88,6 +94,7 @@ class Viewer : public QObject {
   RecipeDocument& document_;
   std::shared_ptr<const io::Dataset> dataset_;
   StackInfo info_;
+  StackInfo shaded_info_;
   ViewState view_;
   std::optional<preview::Region> region_;
   std::shared_ptr<const preview::Request> request_;

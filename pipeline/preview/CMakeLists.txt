@@ -1,11 +1,14 @@
 add_library(lamina_preview STATIC
   chores.cpp
+  locate.cpp
+  objects.cpp
   previewer.cpp
   referee.cpp
   request.cpp
   studio.cpp
   subject.cpp
   survey.cpp
+  table_rows.cpp
   tally.cpp
   task.cpp
 )

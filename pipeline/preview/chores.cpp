@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "ops/operation.h"
+#include "pipeline/preview/objects.h"
 
 namespace lamina::preview {
 namespace {
@@ -20,11 +21,12 @@ bool hasGreyLevel(const Step& step) {
 
 Chores::Chores(Subject& subject, Evaluator& evaluator, const Position& previous,
                std::function<void(Report)> report)
-    : subject_(subject),
-      evaluator_(evaluator),
-      report_(std::move(report)),
-      shown_(subject.shown()),
-      on_show_(subject.request().boxesIn(shown_->info.shape)) {
+    : subject_(subject), evaluator_(evaluator), report_(std::move(report)), shown_(subject.shown()) {
+  for (const Box& slice : subject.boxesToMake(*shown_)) on_show_.push_back({shown_, slice});
+  if (const NodePtr grey = shadedOf(shown_); grey != shown_) {
+    for (const Box& slice : subject.request().boxesIn(grey->info.shape)) on_show_.push_back({grey, slice});
+  }
+  for (const std::size_t step : subject.stepsToFind()) to_find_.push_back(step);
   planPrefetch(previous);
   planSurveys();
   planVolume();
@@ -48,12 +50,12 @@ void Chores::planPrefetch(const Position& previous) {
 void Chores::planSurveys() {
   const Request& request = subject_.request();
   const std::vector<BoundStep>& steps = subject_.graph().steps;
-  std::vector<NodePtr> nodes{shown_};
+  std::vector<NodePtr> nodes{shadedOf(shown_)};
   for (std::size_t step = 0; step < steps.size(); ++step) {
     const bool compared = request.with_before && request.step == step;
-    if (steps[step].input && (compared || hasGreyLevel(request.recipe.steps[step]))) {
-      nodes.push_back(steps[step].input);
-    }
+    if (!steps[step].input) continue;
+    if (compared) nodes.push_back(shadedOf(steps[step].input));
+    if (hasGreyLevel(request.recipe.steps[step])) nodes.push_back(steps[step].input);
   }
   for (const NodePtr& node : nodes) {
     for (const Box& slice : request.boxesIn(node->info.shape)) {
@@ -69,9 +71,9 @@ void Chores::planVolume() {
   const Index depth = shown_->info.shape.z;
   const Index slices = std::min(depth, slicesThatFit());
   if (slices < 2) return;
-  for (const Box& slice : on_show_) {
+  for (const auto& [node, slice] : on_show_) {
     const Index first = std::clamp<Index>(slice.z.begin - slices / 2, 0, depth - slices);
-    to_keep_.push_back(slice.withZ({first, first + slices}));
+    to_keep_.push_back({node, slice.withZ({first, first + slices})});
   }
 }
 
@@ -84,9 +86,9 @@ void Chores::prefetch(const Job& job) {
   const Position at = ahead_.front();
   ahead_.pop_front();
   try {
-    for (Box box : on_show_) {
+    for (auto [node, box] : on_show_) {
       box.t = at.t;
-      evaluator_.fetch(*shown_, box.slice(at.z), job);
+      evaluator_.fetch(*node, box.slice(at.z), job);
     }
   } catch (const DeviceError&) {
     throw;
@@ -96,13 +98,34 @@ void Chores::prefetch(const Job& job) {
   }
 }
 
+void Chores::find(const Job& job) {
+  subject_.find(evaluator_, to_find_.front(), job);
+  to_find_.pop_front();
+}
+
+void Chores::giveUpFinding(std::string failure) {
+  subject_.failToFind(to_find_.front(), std::move(failure));
+  to_find_.clear();
+}
+
+bool Chores::isUnseen(const Target& target) const {
+  return subject_.findSurvey(*target.node, target.slice.c) == nullptr;
+}
+
+bool Chores::needsFirstLook() const {
+  return std::ranges::any_of(to_count_, [this](const Target& target) { return isUnseen(target); });
+}
+
 void Chores::load(const Job& job) {
+  const auto unseen =
+      std::ranges::find_if(to_count_, [this](const Target& target) { return isUnseen(target); });
+  if (unseen != to_count_.end()) std::rotate(to_count_.begin(), unseen, unseen + 1);
   try {
     if (!to_count_.empty()) return count(to_count_.front(), job);
-    Box& rest = to_keep_.front();
+    auto& [node, rest] = to_keep_.front();
     const Index voxels = std::max(pieceVoxels(), rest.y.size() * rest.x.size());
     const Box piece = pieceAt(rest, rest.z.begin, rest.y.begin, voxels);
-    if (!evaluator_.holds(*shown_, piece)) evaluator_.fetch(*shown_, piece, job);
+    if (!evaluator_.holds(*node, piece)) evaluator_.fetch(*node, piece, job);
     rest.z.begin = piece.z.end;
     if (rest.z.empty()) to_keep_.pop_front();
   } catch (const DeviceError&) {
@@ -115,9 +138,9 @@ void Chores::load(const Job& job) {
 
 void Chores::count(const Target& target, const Job& job) {
   const Node& node = *target.node;
-  const bool first_look = subject_.findSurvey(node, target.slice.c) == nullptr;
+  const bool first_look = isUnseen(target);
   Survey& survey = subject_.survey(evaluator_, node, target.slice, job);
-  if (first_look) report_(subject_.outline());
+  if (first_look) return report_(subject_.outline());
 
   if (!survey.finished()) {
     // After a piece has failed, single slices keep as much as possible of what is whole.

@@ -7,8 +7,9 @@
 
 namespace lamina::preview {
 
-/// The work for idle time after a picture, in short pieces: the slices ahead of the scrub, then the
-/// histograms of the whole stack, then as much of the volume on show as the budget has room for.
+/// The work for idle time after a picture, in short pieces: the slices ahead of the scrub, what the steps
+/// find in the volume on show, the histograms of the whole stack, then as much of the volume on show as the
+/// budget has room for.
 class Chores {
  public:
   /// `previous` is where the last picture was, which tells the way of the scrub. subject.shown() is not null.
@@ -19,6 +20,14 @@ class Chores {
   std::optional<Position> nextAhead() const;
   void prefetch(const Job& job);
 
+  bool found() const { return to_find_.empty(); }
+  /// Completes the findings of one step. After Cancelled or a failure, the same step is next.
+  void find(const Job& job);
+  /// Blames the step that is next.
+  void giveUpFinding(std::string failure);
+
+  /// Whether load() would look at a slice of a stack that has no histogram yet, which is quick.
+  bool needsFirstLook() const;
   bool loaded() const { return to_count_.empty() && to_keep_.empty(); }
   /// Counts or reads one piece. After Cancelled, the same piece is next.
   void load(const Job& job);
@@ -34,6 +43,7 @@ class Chores {
   void planPrefetch(const Position& previous);
   void planSurveys();
   void planVolume();
+  bool isUnseen(const Target& target) const;
   void count(const Target& target, const Job& job);
   /// How many positions fit in the budget, with all that they are made from.
   Index slicesThatFit() const;
@@ -43,12 +53,14 @@ class Chores {
   Evaluator& evaluator_;
   std::function<void(Report)> report_;
   NodePtr shown_;
-  std::vector<Box> on_show_;
+  /// With those of the grey image below, where shown_ has objects.
+  std::vector<Target> on_show_;
+  std::deque<std::size_t> to_find_;
   std::deque<Position> ahead_;
   std::deque<Target> to_count_;
   std::size_t surveys_planned_ = 0;
   /// What is left to read of each channel.
-  std::deque<Box> to_keep_;
+  std::deque<Target> to_keep_;
   bool warned_ = false;
 };
 

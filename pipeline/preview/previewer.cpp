@@ -29,6 +29,7 @@ class Previewer::Worker {
     newest_ = std::move(request);
     picture_due_ = true;
     picture_cancelled_ = false;
+    finding_ = true;
     quiet_from_ = std::chrono::steady_clock::now() + options_.patience;
     referee_.newRequest(newest_);
     ordered_.notify_one();
@@ -39,7 +40,7 @@ class Previewer::Worker {
   }
 
   void setLoading(bool loading) {
-    order([&] { loading_ = loading; });
+    order([&] { loading_ = finding_ = loading; });
   }
 
   void addTask(Task task) {
@@ -178,18 +179,23 @@ class Previewer::Worker {
 
   void doChore(Lock& lock) {
     Chores* chores = studio_.chores();
-    if (const std::optional<Position> ahead = chores != nullptr ? chores->nextAhead() : std::nullopt) {
+    const bool to_find = chores != nullptr && finding_ && !chores->found();
+    if (to_find && studio_.findsQuickly()) {
+      find(lock);
+    } else if (const std::optional<Position> ahead = chores != nullptr ? chores->nextAhead() : std::nullopt) {
       Request next = *newest_;
       next.position = *ahead;
       const Job job{
           referee_.begin(Work::Chore, newest_, [next](const Request& asked) { return asked == next; })};
       attempt(lock, [&] { chores->prefetch(job); });
-    } else if (chores == nullptr || !loading_ || chores->loaded()) {
+    } else if (!to_find && (chores == nullptr || !loading_ || chores->loaded())) {
       studio_.reportActivity(Activity::Kind::Idle);
       ordered_.wait(lock);
     } else if (std::chrono::steady_clock::now() < quiet_from_) {
       // In the middle of a drag, the next picture would only have to wait for this to stop.
       ordered_.wait_until(lock, std::chrono::steady_clock::time_point(quiet_from_));
+    } else if (to_find && (!loading_ || !chores->needsFirstLook())) {
+      find(lock);
     } else {
       const Job job{referee_.begin(Work::Chore, newest_)};
       attempt(lock, [&] {
@@ -197,6 +203,11 @@ class Previewer::Worker {
         chores->load(job);
       });
     }
+  }
+
+  void find(Lock& lock) {
+    const std::stop_token stop = referee_.begin(Work::Chore, newest_);
+    attempt(lock, [&] { studio_.find(stop); });
   }
 
   const Options options_;
@@ -214,6 +225,7 @@ class Previewer::Worker {
   bool picture_due_ = false;
   bool picture_cancelled_ = false;
   bool loading_ = true;
+  bool finding_ = true;
   bool on_gpu_ = false;
   bool closing_ = false;
 
@@ -239,13 +251,8 @@ void Previewer::setLoading(bool loading) {
   worker_->setLoading(loading);
 }
 
-void Previewer::save(std::shared_ptr<const Request> request, std::filesystem::path path,
-                     io::SaveOptions options) {
-  worker_->addTask({Task::Kind::Save, std::move(request), std::move(path), std::move(options)});
-}
-
-void Previewer::tabulate(std::shared_ptr<const Request> request) {
-  worker_->addTask({Task::Kind::Tabulate, std::move(request)});
+void Previewer::addTask(Task task) {
+  worker_->addTask(std::move(task));
 }
 
 void Previewer::cancelTasks() {

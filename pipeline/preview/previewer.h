@@ -4,8 +4,7 @@
 #include <functional>
 #include <memory>
 
-#include "io/save.h"
-#include "pipeline/preview/reports.h"
+#include "pipeline/preview/task.h"
 
 namespace lamina::preview {
 
@@ -33,14 +32,12 @@ class Previewer {
   void show(std::shared_ptr<const Request> request);
   /// Gives up the picture that is being made. Its frame says so.
   void cancelPicture();
-  /// Whether idle time goes into reading and counting the whole stack. It does at first.
+  /// Whether idle time goes into reading and counting the whole stack. It does at first. What the steps
+  /// find is given up with it, but only until the next request.
   void setLoading(bool loading);
 
-  // These two are tasks: pictures wait meanwhile, and each ends with a TaskEnd.
-  /// Saves all of the stack that `request` shows, and in it the steps that made it.
-  void save(std::shared_ptr<const Request> request, std::filesystem::path path, io::SaveOptions options);
-  /// Makes the table of the request's step, over all channels and time points.
-  void tabulate(std::shared_ptr<const Request> request);
+  /// Pictures wait while it runs, and it ends with a TaskEnd.
+  void addTask(Task task);
   void cancelTasks();
 
   /// Calls `factory` on another thread, and moves the work to what it gives. Ends with a Device. Call it

@@ -22,7 +22,11 @@ struct Slice {
 struct Picture {
   NodePtr node{};
   Position position{};
+  /// Whose the slices are: see shadedOf().
+  NodePtr shaded{};
   std::vector<Slice> slices{};
+  /// Of `node`, in the active channel, if it hasObjects().
+  std::optional<Block> objects{};
 };
 
 /// The answer to a request: a picture, or why there is none.
@@ -40,15 +44,29 @@ struct Frame {
   bool cancelled = false;
 };
 
+/// What a step has found in the volume on show.
+struct Findings {
+  std::vector<std::pair<std::string, double>> values{};
+  /// Null if it makes none.
+  std::shared_ptr<const Table> table{};
+  Index t = 0;
+  Index c = 0;
+  /// They are of an earlier recipe or another volume, and stand in until the new ones come.
+  bool outdated = false;
+  /// No more is to be found out.
+  bool complete = false;
+};
+
 struct StepReport {
   /// Null where the stack cannot be made.
   NodePtr input{};
   NodePtr result{};
   std::optional<Interval> input_range{};
+  /// Of the active channel. Null if none of it has been counted.
+  std::shared_ptr<const Histogram> input_histogram{};
   std::string failure{};
   std::vector<std::string> notes{};
-  std::vector<std::pair<std::string, double>> values{};
-  bool has_table = false;
+  Findings findings{};
   /// What its share of a picture last took.
   std::optional<double> seconds{};
 };
@@ -89,13 +107,13 @@ struct Device {
   bool lost = false;
 };
 
-/// A save has ended, or the making of a table.
+/// A task has ended.
 struct TaskEnd {
   std::shared_ptr<const Request> request{};
-  /// Where a stack was to be saved.
+  /// Where a stack or a table was to be saved.
   std::filesystem::path path{};
-  /// Null unless one was asked for and made.
-  std::shared_ptr<const Table> table{};
+  /// If objects were to be located: a voxel of each that was found.
+  std::vector<Zyx<Index>> voxels{};
   /// Empty if all went well, or if the user stopped it.
   std::string failure{};
   bool cancelled = false;

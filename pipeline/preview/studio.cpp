@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "pipeline/preview/job_part.h"
+#include "pipeline/preview/objects.h"
 
 namespace lamina::preview {
 namespace {
@@ -60,6 +61,7 @@ void Studio::makeFrame(const std::shared_ptr<const Request>& request, std::stop_
   const std::shared_ptr<const Request> last = std::exchange(last_begun_, request);
   const bool same_file = last && last->dataset == request->dataset;
   chores_.reset();
+  finding_time_ = {};
   if (!same_file) evaluator_->clear();
   running_step_ = request->step;
   reportActivity(Activity::Kind::Picture);
@@ -119,7 +121,7 @@ std::optional<std::size_t> Studio::stepToBlame(const Job& job) {
 void Studio::doLongWork(const Job& job) {
   for (const NodePtr& node : subject_.lineage()) {
     const std::optional<std::size_t> step = node->plan ? subject_.stepOf(*node) : std::nullopt;
-    if (!step) continue;
+    if (!step || onlyMeasures(*node)) continue;
     if (node->plan->summaryScope() != SummaryScope::None) gatherSummaries(node, *step, job);
     // After a crop, the position means another grain than the picture needs.
     if (node->plan->grainOf(0) && samePlanes(node->info.shape, subject_.shown()->info.shape))
@@ -131,21 +133,21 @@ void Studio::doLongWork(const Job& job) {
 void Studio::gatherSummaries(const NodePtr& node, std::size_t step, const Job& job) {
   beginStep(step);
   bool noted = false;
-  for (const Box& box : request_->boxesIn(node->info.shape)) {
+  for (const Box& box : subject_.boxesToMake(*node)) {
     if (!node->appliesTo(box.c)) continue;
     referee_.nowServes(needsTheSame(request_, node, step, box, node->plan->summaryScope()));
     const std::shared_ptr<const Summary> summary = evaluator_->summary(*node, box.t, box.c, job);
     const bool is_active = box.c == request_->position.within(node->info.shape).c;
-    if (summary && (!std::exchange(noted, true) || is_active)) subject_.noteSummary(step, *summary);
+    if (summary && (!std::exchange(noted, true) || is_active)) subject_.noteSummary(step, *node, summary);
   }
 }
 
 void Studio::makeGrains(const NodePtr& node, std::size_t step, const Job& job) {
   const NodePtr shown = subject_.shown();
   const auto is_held = [&](const Box& box) { return evaluator_->holds(*shown, box); };
-  if (std::ranges::all_of(request_->boxesIn(shown->info.shape), is_held)) return;
+  if (std::ranges::all_of(subject_.boxesToMake(*shown), is_held)) return;
   beginStep(step);
-  const std::vector<Box> boxes = request_->boxesIn(node->info.shape);
+  const std::vector<Box> boxes = subject_.boxesToMake(*node);
   for (std::size_t i = 0; i < boxes.size(); ++i) {
     referee_.nowServes(needsTheSame(request_, node, step, boxes[i], SummaryScope::None));
     evaluator_->fetch(*node, boxes[i], partOf(job, i, boxes.size()));
@@ -162,7 +164,7 @@ std::optional<std::size_t> Studio::slowestStep(const Outline& outline) const {
   std::optional<std::size_t> slowest = request_->step;
   for (const NodePtr& node : subject_.lineage()) {
     const std::optional<std::size_t> step = subject_.stepOf(*node);
-    if (!step || !slowest || evaluator_->holds(*node, request_->boxesIn(node->info.shape).back())) continue;
+    if (!step || !slowest || evaluator_->holds(*node, subject_.boxesToMake(*node).back())) continue;
     if (outline.steps[*step].seconds > outline.steps[*slowest].seconds) slowest = step;
   }
   return slowest;
@@ -188,8 +190,35 @@ void Studio::doTask(const Task& task, std::stop_token stop) {
                   reportActivity(Activity::Kind::Task, fraction);
                 }};
   TaskEnd end{task.request, task.path};
-  end.failure = failureOf([&] { end.table = carryOut(task, *evaluator_, job); });
+  end.failure = failureOf([&] { end.voxels = carryOut(task, *evaluator_, job); });
   report_(std::move(end));
+}
+
+void Studio::find(std::stop_token stop) {
+  if (!chores_) return;
+  reportActivity(Activity::Kind::Loading);
+  const Job job{std::move(stop), [this](std::string_view, double fraction) {
+                  reportActivity(Activity::Kind::Loading, fraction);
+                }};
+  const auto start = std::chrono::steady_clock::now();
+  const auto charge = [&] { finding_time_ += std::chrono::steady_clock::now() - start; };
+  std::string failure;
+  try {
+    failure = failureOf([&] { chores_->find(job); });
+  } catch (const Cancelled&) {
+    // It would have taken longer still.
+    charge();
+    last_finding_time_ = std::max(last_finding_time_, finding_time_);
+    throw;
+  }
+  charge();
+  if (!failure.empty()) chores_->giveUpFinding(std::move(failure));
+  if (chores_->found()) last_finding_time_ = finding_time_;
+  report_(subject_.outline());
+}
+
+bool Studio::findsQuickly() const {
+  return last_finding_time_ < std::chrono::milliseconds(25);
 }
 
 void Studio::reportActivity(Activity::Kind kind, double fraction) {

@@ -23,6 +23,10 @@ class Studio {
   /// What there is to do after the last frame. Null if that had no picture.
   Chores* chores() { return chores_ ? &*chores_ : nullptr; }
   void dropChores() { chores_.reset(); }
+  /// Does one piece of Chores::find().
+  void find(std::stop_token stop);
+  /// Whether finding has lately been quick enough to be tried between the pictures of a drag.
+  bool findsQuickly() const;
   /// Passes on a change of kind at once, and progress now and then.
   void reportActivity(Activity::Kind kind, double fraction = 0);
 
@@ -48,6 +52,9 @@ class Studio {
   Subject subject_;
   std::optional<Chores> chores_;
   std::optional<std::size_t> running_step_;
+  /// What finding has taken since the last frame, and in the last frame that had any to do.
+  std::chrono::steady_clock::duration finding_time_{};
+  std::chrono::steady_clock::duration last_finding_time_{};
   Activity reported_;
   std::chrono::steady_clock::time_point reported_at_;
 };

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "pipeline/preview/job_part.h"
+#include "pipeline/preview/objects.h"
 
 namespace lamina::preview {
 namespace {
@@ -28,6 +29,26 @@ void addLineage(const NodePtr& node, std::vector<NodePtr>& nodes) {
   nodes.push_back(node);
 }
 
+/// A step that is switched off has its input's result, and nothing of its own to report.
+bool hasOwnResult(const StepReport& step) {
+  return step.result && step.result != step.input;
+}
+
+Box activeSliceIn(Request request, const Shape& shape) {
+  request.composite = false;
+  return request.boxesIn(shape).front();
+}
+
+/// The share of a volume's voxels that are not 0.
+double foregroundOf(Evaluator& evaluator, const Node& mask, Index t, Index c, const Job& job) {
+  const Histogram histogram = evaluator.histogram(mask, t, c, {0, mask.info.shape.z}, 256, job);
+  double foreground = 0;
+  for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin) {
+    if (histogram.valueOf(bin) != 0) foreground += static_cast<double>(histogram.counts[bin]);
+  }
+  return foreground / static_cast<double>(mask.info.shape.volume(t, c).voxels());
+}
+
 }  // namespace
 
 void Subject::bind(std::shared_ptr<const Request> request) {
@@ -40,21 +61,47 @@ void Subject::bind(std::shared_ptr<const Request> request) {
     forgetOtherSurveys();
   }
 
-  std::vector<StepReport> steps;
+  const std::vector<StepReport> before = std::exchange(steps_, {});
   for (const BoundStep& bound : graph_.steps) {
-    StepReport& step = steps.emplace_back(StepReport{bound.input, bound.result});
-    step.failure = messageOf(bound.failure);
-    step.notes = bound.notes;
-    // A step that is switched off has its input's result, and nothing of its own to report.
-    if (!bound.result || bound.result == bound.input) continue;
-    const auto known = std::ranges::find_if(
-        steps_, [&](const StepReport& old) { return old.result && old.result->key == bound.result->key; });
-    if (known == steps_.end()) continue;
-    step.values = known->values;
-    step.has_table = known->has_table;
-    step.seconds = known->seconds;
+    steps_.push_back({.input = bound.input,
+                      .result = bound.result,
+                      .failure = messageOf(bound.failure),
+                      .notes = bound.notes});
+    if (same_source && hasOwnResult(steps_.back())) inherit(steps_.size() - 1, before, *last);
   }
-  steps_ = std::move(steps);
+}
+
+void Subject::inherit(std::size_t step, const std::vector<StepReport>& before, const Request& last) {
+  StepReport& report = steps_[step];
+  const auto same = std::ranges::find_if(before, [&](const StepReport& old) {
+    return hasOwnResult(old) && old.result->key == report.result->key;
+  });
+  if (same != before.end()) {
+    report.findings = same->findings;
+    report.seconds = same->seconds;
+    const Position at = request_->position.within(report.result->info.shape);
+    if (at.t != report.findings.t || at.c != report.findings.c) {
+      report.findings.outdated = isFollowed(step);
+      report.findings.complete = false;
+    }
+    if (report.findings.complete) report.failure = same->failure;
+    return;
+  }
+  // The step has been changed, or one before it. Steps may also have come or gone before it.
+  for (const std::size_t old : {step, step + before.size() - request_->recipe.steps.size()}) {
+    if (old >= before.size() || last.recipe.steps[old].op != request_->recipe.steps[step].op) continue;
+    report.findings = before[old].findings;
+    report.findings.outdated = true;
+    report.findings.complete = false;
+    if (!isFollowed(step)) report.findings = {};
+    return;
+  }
+}
+
+bool Subject::isFollowed(std::size_t step) const {
+  const StepReport& report = steps_[step];
+  return hasOwnResult(report) && (report.result->info.kind != StackKind::Intensity ||
+                                  onlyMeasures(*report.result) || report.findings.table);
 }
 
 NodePtr Subject::shown() const {
@@ -87,12 +134,24 @@ std::size_t Subject::failedStep() const {
   return step;
 }
 
+std::vector<Box> Subject::boxesToMake(const Node& node) const {
+  const NodePtr wanted = shown();
+  // A step on the way may have picked any one of the channels.
+  if (hasObjects(wanted) && node.info.shape.c == wanted->info.shape.c)
+    return {activeSliceIn(*request_, node.info.shape)};
+  return request_->boxesIn(node.info.shape);
+}
+
 Picture Subject::takePicture(Evaluator& evaluator, const NodePtr& node, const Job& job) {
-  Picture picture{node, request_->position.within(node->info.shape)};
-  const std::vector<Box> boxes = request_->boxesIn(node->info.shape);
+  const NodePtr shaded = shadedOf(node);
+  Picture picture{node, request_->position.within(shaded->info.shape), shaded};
+  const std::vector<Box> boxes = request_->boxesIn(shaded->info.shape);
+  if (hasObjects(node))
+    picture.objects = evaluator.fetch(*node, activeSliceIn(*request_, node->info.shape), job);
   for (const Box& box : boxes) {
-    Block block = evaluator.fetch(*node, box, partOf(job, picture.slices.size(), boxes.size()));
-    picture.slices.push_back({std::move(block), survey(evaluator, *node, box, job.silent()).tally()});
+    Block block = evaluator.fetch(
+        *shaded, box, picture.objects ? job.silent() : partOf(job, picture.slices.size(), boxes.size()));
+    picture.slices.push_back({std::move(block), survey(evaluator, *shaded, box, job.silent()).tally()});
   }
   return picture;
 }
@@ -109,9 +168,56 @@ const Survey* Subject::findSurvey(const Node& node, Index c) const {
   return known == surveys_.end() ? nullptr : &known->second;
 }
 
-void Subject::noteSummary(std::size_t step, const Summary& summary) {
-  steps_.at(step).values = summary.values;
-  steps_.at(step).has_table = !summary.table.columns.empty();
+std::vector<std::size_t> Subject::stepsToFind() const {
+  std::vector<std::size_t> steps;
+  for (std::size_t step = 0; step < steps_.size() && steps_[step].failure.empty(); ++step) {
+    if (isFollowed(step) && !steps_[step].findings.complete) steps.push_back(step);
+  }
+  return steps;
+}
+
+void Subject::find(Evaluator& evaluator, std::size_t step, const Job& job) {
+  const Node& node = *steps_.at(step).result;
+  const Position at = request_->position.within(node.info.shape);
+  const double seconds_before = evaluator.effort(node).seconds;
+  const std::shared_ptr<const Summary> summary = evaluator.summary(node, at.t, at.c, job);
+  const double seconds = evaluator.effort(node).seconds - seconds_before;
+  if (seconds > 0) noteSeconds(step, seconds);
+  std::optional<double> foreground;
+  if (node.info.kind == StackKind::Mask && isCountedPerValue(node.info.type))
+    foreground = foregroundOf(evaluator, node, at.t, at.c, job);
+
+  Findings& findings = steps_[step].findings;
+  findings = {.t = at.t, .c = at.c};
+  if (summary) noteSummary(step, node, summary);
+  if (foreground) {
+    std::erase_if(findings.values, [](const auto& value) { return value.first == "foreground"; });
+    findings.values.emplace_back("foreground", *foreground);
+  }
+  findings.complete = true;
+}
+
+void Subject::failToFind(std::size_t step, std::string message) {
+  const Position at = request_->position.within(steps_.at(step).result->info.shape);
+  steps_[step].findings = {.t = at.t, .c = at.c, .complete = true};
+  steps_[step].failure = std::move(message);
+}
+
+void Subject::noteSummary(std::size_t step, const Node& node, const std::shared_ptr<const Summary>& summary) {
+  if (!steps_.at(step).result || node.key != steps_[step].result->key) return;
+  Findings& findings = steps_[step].findings;
+  if (findings.complete) return;
+  const Position at = request_->position.within(node.info.shape);
+  Findings noted{.values = summary->values, .t = at.t, .c = at.c};
+  if (!summary->table.columns.empty()) noted.table = {summary, &summary->table};
+  // A mask's foreground is counted after its picture. Until then the last count stands in.
+  for (const auto& value : findings.values) {
+    if (value.first != "foreground" || node.info.kind != StackKind::Mask) continue;
+    std::erase_if(noted.values, [&](const auto& own) { return own.first == value.first; });
+    noted.values.push_back(value);
+    noted.outdated = true;
+  }
+  findings = std::move(noted);
 }
 
 void Subject::noteSeconds(std::size_t step, double seconds) {
@@ -119,13 +225,18 @@ void Subject::noteSeconds(std::size_t step, double seconds) {
 }
 
 void Subject::noteFailure(std::size_t step, std::string message) {
-  if (step < steps_.size()) steps_[step].failure = std::move(message);
+  if (step >= steps_.size()) return;
+  steps_[step].failure = std::move(message);
+  steps_[step].findings = {};
 }
 
 Outline Subject::outline() const {
   Outline outline{request_, graph_.source, steps_};
   for (StepReport& step : outline.steps) {
-    if (step.input) step.input_range = rangeOf(*step.input);
+    if (!step.input) continue;
+    step.input_range = rangeOf(*step.input);
+    const Survey* survey = findSurvey(*step.input, request_->position.within(step.input->info.shape).c);
+    if (survey != nullptr) step.input_histogram = survey->tally().histogram;
   }
   return outline;
 }

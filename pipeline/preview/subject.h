@@ -26,19 +26,33 @@ class Subject {
   /// The step to blame when shown() is null.
   std::size_t failedStep() const;
 
+  /// The slices of a node that go into the picture of shown(). For objects, that is one channel.
+  std::vector<Box> boxesToMake(const Node& node) const;
   /// The slices of `node` that the request wants.
   Picture takePicture(Evaluator& evaluator, const NodePtr& node, const Job& job);
   /// Begun with a look at `slice`, if there is none yet.
   Survey& survey(Evaluator& evaluator, const Node& node, const Box& slice, const Job& job);
   const Survey* findSurvey(const Node& node, Index c) const;
 
-  void noteSummary(std::size_t step, const Summary& summary);
+  /// The steps whose findings are kept up to date after each picture, and are not yet: those that make masks,
+  /// labels or tables, whether or not they are on show.
+  std::vector<std::size_t> stepsToFind() const;
+  /// Completes the findings of a step.
+  void find(Evaluator& evaluator, std::size_t step, const Job& job);
+  /// Completes them with nothing.
+  void failToFind(std::size_t step, std::string message);
+
+  /// `node` is the step's result, or its groundwork, whose summary is not the step's own.
+  void noteSummary(std::size_t step, const Node& node, const std::shared_ptr<const Summary>& summary);
   void noteSeconds(std::size_t step, double seconds);
   /// A failure that showed only when the step ran.
   void noteFailure(std::size_t step, std::string message);
   Outline outline() const;
 
  private:
+  /// Takes over from `before` what still holds, or can stand in for a while.
+  void inherit(std::size_t step, const std::vector<StepReport>& before, const Request& last);
+  bool isFollowed(std::size_t step) const;
   std::optional<Interval> rangeOf(const Node& node) const;
   void forgetOtherSurveys();
 

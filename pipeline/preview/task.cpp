@@ -2,6 +2,7 @@
 
 #include "pipeline/export.h"
 #include "pipeline/preview/job_part.h"
+#include "pipeline/preview/table_rows.h"
 #include "pipeline/recipe_file.h"
 #include "pipeline/table_file.h"
 
@@ -28,18 +29,24 @@ Table tableOfNode(Evaluator& evaluator, const Node& node, const Job& job) {
 
 }  // namespace
 
-std::shared_ptr<const Table> carryOut(const Task& task, Evaluator& evaluator, const Job& job) {
+std::vector<Zyx<Index>> carryOut(const Task& task, Evaluator& evaluator, const Job& job) {
   const Request& request = *task.request;
   Recipe recipe = request.recipe;
   recipe.steps.resize(request.step ? *request.step + 1 : 0);
   const NodePtr node = bindRecipe(recipe, sourceNode(*request.dataset, request.series)).result();
-  if (task.kind == Task::Kind::Tabulate) return std::make_shared<Table>(tableOfNode(evaluator, *node, job));
+  if (task.kind == Task::Kind::Locate) return locateObjects(evaluator, *node, task.objects, job);
+  if (task.kind == Task::Kind::SaveTable) {
+    Table table = tableOfNode(evaluator, *node, job);
+    if (!task.filter.empty()) table = pickRows(table, rowsThatPass(table, task.filter));
+    saveTable(table, task.path, task.options.overwrite);
+    return {};
+  }
 
   io::SaveOptions options = task.options;
   // A stack that is only converted is still what its own recipe made.
   options.recipe = recipe.steps.empty() ? request.dataset->recipe : recipeToJson(recipe);
   exportStack(evaluator, *node, task.path, options, job);
-  return nullptr;
+  return {};
 }
 
 }  // namespace lamina::preview

@@ -1,23 +1,33 @@
 #pragma once
 
 #include "io/save.h"
-#include "pipeline/evaluator.h"
+#include "ops/segmentation/conditions.h"
+#include "pipeline/preview/locate.h"
 #include "pipeline/preview/reports.h"
 
 namespace lamina::preview {
 
 /// Work on the whole of the stack that a request shows.
 struct Task {
-  enum class Kind : std::uint8_t { Save, Tabulate };
+  enum class Kind : std::uint8_t {
+    /// Saves the stack at `path`, and in it the steps that made it.
+    Save,
+    /// Saves the step's table at `path`, over all channels and time points, with the rows that pass `filter`.
+    SaveTable,
+    /// Finds a voxel of each of `objects`.
+    Locate
+  };
 
   Kind kind = Kind::Save;
   std::shared_ptr<const Request> request{};
   std::filesystem::path path{};
   io::SaveOptions options{};
+  std::vector<Condition> filter{};
+  std::vector<SoughtObject> objects{};
   bool cancelled = false;
 };
 
-/// Gives the table, or null for a save. Throws as the evaluator does.
-std::shared_ptr<const Table> carryOut(const Task& task, Evaluator& evaluator, const Job& job);
+/// Gives the voxels that it has located. Throws as the evaluator does.
+std::vector<Zyx<Index>> carryOut(const Task& task, Evaluator& evaluator, const Job& job);
 
 }  // namespace lamina::preview

@@ -4,6 +4,7 @@ lamina_test(ui OWN_MAIN
   SOURCES
     display_test.cpp
     files_test.cpp
+    objects_test.cpp
     recipe_test.cpp
     window_test.cpp
     work_test.cpp

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "tests/ui/window_test.h"
 #include "ui/panels/histogram_view.h"
+#include "ui/view/colour_maps.h"
 
 namespace lamina::testing {
 namespace {
@@ -282,6 +283,49 @@ TEST_P(Display, AgreesWithTheCpuWithinOneGreyLevel) {
                const QRgb pixel = of_cpu.pixel(slice.topLeft() + QPoint(x, y));
                return std::array<double, 3>{1.0 * qRed(pixel), 1.0 * qGreen(pixel), 1.0 * qBlue(pixel)};
              }}));
+}
+
+TEST_P(Display, PaintsMasksAndLabelsOverTheirGreyImage) {
+  // Two squares on a ramp, with a stripe of it between them.
+  const Shape shape{.y = 20, .x = 40};
+  const auto label = [](Index y, Index x) {
+    return !Range{4, 15}.contains(y) ? 0 : Range{5, 16}.contains(x) ? 1 : Range{20, 33}.contains(x) ? 2 : 0;
+  };
+  Volume grey(shape.volume(0, 0), SampleType::UInt8);
+  forEachVoxel(grey.box(),
+               [&](Index z, Index y, Index x) { grey.set(z, y, x, 30 + x + (label(y, x) > 0 ? 120 : 0)); });
+  const auto look = [&](double fill, double outline, double brightness, std::optional<Rgb> colour = {}) {
+    return Look{shape.y, shape.x, [=](Index y, Index x) {
+                  const int own = label(y, x);
+                  const bool rim = label(y - 1, x) != own || label(y + 1, x) != own ||
+                                   label(y, x - 1) != own || label(y, x + 1) != own;
+                  const Rgb over = colour.value_or(ui::labelColour(own));
+                  const auto mix = [&](double part) {
+                    return std::lerp(std::min(255.0, grey.at(0, y, x) * brightness), part,
+                                     own == 0 ? 0 : std::round(255 * (rim ? outline : fill)) / 255);
+                  };
+                  return std::array{mix(over.red), mix(over.green), mix(over.blue)};
+                }};
+  };
+  show({std::make_shared<MemorySource>(
+      StackInfo{.shape = shape, .channels = {{.display_range = Interval{0, 255}}}}, std::vector{grey})});
+  setRecipe({"threshold value=100", "label"});
+  press(Qt::Key_5);
+  EXPECT_TRUE(shows(look(0.3, 3 * 0.3, 1)));
+  find<QSlider>("opacity").setValue(60);
+  EXPECT_TRUE(shows(look(0.6, 1, 1)));
+  click("outlines");
+  enter("high-limit", "85");
+  EXPECT_TRUE(shows(look(0, 1, 3)));
+  moveMouse(window().sliceView(), mouseAt(sliceIn(canvas()).topLeft() + QPointF(26.5, 9.5)));
+  EXPECT_THAT(textOf("readout"), ::testing::ContainsRegex("label = 2   value = 17[567]$"));
+
+  click("step-0/title");
+  EXPECT_TRUE(shows(look(0, 1, 3, ui::kMaskColour)));
+  click("alone");
+  EXPECT_TRUE(shows(look(1, 1, 0, Rgb{255, 255, 255})));
+  click("step-1/title");
+  EXPECT_TRUE(shows(look(1, 1, 0)));
 }
 
 INSTANTIATE_TEST_SUITE_P(, Display,

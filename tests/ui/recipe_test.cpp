@@ -4,7 +4,6 @@
 #include <QFile>
 #include <QLineEdit>
 #include <QListWidget>
-#include <QPushButton>
 #include <QTableView>
 #include <QUndoStack>
 
@@ -227,15 +226,20 @@ TEST_F(Steps, ATableCanBeSeenAndSaved) {
   show({std::make_shared<MemorySource>(volume)});
   setRecipe({"align axis=z", "gaussian sigma=1"});
   click("step-0/show-table");
-  const QAbstractItemModel& model = *find("table").findChild<QTableView*>()->model();
+  const QAbstractItemModel& model = *find<QTableView>("table/rows").model();
+  settle();
   ASSERT_EQ(model.rowCount(), 3);
   const int last = model.columnCount() - 1;
   EXPECT_EQ(model.headerData(last, Qt::Horizontal), "shift_x");
   EXPECT_NEAR(model.index(2, last).data().toDouble(), 4, 0.1);
 
-  find<QPushButton>("table/save").click();
+  const auto& rows = find<QTableView>("table/rows");
+  clickAt(*rows.viewport(), rows.visualRect(model.index(2, 0)).center());
+  EXPECT_EQ(textOf("Z-count"), "3 of 3");
+
+  click("table/export");
   chooseFile(folder() / "drift");
-  ASSERT_TRUE(eventually([this] { return textOf("table/outcome").starts_with("Saved"); }));
+  settle();
   QFile file(folder() / "drift.csv");
   ASSERT_TRUE(file.open(QFile::ReadOnly));
   const QStringList lines = QString(file.readAll()).trimmed().split('\n');

@@ -29,9 +29,10 @@ QWidget* visibleAt(const QWidget& root, const QStringList& names,
   return nullptr;
 }
 
-void sendMouse(QTest::MouseAction action, const QWidget& widget, QPoint at) {
+void sendMouse(QTest::MouseAction action, const QWidget& widget, QPoint at,
+               Qt::KeyboardModifiers modifiers = {}) {
   QTest::mouseEvent(action, widget.window()->windowHandle(),
-                    action == QTest::MouseMove ? Qt::NoButton : Qt::LeftButton, {},
+                    action == QTest::MouseMove ? Qt::NoButton : Qt::LeftButton, modifiers,
                     widget.mapTo(widget.window(), at));
 }
 
@@ -167,6 +168,10 @@ void WindowTest::click(const QString& path) const {
   const QWidget& widget = find(path);
   QApplication::processEvents();
   sendMouse(QTest::MouseClick, widget, widget.rect().center());
+}
+
+void WindowTest::clickAt(const QWidget& widget, QPoint at, Qt::KeyboardModifiers modifiers) const {
+  sendMouse(QTest::MouseClick, widget, at, modifiers);
 }
 
 void WindowTest::moveMouse(const QWidget& widget, QPoint to) const {

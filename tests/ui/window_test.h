@@ -62,6 +62,7 @@ class WindowTest : public ::testing::Test {
   void press(int key, Qt::KeyboardModifiers modifiers = {}) const;
   void hold(int key, bool down) const;
   void click(const QString& path) const;
+  void clickAt(const QWidget& widget, QPoint at, Qt::KeyboardModifiers modifiers = {}) const;
   void moveMouse(const QWidget& widget, QPoint to) const;
   /// In several moves. `to` may be outside the widget.
   void drag(const QWidget& widget, QPoint from, QPoint to) const;

@@ -93,6 +93,7 @@ TEST_F(Work, ASlowStepShowsProgressAndCanBeStoppedAndRunAgain) {
   settle();
   const double threshold = parseNumber(textOf("step-0/found").substr(10)).value_or(0);
   EXPECT_NEAR(threshold, 127, 5);
+  click("alone");
   EXPECT_TRUE(shows(greyLook(source->info().shape, {1, 0},
                              [&](Index y, Index x) { return source->volume().at(150, y, x) > threshold; })));
 }
@@ -167,6 +168,8 @@ TEST_F(Work, AfterAGpuFaultTheCpuCarriesOnWithTheRecipe) {
       EXPECT_THAT(textOf("notice"), HasSubstr("fell off the bus"));
       settle();
       EXPECT_EQ(textOf("path"), "CPU");
+      click("alone");
+      press(Qt::Key_4);
       const double threshold = parseNumber(recipe().steps.at(0).arguments.at("value")).value_or(0);
       EXPECT_TRUE(shows(greyLook(source->info().shape, {0, 1}, [&](Index y, Index x) {
         return source->volume().at(1, y, x) > threshold;

@@ -39,6 +39,24 @@ void paintSplit(QPainter& painter, double x, double height) {
   }
 }
 
+void paintRings(QPainter& painter, const std::vector<Ring>& rings) {
+  // More than this many would cover the picture, and be slow to draw.
+  constexpr std::size_t kMostRings = 1500;
+  painter.setBrush(Qt::NoBrush);
+  for (const Ring& ring : rings) {
+    if (rings.size() > kMostRings && !ring.bold) {
+      painter.fillRect(QRect(ring.centre.toPoint() - QPoint(1, 1), QSize(2, 2)), ring.colour);
+      continue;
+    }
+    if (ring.bold) {
+      painter.setPen(QPen(QColor(0, 0, 0, 150), 4));
+      painter.drawEllipse(ring.centre, ring.radius, ring.radius);
+    }
+    painter.setPen(QPen(ring.colour, ring.bold ? 2 : 1));
+    painter.drawEllipse(ring.centre, ring.radius, ring.radius);
+  }
+}
+
 void paintMessage(QPainter& painter, const Overlay& overlay, const QSizeF& size) {
   QColor veil(theme::kCanvas);
   veil.setAlpha(190);
@@ -69,12 +87,18 @@ bool sameLayout(const Drawing& first, const Drawing& second) {
 }
 
 bool samePixels(const Drawing& first, const Drawing& second) {
-  const auto same_layer = [](const Layer& one, const Layer& other) {
-    return one.block.slices == other.block.slices && one.block.box == other.block.box &&
-           one.shading == other.shading;
+  const auto same_block = [](const Block& one, const Block& other) {
+    return one.slices == other.slices && one.box == other.box;
+  };
+  const auto same_layer = [&](const Layer& one, const Layer& other) {
+    return same_block(one.block, other.block) && one.shading == other.shading;
+  };
+  const auto same_objects = [&](const ObjectLayer& one, const ObjectLayer& other) {
+    return same_block(one.block, other.block) && one.marking == other.marking;
   };
   const auto same_scene = [&](const Scene& one, const Scene& other) {
-    return one.viewport == other.viewport && std::ranges::equal(one.layers, other.layers, same_layer);
+    return one.viewport == other.viewport && std::ranges::equal(one.layers, other.layers, same_layer) &&
+           std::ranges::equal(one.objects, other.objects, same_objects) && one.styles == other.styles;
   };
   return sameLayout(first, second) &&
          std::ranges::equal(first.panes, second.panes, same_scene, &Pane::scene, &Pane::scene);
@@ -82,6 +106,7 @@ bool samePixels(const Drawing& first, const Drawing& second) {
 
 void paintOverlay(QPainter& painter, const Overlay& overlay, const QSizeF& size) {
   painter.setRenderHint(QPainter::Antialiasing);
+  paintRings(painter, overlay.rings);
   if (overlay.split) {
     const double x = std::round(*overlay.split * size.width());
     paintSplit(painter, x, size.height());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QColor>
 #include <QRect>
 #include <QString>
 #include <optional>
@@ -20,6 +21,16 @@ struct Pane {
   QRect area() const { return {corner, QSize(scene.viewport.width, scene.viewport.height)}; }
 };
 
+/// A circle around a point of the slice, in the widget's units.
+struct Ring {
+  QPointF centre{};
+  double radius = 0;
+  QColor colour{};
+  bool bold = false;
+
+  bool operator==(const Ring&) const = default;
+};
+
 /// What is painted over the panes. It is a value, so that a canvas can tell when it has not changed.
 struct Overlay {
   /// Where, from 0 to 1, the line between before and after is.
@@ -31,6 +42,7 @@ struct Overlay {
   QString headline{};
   QString detail{};
   bool is_failure = false;
+  std::vector<Ring> rings{};
 
   bool operator==(const Overlay&) const = default;
 };

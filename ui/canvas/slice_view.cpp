@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/text.h"
 #include "ops/operation.h"
 #include "ops/shade.h"
 #include "ui/text.h"
@@ -110,9 +111,22 @@ std::vector<SliceView::Side> SliceView::sides() const {
 
 Drawing SliceView::compose() const {
   Drawing drawing{.overlay = overlay()};
-  for (const Side& side : sides()) {
-    drawing.panes.push_back(
-        {side.area.topLeft(), {side.viewport, viewer_.view().layersOf(side.picture), theme::kCanvasRgb}});
+  const double ratio = devicePixelRatioF();
+  for (const auto& [picture, area, shown] : sides()) {
+    Scene scene{.viewport = shown, .background = theme::kCanvasRgb};
+    // Where voxels are large, an outline of one pixel is lost beside them.
+    viewer_.view().addToScene(picture,
+                              std::max(1, static_cast<int>(ratio * (shown.zoom < 4 * ratio ? 1 : 2))), scene);
+    if (annotator_ != nullptr) {
+      scene.styles = annotator_->stylesFor(picture);
+      const QSize size = area.size() / ratio;
+      for (Ring ring : annotator_->ringsFor(
+               picture, {size.width(), size.height(), shown.left, shown.top, shown.zoom / ratio})) {
+        ring.centre += QPointF(area.topLeft()) / ratio;
+        drawing.overlay.rings.push_back(ring);
+      }
+    }
+    drawing.panes.push_back({area.topLeft(), std::move(scene)});
   }
   return drawing;
 }
@@ -153,6 +167,22 @@ void SliceView::updateReadout() {
   emit readoutChanged(qString(text));
 }
 
+void SliceView::reportClick(const QPointF& at, Qt::KeyboardModifiers modifiers) {
+  const QPoint pixel(std::floor(at.x()), std::floor(at.y()));
+  for (const auto& [picture, area, shown] : sides()) {
+    if (!area.contains(pixel)) continue;
+    // Whoever hears of it may change the frame.
+    const preview::Picture kept = picture;
+    SliceClick click{kept, shown.top + (pixel.y() - area.y() + 0.5) / shown.zoom - 0.5,
+                     shown.left + (pixel.x() - area.x() + 0.5) / shown.zoom - 0.5, 0, modifiers};
+    const Index y = std::llround(click.y);
+    const Index x = std::llround(click.x);
+    if (kept.objects && kept.objects->box.y.contains(y) && kept.objects->box.x.contains(x))
+      click.label = parseInteger(readValue(*kept.objects, y, x)).value_or(0);
+    return emit clicked(click);
+  }
+}
+
 bool SliceView::pointerIsOnSplit() const {
   const std::optional<double> at = split();
   return at && pointer_ && std::abs(pointer_->x() - *at * deviceSize().width()) <= 13 * devicePixelRatioF();
@@ -174,6 +204,7 @@ void SliceView::mousePressEvent(QMouseEvent* event) {
   pointer_ = drag_start_;
   drag_ = pointerIsOnSplit() ? Drag::Split : Drag::Pan;
   drag_viewport_ = viewport();
+  strayed_ = false;
   updateCursor();
   emit pressed();
 }
@@ -182,19 +213,22 @@ void SliceView::mouseMoveEvent(QMouseEvent* event) {
   const QPointF at = toDevice(event->position());
   pointer_ = at;
   const QPointF moved = at - drag_start_;
+  strayed_ = strayed_ || moved.manhattanLength() > 3 * devicePixelRatioF();
   if (drag_ == Drag::Split) {
     viewer_.editView(
         [&](ViewState& view) { view.split = std::clamp(at.x() / deviceSize().width(), 0.0, 1.0); });
-  } else if (drag_ == Drag::Pan && (!viewer_.view().camera.fit || moved.manhattanLength() > 3)) {
+  } else if (drag_ == Drag::Pan && strayed_) {
     viewer_.editView([&](ViewState& view) { view.camera = panned(drag_viewport_, moved.x(), moved.y()); });
   }
   updateCursor();
   updateReadout();
 }
 
-void SliceView::mouseReleaseEvent(QMouseEvent* /*event*/) {
+void SliceView::mouseReleaseEvent(QMouseEvent* event) {
+  const bool is_click = drag_ == Drag::Pan && !strayed_ && event->button() == Qt::LeftButton;
   drag_ = Drag::None;
   updateCursor();
+  if (is_click) reportClick(drag_start_, event->modifiers());
 }
 
 void SliceView::wheelEvent(QWheelEvent* event) {

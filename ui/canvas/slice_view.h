@@ -1,9 +1,21 @@
 #pragma once
 
+#include "ui/canvas/annotator.h"
 #include "ui/canvas/canvas.h"
 #include "ui/viewer.h"
 
 namespace lamina::ui {
+
+/// A click on a picture.
+struct SliceClick {
+  const preview::Picture& picture;
+  /// The point of the slice, where a voxel's middle is at its whole number.
+  double y = 0;
+  double x = 0;
+  /// 0 where there is no object.
+  Index label = 0;
+  Qt::KeyboardModifiers modifiers{};
+};
 
 /// The canvas that shows a viewer's slice, with the mouse's part in that: pan, zoom, step, split and readout.
 class SliceView : public Canvas {
@@ -17,11 +29,16 @@ class SliceView : public Canvas {
   void zoomTo(double zoom);
   /// While a stack is on its way, an empty canvas does not ask for one.
   void setExpectant(bool expectant);
+  /// It is asked for every picture, until it is replaced. May be null.
+  void setAnnotator(const Annotator* annotator) { annotator_ = annotator; }
+  void refreshAnnotations() { refresh(); }
 
  signals:
   void viewportChanged();
   void readoutChanged(const QString& text);
   void pressed();
+  /// The button has gone down and up without a drag. Connect to it directly.
+  void clicked(const lamina::ui::SliceClick& click);
 
  protected:
   Drawing compose() const override;
@@ -46,6 +63,7 @@ class SliceView : public Canvas {
   void follow();
   void updateReadout();
   void updateCursor();
+  void reportClick(const QPointF& at, Qt::KeyboardModifiers modifiers);
   Viewport viewportFor(const Shape& shape) const;
   /// The split, if both of its sides are there to be shown.
   std::optional<double> split() const;
@@ -54,10 +72,13 @@ class SliceView : public Canvas {
   Overlay overlay() const;
 
   Viewer& viewer_;
+  const Annotator* annotator_ = nullptr;
   /// In device pixels.
   std::optional<QPointF> pointer_;
   Drag drag_ = Drag::None;
   QPointF drag_start_;
+  /// The pointer has gone further than it does during a click.
+  bool strayed_ = false;
   Viewport drag_viewport_;
   int wheel_angle_ = 0;
   /// The picture on show is marked as outdated when this runs out.

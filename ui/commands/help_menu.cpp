@@ -23,6 +23,9 @@ QString sheetOfKeys() {
       {"Ctrl+K, L", QMenu::tr("Add a step, or find a command")},
       {QMenu::tr("Hold B"), QMenu::tr("See the stack before the selected step")},
       {"Shift+B", QMenu::tr("Split between before and after")},
+      {"M", QMenu::tr("Objects filled, as outlines or alone")},
+      {QMenu::tr("Click, Ctrl+click"), QMenu::tr("Select a measured object, or one more")},
+      {QMenu::tr("Delete, J"), QMenu::tr("Delete or merge the selected objects")},
       {"Esc", QMenu::tr("Stop playing, computing or loading")},
   };
   QString sheet = "<table cellspacing='6' style='white-space: pre'>";

@@ -66,6 +66,12 @@ void ViewActions::addDisplayCommands() {
     viewer_.editView([](ViewState& view) { view.composite = !view.composite; });
   });
   composite_->setCheckable(true);
+  addCommand(*menu_, tr("Objects: Filled, Outlines or A&lone"), {"M"},
+             tr("Change how masks and labels are drawn"), [this] {
+               viewer_.editView([](ViewState& view) {
+                 view.object_look = static_cast<ObjectLook>((static_cast<int>(view.object_look) + 1) % 3);
+               });
+             });
   compare_ = addCommand(
       *menu_, tr("&Compare Before and After"), {"Shift+B"},
       tr("Hold B to see the stack before the selected step, or split the image between before and after"),
@@ -83,8 +89,8 @@ void ViewActions::addDisplayCommands() {
 void ViewActions::refresh() {
   const std::shared_ptr<const preview::Request>& request = viewer_.frame().request;
   for (QAction* action : menu_->actions()) {
-    const bool applies =
-        action == compare_ ? request && request->step : action != composite_ || viewer_.info().shape.c > 1;
+    const bool applies = action == compare_ ? request && request->step
+                                            : action != composite_ || viewer_.shadedInfo().shape.c > 1;
     action->setEnabled(viewer_.dataset() != nullptr && applies);
   }
   composite_->setChecked(viewer_.view().composite);

@@ -53,7 +53,6 @@ FileActions::FileActions(Viewer& viewer, Opener& opener, RecipeActions& recipe_a
     notices_.offer(tr("Import Raw…"), [this, path] { importRaw(path); });
   });
   connect(&recipe_actions_, &RecipeActions::failed, &notices_, &NoticeBar::fail);
-  connect(&recipe_actions_, &RecipeActions::tableRequested, saver_, &Saver::showTable);
   connect(&viewer_, &Viewer::changed, this, &FileActions::refresh);
   connect(&viewer_, &Viewer::taskEnded, this, [this](const preview::TaskEnd& outcome) {
     if (!outcome.failure.empty()) return notices_.fail(qString(outcome.failure));

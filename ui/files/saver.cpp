@@ -5,11 +5,8 @@
 #include <QPushButton>
 
 #include "ui/dialogs/save_dialog.h"
-#include "ui/dialogs/table_dialog.h"
 #include "ui/dialogs/task_progress.h"
 #include "ui/files/preferences.h"
-#include "ui/forms/argument_rules.h"
-#include "ui/recipe/step_text.h"
 #include "ui/text.h"
 #include "ui/viewer.h"
 
@@ -24,9 +21,7 @@ QString proposedName(const preview::Request& request) {
 
 }  // namespace
 
-Saver::Saver(Viewer& viewer, QWidget* window) : QObject(window), viewer_(viewer), window_(window) {
-  connect(&viewer_, &Viewer::taskEnded, this, &Saver::openTable);
-}
+Saver::Saver(Viewer& viewer, QWidget* window) : QObject(window), viewer_(viewer), window_(window) {}
 
 void Saver::saveStack() {
   const preview::Request& request = viewer_.request();
@@ -57,20 +52,6 @@ void Saver::confirm(const std::filesystem::path& path) {
 void Saver::start(const std::filesystem::path& path, bool overwrite) {
   showTaskProgress(viewer_, tr("Saving %1").arg(textOfPath(path.filename())), window_);
   viewer_.save(path, {.overwrite = overwrite, .compress = prefersCompression()});
-}
-
-void Saver::showTable() {
-  if (viewer_.hasTask()) return;
-  showTaskProgress(viewer_, tr("Making the table of the whole stack"), window_);
-  viewer_.tabulate();
-}
-
-void Saver::openTable(const preview::TaskEnd& end) {
-  if (!end.table || !end.request->step) return;
-  const Step& step = end.request->recipe.steps[*end.request->step];
-  const QString origin = qString(end.request->dataset->name + "  ·  " + operationOf(step).title + "  ·  " +
-                                 describeSettings(step));
-  (new TableDialog(end.table, origin, proposedName(*end.request) + ".csv", window_))->show();
 }
 
 }  // namespace lamina::ui

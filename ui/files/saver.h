@@ -3,16 +3,13 @@
 #include <QObject>
 #include <filesystem>
 
-#include "pipeline/preview/reports.h"
-
 class QWidget;
 
 namespace lamina::ui {
 
 class Viewer;
 
-/// Takes the user through getting results out: the stack on show into a file, and a step's table into a
-/// dialog.
+/// Takes the user through saving the stack on show.
 class Saver : public QObject {
  public:
   /// `window` owns this.
@@ -20,13 +17,10 @@ class Saver : public QObject {
 
   /// Asks for a name, and before replacing a file. Ends with Viewer::taskEnded(), unless the user backs out.
   void saveStack();
-  /// Gathers the table of the step on show.
-  void showTable();
 
  private:
   void confirm(const std::filesystem::path& path);
   void start(const std::filesystem::path& path, bool overwrite);
-  void openTable(const preview::TaskEnd& end);
 
   Viewer& viewer_;
   QWidget* window_;

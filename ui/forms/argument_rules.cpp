@@ -25,8 +25,8 @@ double startingNumber(const Parameter& parameter, const StepStatus& status) {
     const bool whole = status.input && !isFloat(status.input->type);
     number = whole ? std::round(middle) : rounded(middle, 4);
     // Going from an automatic level to a typed one begins at the level that was found.
-    if (status.values.size() == 1 && std::isfinite(status.values.front().second)) {
-      number = status.values.front().second;
+    for (const auto& [name, found] : status.values) {
+      if (name == "threshold" && std::isfinite(found)) number = found;
     }
   } else if (range) {
     number = std::clamp(number, range->low, range->high);

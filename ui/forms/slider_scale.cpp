@@ -10,7 +10,8 @@ namespace {
 
 constexpr int kMostStops = 300;
 
-/// The least of 1, 2 or 5 times a power of ten that is not below `least`.
+}  // namespace
+
 double roundStep(double least) {
   const double decade = std::pow(10, std::floor(std::log10(least)));
   for (const double factor : {1, 2, 5}) {
@@ -18,8 +19,6 @@ double roundStep(double least) {
   }
   return decade * 10;
 }
-
-}  // namespace
 
 double rounded(double value, int digits) {
   return parseNumber(formatNumber(value, digits)).value_or(value);

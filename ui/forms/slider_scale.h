@@ -10,6 +10,9 @@ namespace lamina::ui {
 /// are evenly spaced, or logarithmically if the range is positive and covers three decades.
 std::vector<double> sliderStops(const Interval& range, bool whole_numbers);
 
+/// The least of 1, 2 or 5 times a power of ten that is not below `least`.
+double roundStep(double least);
+
 /// `value` with at most `digits` significant digits.
 double rounded(double value, int digits);
 

@@ -3,8 +3,10 @@
 #include <QBoxLayout>
 #include <algorithm>
 
+#include "core/text.h"
 #include "ui/forms/argument_rules.h"
 #include "ui/forms/choice_fields.h"
+#include "ui/forms/level_histogram.h"
 #include "ui/forms/size_field.h"
 
 namespace lamina::ui {
@@ -14,6 +16,11 @@ StepForm::StepForm(const Operation& operation, Listener listener, QWidget* paren
   setObjectName("arguments");
   layout_->setContentsMargins({});
   layout_->setSpacing(8);
+  // It comes first, so that it stays under the pointer when a drag changes the fields.
+  const auto level = std::ranges::find_if(operation.parameters, [](const Parameter& parameter) {
+    return parameter.grey_level && parameter.type == ParameterType::Number && !parameter.instead_of.empty();
+  });
+  if (level != operation.parameters.end()) addLevelHistogram(*level);
   const auto sizes = std::ranges::count_if(operation.parameters, hasDepthSwitch);
   for (const Parameter& parameter : operation.parameters) {
     if (!parameter.instead_of.empty()) continue;
@@ -26,16 +33,39 @@ StepForm::StepForm(const Operation& operation, Listener listener, QWidget* paren
   }
 }
 
-void StepForm::addField(const Parameter& parameter) {
-  const auto drag = [this](bool dragging) {
-    dragging_ = dragging;
-    listener_.drag(dragging);
-    if (!dragging) refresh();
+void StepForm::addLevelHistogram(const Parameter& level) {
+  const auto moved = [this, &level](double value) {
+    ArgumentTexts arguments = arguments_;
+    replaced_.insert(level.instead_of);
+    arguments[level.name] = formatNumber(value);
+    publish(std::move(arguments), QString::fromStdString(level.label));
   };
+  level_ = &level;
+  level_histogram_ = new LevelHistogram(
+      moved, [this](bool dragging) { setDragging(dragging); }, this);
+  layout_->addWidget(level_histogram_);
+}
+
+void StepForm::setDragging(bool dragging) {
+  dragging_ = dragging;
+  listener_.drag(dragging);
+  if (!dragging) refresh();
+}
+
+void StepForm::refreshLevelHistogram() {
+  std::optional<double> level = valueAs<double>(valueOf(*level_, arguments_));
+  if (!level && !context_.status.values.empty()) level = context_.status.values.front().second;
+  const auto below = std::ranges::find(operation_.parameters, "below", &Parameter::name);
+  level_histogram_->present(
+      context_.status.input_histogram, level,
+      below != operation_.parameters.end() && valueAs<bool>(valueOf(*below, arguments_)).value_or(false));
+}
+
+void StepForm::addField(const Parameter& parameter) {
   const FieldListener listener = {
       .edit = [this, &parameter](const std::string& text) { setArgument(parameter, text); },
       .include = [this, &parameter] { setArgument(parameter, textToBeginWith(parameter)); },
-      .drag = drag};
+      .drag = [this](bool dragging) { setDragging(dragging); }};
   Field* field = createField({parameter, mayBeLeftOut(parameter), listener, this});
   layout_->addWidget(field);
   fields_.push_back(field);
@@ -88,6 +118,7 @@ void StepForm::refresh() {
     field->present(valueOf(field->parameter(), arguments_), context_);
     field->setVisible(isShown(field->parameter(), arguments_));
   }
+  if (level_histogram_ != nullptr) refreshLevelHistogram();
   if (depth_switch_ != nullptr && !dragging_) refreshDepthSwitch();
 }
 

@@ -13,6 +13,7 @@ class QVBoxLayout;
 namespace lamina::ui {
 
 class EitherRow;
+class LevelHistogram;
 class SizeField;
 
 /// The fields of an operation's parameters, made from its declaration alone.
@@ -31,6 +32,9 @@ class StepForm : public QWidget {
   void present(const ArgumentTexts& arguments, const FormContext& context);
 
  private:
+  void addLevelHistogram(const Parameter& level);
+  void setDragging(bool dragging);
+  void refreshLevelHistogram();
   void addField(const Parameter& parameter);
   void addAlternatives(const Parameter& usual);
   void addDepthSwitch();
@@ -55,6 +59,9 @@ class StepForm : public QWidget {
   std::vector<SizeField*> size_fields_;
   std::vector<std::pair<const Parameter*, EitherRow*>> side_rows_;
   EitherRow* depth_switch_ = nullptr;
+  /// A grey level that is typed in place of one that a method finds, if there is one, and its histogram.
+  const Parameter* level_ = nullptr;
+  LevelHistogram* level_histogram_ = nullptr;
 
   ArgumentTexts arguments_;
   FormContext context_;

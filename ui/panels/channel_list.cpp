@@ -56,7 +56,7 @@ ChannelList::ChannelList(Viewer& viewer) : viewer_(viewer) {
 
 void ChannelList::refresh() {
   const QScopedValueRollback guard(refreshing_, true);
-  const StackInfo& info = viewer_.info();
+  const StackInfo& info = viewer_.shadedInfo();
   const ViewState& view = viewer_.view();
   const int channels = static_cast<int>(info.shape.c);
   const int row_height = fontMetrics().height() + 8;

@@ -85,20 +85,19 @@ QLayout* DisplayPanel::makeLimitsRow() {
   automatic_ = textButton("auto-contrast", tr("Auto"),
                           tr("Fit the limits to all but the outermost 0.1% of the values (Shift+C)"));
   automatic_->setCheckable(true);
-  QToolButton* full =
-      textButton("full-range", tr("Full"), tr("Set the limits to the least and the greatest value"));
+  full_ = textButton("full-range", tr("Full"), tr("Set the limits to the least and the greatest value"));
   connect(automatic_, &QToolButton::clicked, this, [this](bool on) {
     on ? viewer_.fitLimitsAutomatically()
-       : setLimits(viewer_.view().limitsOf(viewer_.info(), channel()).range);
+       : setLimits(viewer_.view().limitsOf(viewer_.shadedInfo(), channel()).range);
   });
-  connect(full, &QToolButton::clicked, this, [this] {
+  connect(full_, &QToolButton::clicked, this, [this] {
     if (const preview::Slice* slice = viewer_.activeSlice()) setLimits(fullRange(*slice->tally.histogram));
   });
 
   auto* row = new QHBoxLayout;
   row->addWidget(low_, 1);
   row->addWidget(automatic_);
-  row->addWidget(full);
+  row->addWidget(full_);
   row->addWidget(high_, 1);
   return row;
 }
@@ -112,7 +111,7 @@ QLineEdit* DisplayPanel::makeLimitField(const char* name, const QString& tip, do
   connect(field, &QLineEdit::editingFinished, this, [this, field, limit] {
     if (!field->isModified()) return;
     field->setModified(false);
-    Interval range = viewer_.view().limitsOf(viewer_.info(), channel()).range;
+    Interval range = viewer_.view().limitsOf(viewer_.shadedInfo(), channel()).range;
     range.*limit =
         parseNumber(field->text().trimmed().replace(',', '.').toStdString()).value_or(range.*limit);
     // A limit that is typed past the other takes it along.
@@ -159,12 +158,12 @@ QLayout* DisplayPanel::makeColoursRow() {
 }
 
 Index DisplayPanel::channel() const {
-  return viewer_.view().position.within(viewer_.info().shape).c;
+  return viewer_.view().position.within(viewer_.shadedInfo().shape).c;
 }
 
 void DisplayPanel::setLimits(const Interval& range) {
   viewer_.editView([&](ViewState& view) {
-    view.limits[limitsKey(viewer_.info(), channel())] = {range, Limits::Origin::User};
+    view.limits[limitsKey(viewer_.shadedInfo(), channel())] = {range, Limits::Origin::User};
   });
 }
 
@@ -173,7 +172,7 @@ void DisplayPanel::editStyle(const std::function<void(ChannelStyle&)>& edit) {
 }
 
 void DisplayPanel::refresh() {
-  const StackInfo& info = viewer_.info();
+  const StackInfo& info = viewer_.shadedInfo();
   const ViewState& view = viewer_.view();
   composite_->setVisible(info.shape.c > 1);
   composite_->setChecked(view.composite);
@@ -193,13 +192,16 @@ void DisplayPanel::refresh() {
   const ChannelStyle style = view.styleOf(info, channel());
   refreshColourMaps();
   colour_map_->setCurrentText(qString(style.colour_map));
+  for (QWidget* control :
+       std::initializer_list<QWidget*>{histogram_, low_, high_, automatic_, full_, gamma_, gamma_value_})
+    control->setEnabled(style.colour_map != kLabelColours);
   const QSignalBlocker quiet(gamma_);
   gamma_->setValue(static_cast<int>(std::lround(std::log2(style.gamma) * kTicksPerDoubling)));
   gamma_value_->setText("γ " + QString::number(style.gamma, 'f', 2));
 }
 
 void DisplayPanel::refreshColourMaps() {
-  const StackInfo& info = viewer_.info();
+  const StackInfo& info = viewer_.shadedInfo();
   const std::optional<ColourMap> of_file = info.channel(channel()).colours;
   if (std::exchange(listed_file_colours_, of_file) == of_file && colour_map_->count() > 0) return;
   colour_map_->clear();

@@ -38,6 +38,7 @@ class DisplayPanel : public QWidget {
   QLineEdit* low_ = nullptr;
   QLineEdit* high_ = nullptr;
   QToolButton* automatic_ = nullptr;
+  QToolButton* full_ = nullptr;
   QComboBox* colour_map_ = nullptr;
   QSlider* gamma_ = nullptr;
   QToolButton* gamma_value_ = nullptr;

@@ -6,18 +6,14 @@
 #include <cmath>
 
 #include "ops/shade.h"
-#include "pipeline/preview/tally.h"
 #include "ui/theme/theme.h"
+#include "ui/view/histogram_heights.h"
 #include "ui/view/limits.h"
 
 namespace lamina::ui {
 namespace {
 
 constexpr double kColourBarHeight = 7;
-
-QColor colourOf(Rgb colour) {
-  return {colour.red, colour.green, colour.blue};
-}
 
 }  // namespace
 
@@ -58,26 +54,6 @@ double HistogramView::valueAt(double x) const {
   return std::lerp(domain_.low, domain_.high, (x - plot().left()) / plot().width());
 }
 
-std::vector<double> HistogramView::heights() const {
-  std::vector<double> heights(std::max(1, static_cast<int>(plot().width())));
-  const double last = static_cast<double>(heights.size()) - 1;
-  const double left = plot().left();
-  const auto column = [&](std::size_t bin) {
-    const double x = xOf(preview::binEdge(*histogram_, bin)) - left;
-    return static_cast<std::size_t>(x > 0 ? std::min(x, last) : 0);
-  };
-  // The tallest bin of each column is taken. A sum would show a comb where bins and columns do not line up.
-  for (std::size_t bin = 0; bin < histogram_->counts.size(); ++bin) {
-    const auto count = static_cast<double>(histogram_->counts[bin]);
-    if (count == 0) continue;
-    for (std::size_t at = column(bin), end = column(bin + 1); at <= end; ++at)
-      heights[at] = std::max(heights[at], count);
-  }
-  const double tallest = std::log1p(std::max(1.0, std::ranges::max(heights)));
-  for (double& height : heights) height = std::log1p(height) / tallest;
-  return heights;
-}
-
 void HistogramView::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   painter.setRenderHint(QPainter::Antialiasing);
@@ -85,17 +61,19 @@ void HistogramView::paintEvent(QPaintEvent* /*event*/) {
   painter.setBrush(theme::kField);
   painter.drawRoundedRect(rect(), 5, 5);
   if (!histogram_) return;
+  if (!isEnabled()) painter.setOpacity(0.35);
   paintCounts(painter);
+  if (!isEnabled()) return;
   paintColours(painter);
   paintLimits(painter);
 }
 
 void HistogramView::paintCounts(QPainter& painter) const {
   const QRectF area = plot();
-  const QColor tint = colourOf(shading_.colours[160]);
+  const QColor tint = theme::colourOf(shading_.colours[160]);
   const QColor inside = QColor::fromHslF(tint.hslHueF(), tint.hslSaturationF() * 0.42F, 0.52F);
   double x = area.left();
-  for (const double height : heights()) {
+  for (const double height : histogramHeights(*histogram_, domain_, static_cast<int>(area.width()))) {
     const bool within = x + 1 >= xOf(shading_.range.low) && x <= xOf(shading_.range.high);
     painter.setRenderHint(QPainter::Antialiasing, false);
     painter.fillRect(QRectF(x++, area.bottom() - height * area.height(), 1, height * area.height()),

@@ -33,8 +33,6 @@ class HistogramView : public QWidget {
   QRectF plot() const;
   double valueAt(double x) const;
   void fitDomain();
-  /// For each column of the plot, from 0 to 1.
-  std::vector<double> heights() const;
   void paintCounts(QPainter& painter) const;
   void paintColours(QPainter& painter) const;
   void paintLimits(QPainter& painter) const;

@@ -25,6 +25,7 @@ Card::Card(QWidget* parent)
       subtitle_line_(new QHBoxLayout),
       title_(Label::heading({}, header_)),
       subtitle_(new Label("subtitle", theme::kDimText, header_)),
+      count_(new Label("count", theme::kAccentText, this)),
       failure_(Label::paragraph("failure", theme::kError, this)),
       notes_(Label::paragraph("notes", theme::kDimText, this)) {
   setFocusPolicy(Qt::StrongFocus);
@@ -48,7 +49,9 @@ Card::Card(QWidget* parent)
   layout_->setContentsMargins(kCardPadding, 5, kCardPadding, 8);
   layout_->setSpacing(0);
   layout_->addWidget(header_);
-  for (Label* label : {failure_, notes_}) {
+  count_->hide();
+  count_->setToolTip(tr("In the channel and time point on show"));
+  for (Label* label : {count_, failure_, notes_}) {
     label->setContentsMargins(kTitleIndent, 3, 0, 0);
     label->setIndent(0);
     layout_->addWidget(label);
@@ -68,6 +71,11 @@ void Card::setFace(const Face& face) {
 void Card::setMessages(const QString& failure, const QString& notes) {
   failure_->say(failure);
   notes_->say(notes);
+}
+
+void Card::setCount(const QString& count, bool outdated) {
+  count_->say(count);
+  count_->setColour(outdated ? theme::kDimText : theme::kAccentText);
 }
 
 QRect Card::headerRect() const {

@@ -30,6 +30,8 @@ class Card : public QWidget {
   void setFace(const Face& face);
   /// Lines of text under the body.
   void setMessages(const QString& failure, const QString& notes);
+  /// What the step has counted, likewise. It is dim while it is outdated.
+  void setCount(const QString& count, bool outdated);
   /// The part that is clicked and dragged.
   QRect headerRect() const;
 
@@ -52,6 +54,7 @@ class Card : public QWidget {
   QHBoxLayout* subtitle_line_;
   Label* title_;
   Label* subtitle_;
+  Label* count_;
   Label* failure_;
   Label* notes_;
   Face face_;

@@ -18,6 +18,7 @@
 #include "ui/forms/argument_rules.h"
 #include "ui/recipe/recipe_document.h"
 #include "ui/recipe/shell_command.h"
+#include "ui/recipe/starting_recipes.h"
 #include "ui/text.h"
 #include "ui/theme/icons.h"
 
@@ -55,6 +56,18 @@ void RecipeActions::createProcessMenu() {
   connect(palette_action_, &QAction::triggered, this, &RecipeActions::showPalette);
   process_menu_ = new QMenu(tr("&Process"), window_);
   process_menu_->addAction(palette_action_);
+  QMenu* starts = process_menu_->addMenu(tr("Starting &Recipes"));
+  starts->setToolTipsVisible(true);
+  for (const StartingRecipe& start : startingRecipes()) {
+    QAction* action = starts->addAction(start.title);
+    action->setStatusTip(start.help);
+    action->setToolTip(plainTip(start.help));
+    connect(action, &QAction::triggered, this, [this, start] {
+      const bool replaces = document_.stepCount() > 0;
+      document_.replaceRecipe(start.fittedTo(document_.status()), start.title);
+      if (replaces) emit message(tr("Replaced the recipe. Undo brings the old one back."));
+    });
+  }
   process_menu_->addSeparator();
 
   std::map<std::string, QMenu*> groups;
@@ -126,18 +139,13 @@ void RecipeActions::createStepActions() {
   add(tr("&Delete Step"), tr("Take the selected step out of the recipe"), Qt::Key_Delete,
       [this](int index) { document_.removeStep(index); });
 
-  table_action_ =
-      createAction(tr("Show Step's &Table"), tr("See and save what the selected step has measured"),
-                   {Qt::CTRL | Qt::Key_T});
+  table_action_ = createAction(tr("Show &Table"), tr("See what a step has measured"), {Qt::CTRL | Qt::Key_T});
   const auto offer_table = [this] {
-    const int index = document_.selected();
-    table_action_->setEnabled(index != RecipeDocument::kSource && document_.status().steps[index].has_table);
+    table_action_->setEnabled(std::ranges::any_of(document_.status().steps, &StepStatus::has_table));
   };
   connect(table_action_, &QAction::triggered, this, &RecipeActions::tableRequested);
   connect(&document_, &RecipeDocument::statusChanged, this, offer_table);
-  connect(&document_, &RecipeDocument::selectionChanged, this, offer_table);
   offer_table();
-  step_actions_.push_back(table_action_);
 }
 
 void RecipeActions::createEditActions() {

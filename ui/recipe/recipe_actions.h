@@ -25,7 +25,7 @@ class RecipeActions : public QObject {
   /// the window's menu bar.
   RecipeActions(RecipeDocument& document, QWidget* window);
 
-  /// "Process": the palette, then every operation by its group.
+  /// "Process": the palette, the starting recipes, then every operation by its group.
   QMenu* processMenu() const { return process_menu_; }
   /// Load, restore, save and copy as a command.
   QList<QAction*> fileActions() const { return file_actions_; }

@@ -79,6 +79,15 @@ void RecipeDocument::addStep(const std::string& op) {
   insertStep(selected() + 1, added, describeChange(tr("Add %1"), added));
 }
 
+void RecipeDocument::interpose(int index, Step step, const QString& description) {
+  State state = state_;
+  step.from = std::exchange(state.recipe.steps.at(index).from, {});
+  state.recipe.steps.insert(state.recipe.steps.begin() + index, std::move(step));
+  state.ids.insert(state.ids.begin() + index, next_id_++);
+  if (state.selected >= index) ++state.selected;
+  commit(std::move(state), description);
+}
+
 void RecipeDocument::duplicateStep(int index) {
   Step copy = step(index);
   copy.name.clear();

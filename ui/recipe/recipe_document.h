@@ -47,6 +47,8 @@ class RecipeDocument : public QObject {
   void replaceRecipe(const Recipe& recipe, const QString& description);
   /// After the selected step, with starting values that suit the stack there.
   void addStep(const std::string& op);
+  /// Puts `step` before the step at `index`, whose input it takes over. The selection stays where it is.
+  void interpose(int index, Step step, const QString& description);
   void duplicateStep(int index);
   void removeStep(int index);
   /// Switches it on or off.

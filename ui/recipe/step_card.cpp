@@ -88,6 +88,7 @@ void StepCard::present(int index) {
   if (!document_.isDragging() || index >= document_.selected()) {
     setMessages(QString::fromStdString(failure), QString::fromStdString(join(notes, "\n")));
   }
+  setCount(qString(describeObjects(status.objects, status.foreground)), status.outdated);
   if (status.progress && !running_) progress_delay_->start(kProgressDelayMs);
   running_ = status.progress.has_value();
   presentProgress();

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "core/stack_info.h"
+
+namespace lamina {
+struct Histogram;
+}  // namespace lamina
 
 namespace lamina::ui {
 
@@ -16,11 +21,18 @@ struct StepStatus {
   std::optional<StackInfo> result{};
   /// The least and the greatest value of the input, for the sliders of grey levels.
   std::optional<Interval> input_range{};
+  /// Of the input's active channel. Null until some of it has been counted.
+  std::shared_ptr<const Histogram> input_histogram{};
   /// Why the step itself cannot run. Empty if it can.
   std::string failure{};
   std::vector<std::string> notes{};
   /// From its summary, such as {"threshold", 108}.
   std::vector<std::pair<std::string, double>> values{};
+  /// In the volume on show. The foreground is a share of its voxels, from 0 to 1.
+  std::optional<double> objects{};
+  std::optional<double> foreground{};
+  /// What it has found is of an earlier recipe, until the new one is known.
+  bool outdated = false;
   bool has_table = false;
   /// What it last took to compute.
   std::optional<double> seconds{};

@@ -59,6 +59,19 @@ std::string describeValues(const StepStatus& status) {
   return join(parts, kDot);
 }
 
+std::string describeCount(std::size_t count, std::string_view noun) {
+  std::string digits = concat(count);
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
+  return noun.empty() ? digits : concat(digits, " ", noun, count == 1 ? "" : "s");
+}
+
+std::string describeObjects(std::optional<double> objects, std::optional<double> foreground) {
+  std::vector<std::string> parts;
+  if (objects) parts.push_back(describeCount(static_cast<std::size_t>(*objects), "object"));
+  if (foreground) parts.push_back(concat(formatNumber(*foreground * 100, 3), "% foreground"));
+  return join(parts, kDot);
+}
+
 std::string describeSeconds(double seconds) {
   if (seconds < 1e-4) return "< 0.1 ms";
   if (seconds < 0.01) return concat(std::round(seconds * 1e4) / 10, " ms");

@@ -119,6 +119,24 @@ void drawIcon(QPainter& painter, Icon which, const QColor& ink) {
     case Icon::Table:
       painter.drawRoundedRect(QRectF(1.5, 2.5, 13, 11), 1.5, 1.5);
       return drawLines(painter, {{{1.5, 6.5}, {14.5, 6.5}}, {{6.5, 2.5}, {6.5, 13.5}}});
+    case Icon::Plot:
+      return drawLines(painter, {{{1.5, 13.5}, {14.5, 13.5}},
+                                 {{4.5, 11}, {4.5, 7.5}},
+                                 {{8, 11}, {8, 2.5}},
+                                 {{11.5, 11}, {11.5, 5.5}}});
+    case Icon::Copy:
+      painter.drawRoundedRect(QRectF(5.5, 5.5, 8, 9), 1.5, 1.5);
+      return drawLines(painter, {{{3.5, 10.5}, {2.5, 10.5}, {2.5, 1.5}, {10.5, 1.5}, {10.5, 3.5}}});
+    case Icon::Filter:
+      return painter.drawPolygon(
+          QPolygonF{{2, 2.5}, {14, 2.5}, {9.5, 8.2}, {9.5, 13.8}, {6.5, 12}, {6.5, 8.2}});
+    case Icon::Merge:
+      painter.drawArc(QRectF(1, 3.5, 9, 9), 56 * 16, 248 * 16);
+      return painter.drawArc(QRectF(6, 3.5, 9, 9), -124 * 16, 248 * 16);
+    case Icon::Bin:
+      return drawLines(painter, {{{2.5, 4.5}, {13.5, 4.5}},
+                                 {{6, 4.5}, {6, 2.5}, {10, 2.5}, {10, 4.5}},
+                                 {{4, 4.5}, {4.7, 13.5}, {11.3, 13.5}, {12, 4.5}}});
     case Icon::Warning:
     case Icon::Failure:
       return drawAlert(painter, which);

@@ -30,6 +30,11 @@ enum class Icon : std::uint8_t {
   File,
   List,
   Table,
+  Plot,
+  Copy,
+  Filter,
+  Merge,
+  Bin,
   Warning,
   Failure
 };

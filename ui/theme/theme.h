@@ -29,6 +29,10 @@ inline constexpr QColor kError{240, 122, 112};
 
 inline constexpr int kScrollBarWidth = 11;
 
+inline QColor colourOf(Rgb colour) {
+  return {colour.red, colour.green, colour.blue};
+}
+
 /// Gives the application its style, colours and icon.
 void apply();
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ops/shade.h"
+
 namespace lamina::ui {
 namespace {
 
@@ -32,16 +34,8 @@ ColourMap clippingColours() {
 }
 
 ColourMap labelColours() {
-  const ColourMap hues = gradientThrough({{255, 70, 70},
-                                          {255, 230, 70},
-                                          {70, 230, 70},
-                                          {70, 230, 255},
-                                          {90, 90, 255},
-                                          {255, 70, 255},
-                                          {255, 70, 70}});
   ColourMap colours{};
-  // 97 of 255 is close to the golden angle.
-  for (int entry = 1; entry < 256; ++entry) colours[entry] = hues[entry * 97 % 255];
+  for (int entry = 1; entry < 256; ++entry) colours[entry] = labelColour(1 + entry / 32);
   return colours;
 }
 
@@ -75,6 +69,18 @@ const std::vector<NamedColours>& builtInColours() {
 }
 
 }  // namespace
+
+Rgb labelColour(std::uint64_t label) {
+  const std::uint32_t pixel = labelPixel(label);
+  return {static_cast<std::uint8_t>(pixel >> 16), static_cast<std::uint8_t>(pixel >> 8),
+          static_cast<std::uint8_t>(pixel)};
+}
+
+const ColourMap& measurementColours() {
+  static const ColourMap colours =
+      gradientThrough({{104, 84, 255}, {40, 160, 255}, {40, 215, 175}, {170, 230, 70}, {255, 235, 60}});
+  return colours;
+}
 
 std::vector<std::string> colourMapNames(const StackInfo& info, Index c) {
   std::vector<std::string> names;

@@ -7,7 +7,7 @@ namespace lamina::ui {
 
 std::string readout(const preview::Picture& picture, const ViewState& view, Index y, Index x,
                     const ValueReader& read) {
-  const StackInfo& info = picture.node->info;
+  const StackInfo& info = picture.shaded->info;
   if (!Range{0, info.shape.y}.contains(y) || !Range{0, info.shape.x}.contains(x)) return {};
 
   const Zyx<Index> voxel{picture.position.z, y, x};
@@ -22,6 +22,11 @@ std::string readout(const preview::Picture& picture, const ViewState& view, Inde
   std::vector<std::string> parts{join(indices, ", ")};
   if (info.calibration.unit && lengths.size() >= 2) {
     parts.push_back(concat("(", join(lengths, ", "), " ", symbolOf(*info.calibration.unit), ")"));
+  }
+  if (picture.objects && picture.objects->box.y.contains(y) && picture.objects->box.x.contains(x)) {
+    parts.push_back(concat(picture.node->info.kind == StackKind::Mask ? "mask" : "label", " = ",
+                           read(*picture.objects, y, x)));
+    if (picture.shaded == picture.node) return join(parts, "   ");
   }
   for (const preview::Slice& slice : picture.slices) {
     const Box& box = slice.block.box;

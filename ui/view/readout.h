@@ -10,8 +10,8 @@ namespace lamina::ui {
 /// Gives the exact value of a voxel of a block, as Presenter::readValue does.
 using ValueReader = std::function<std::string(const Block& block, Index y, Index x)>;
 
-/// "x 12, y 40, z 3   (3, 10, 1.5 µm)   value = 1021", with the value of each channel on show. Empty outside
-/// the slice.
+/// "x 12, y 40, z 3   (3, 10, 1.5 µm)   value = 1021", with the label and the value of each channel on show.
+/// Empty outside the slice.
 std::string readout(const preview::Picture& picture, const ViewState& view, Index y, Index x,
                     const ValueReader& read);
 

@@ -2,9 +2,25 @@
 
 #include <cmath>
 
+#include "core/text.h"
 #include "ui/view/colour_maps.h"
 
 namespace lamina::ui {
+namespace {
+
+int opacityByte(double opacity) {
+  return static_cast<int>(std::lround(255 * std::clamp(opacity, 0.0, 1.0)));
+}
+
+/// Most files of labels do not say that they are, but by a name such as cells_labels.tif or
+/// cells_cp_masks.png.
+bool isNamedAsLabels(std::string_view file_name) {
+  const std::string name = lowerCase(file_name);
+  return std::ranges::any_of(std::array{"_label.", "labels.", "_masks.", "_seg."},
+                             [&](const char* ending) { return name.find(ending) != std::string::npos; });
+}
+
+}  // namespace
 
 ChannelStyle ViewState::styleOf(const StackInfo& info, Index c) const {
   const auto chosen = styles.find(c);
@@ -20,33 +36,43 @@ Limits ViewState::limitsOf(const StackInfo& info, Index c) const {
 
 Shading ViewState::shadingOf(const StackInfo& info, Index c) const {
   const ChannelStyle style = styleOf(info, c);
-  Shading shading{limitsOf(info, c).range, style.gamma, colourMap(style.colour_map, info, c)};
-  const double labels = shading.range.high - shading.range.low;
-  if (style.colour_map == kLabelColours && labels > 255) {
-    // There are more labels than colours. This curve still lifts label 1 off the background.
-    shading.gamma = std::log(255) / std::log(labels);
-  }
-  return shading;
+  return {limitsOf(info, c).range, style.gamma, colourMap(style.colour_map, info, c)};
 }
 
 bool ViewState::shows(const preview::Picture& picture, Index c) const {
-  if (picture.node->info.shape.c == 1) return true;
+  if (picture.shaded->info.shape.c == 1) return true;
   return composite ? !hidden_channels.contains(c) : c == picture.position.c;
 }
 
-std::vector<Layer> ViewState::layersOf(const preview::Picture& picture) const {
-  std::vector<Layer> layers;
+void ViewState::addToScene(const preview::Picture& picture, int outline_width, Scene& scene) const {
+  const StackInfo& info = picture.shaded->info;
   for (const preview::Slice& slice : picture.slices) {
     const Index c = slice.block.box.c;
-    if (shows(picture, c)) layers.push_back({slice.block, shadingOf(picture.node->info, c)});
+    if (!shows(picture, c) || (picture.objects && object_look == ObjectLook::Alone)) continue;
+    if (styleOf(info, c).colour_map != kLabelColours) {
+      scene.layers.push_back({slice.block, shadingOf(info, c)});
+    } else if (!picture.objects) {
+      scene.objects.push_back({slice.block, {.outline_width = outline_width}});
+    }
   }
-  return layers;
+  if (!picture.objects) return;
+
+  Marking marking{.outline_width = outline_width};
+  if (object_look == ObjectLook::Outlines) {
+    marking = {0, opacityByte(outline_opacity), outline_width};
+  } else if (!scene.layers.empty()) {
+    // The rim is stronger, so that objects stay apart under a light tint.
+    marking = {opacityByte(fill_opacity), opacityByte(3 * fill_opacity), outline_width};
+  }
+  if (picture.node->info.kind == StackKind::Mask)
+    marking.colour = scene.layers.empty() ? Rgb{255, 255, 255} : kMaskColour;
+  scene.objects.push_back({*picture.objects, marking});
 }
 
 void ViewState::follow(const preview::Picture& picture, bool is_source, bool hold) {
   for (const preview::Slice& slice : picture.slices) {
-    const ChannelValues values{*picture.node, slice.block.box.c, slice.tally, is_source};
-    const auto [entry, is_new] = limits.try_emplace(limitsKey(picture.node->info, values.c));
+    const ChannelValues values{*picture.shaded, slice.block.box.c, slice.tally, is_source};
+    const auto [entry, is_new] = limits.try_emplace(limitsKey(picture.shaded->info, values.c));
     if (is_new) {
       entry->second = fitLimits(values, Limits::Origin::File);
     } else if (!hold) {
@@ -62,13 +88,15 @@ void ViewState::enterSeries(Index index, const Shape& shape) {
   }
 }
 
-ViewState openingView(Index series, const StackInfo& info) {
+ViewState openingView(std::string_view file_name, Index series, const StackInfo& info) {
   constexpr Index kMostChannelsBlended = 7;
   ViewState view;
   view.enterSeries(series, info.shape);
   // The first slices of a volume are often empty.
   view.position.z = info.shape.z / 2;
   view.composite = info.shape.c <= kMostChannelsBlended;
+  if (info.shape.c == 1 && !isFloat(info.type) && isNamedAsLabels(file_name))
+    view.styles[0].colour_map = kLabelColours;
   return view;
 }
 

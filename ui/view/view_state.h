@@ -19,6 +19,9 @@ struct ChannelStyle {
   bool operator==(const ChannelStyle&) const = default;
 };
 
+/// How masks and labels lie over their grey image.
+enum class ObjectLook : std::uint8_t { Filled, Outlines, Alone };
+
 /// Limits are kept for each channel, type and kind, so a step that changes the type leaves its input's alone.
 using LimitsKey = std::tuple<Index, SampleType, StackKind>;
 
@@ -40,6 +43,10 @@ struct ViewState {
   std::optional<double> split{};
   /// The step's input takes the whole canvas.
   bool peek = false;
+  ObjectLook object_look = ObjectLook::Filled;
+  /// From 0 to 1. Each look keeps its own.
+  double fill_opacity = 0.3;
+  double outline_opacity = 1;
 
   /// With the default filled in.
   ChannelStyle styleOf(const StackInfo& info, Index c) const;
@@ -47,7 +54,8 @@ struct ViewState {
   Shading shadingOf(const StackInfo& info, Index c) const;
   /// Whether channel `c` of a picture is drawn.
   bool shows(const preview::Picture& picture, Index c) const;
-  std::vector<Layer> layersOf(const preview::Picture& picture) const;
+  /// Adds the picture's layers and objects to a scene. `outline_width` is in device pixels.
+  void addToScene(const preview::Picture& picture, int outline_width, Scene& scene) const;
 
   /// Brings the limits up to date with a picture. With `hold`, it only adds those that are missing.
   void follow(const preview::Picture& picture, bool is_source, bool hold);
@@ -58,6 +66,6 @@ struct ViewState {
 };
 
 /// The view in which a stack opens.
-ViewState openingView(Index series, const StackInfo& info);
+ViewState openingView(std::string_view file_name, Index series, const StackInfo& info);
 
 }  // namespace lamina::ui

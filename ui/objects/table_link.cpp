@@ -1,0 +1,206 @@
+#include "ui/objects/table_link.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "pipeline/preview/objects.h"
+#include "ui/theme/theme.h"
+
+namespace lamina::ui {
+namespace {
+
+/// A spot is drawn on the slices that are nearer to it than this.
+constexpr double kSpotReachSlices = 2.5;
+
+bool isMeasuring(const preview::StepReport& step) {
+  return step.result && step.result != step.input && preview::onlyMeasures(*step.result);
+}
+
+double spotRadius(double zoom) {
+  return std::max(4.5, 3 * zoom);
+}
+
+QPointF placeIn(const Viewport& viewport, double y, double x) {
+  return QPointF(x + 0.5 - viewport.left, y + 0.5 - viewport.top) * viewport.zoom;
+}
+
+}  // namespace
+
+TableLink::TableLink(Viewer& viewer, RecipeDocument& document, SliceView& view, QObject* parent)
+    : QObject(parent), viewer_(viewer), document_(document), view_(view) {
+  view_.setAnnotator(this);
+  connect(&viewer_, &Viewer::outlineChanged, this, &TableLink::follow);
+  connect(&viewer_, &Viewer::datasetChanged, this, [this] { take({}); });
+  connect(&document_, &RecipeDocument::recipeChanged, this, &TableLink::follow);
+  connect(&document_, &RecipeDocument::selectionChanged, this, &TableLink::follow);
+  connect(&view_, &SliceView::clicked, this, &TableLink::pick);
+  for (const auto signal :
+       {&ObjectTable::rowsChanged, &ObjectTable::selectionChanged, &ObjectTable::coloursChanged})
+    connect(&table_, signal, &view_, &SliceView::refreshAnnotations);
+}
+
+std::optional<int> TableLink::step() const {
+  const std::vector<RecipeDocument::StepId>& ids = document_.stepIds();
+  const auto found = std::ranges::find(ids, step_id_.value_or(-1));
+  return found == ids.end() ? std::nullopt : std::optional(static_cast<int>(found - ids.begin()));
+}
+
+bool TableLink::isCurrent() const {
+  const preview::Outline* outline = viewer_.outline();
+  const std::optional<int> index = step();
+  if (outline == nullptr || !index || outline->request->recipe != document_.recipe()) return false;
+  const preview::Findings& findings = outline->steps[*index].findings;
+  return !findings.outdated && findings.table.get() == &table_.table();
+}
+
+void TableLink::follow() {
+  const preview::Outline* outline = viewer_.outline();
+  if (outline == nullptr) return emit changed();
+  std::optional<int> chosen;
+  for (int index = 0; index < std::ssize(outline->steps); ++index) {
+    const preview::StepReport& report = outline->steps[index];
+    if (!report.findings.table && !isMeasuring(report)) continue;
+    if (!chosen || *chosen < document_.selected()) chosen = index;
+  }
+  step_id_ = chosen ? std::optional(document_.stepIds()[*chosen]) : std::nullopt;
+  take(chosen ? outline->steps[*chosen] : preview::StepReport());
+  if (chosen && isMeasuring(outline->steps[*chosen]) &&
+      announced_.insert(document_.stepIds()[*chosen]).second)
+    emit measuringBegan();
+  emit changed();
+}
+
+void TableLink::take(const preview::StepReport& report) {
+  const preview::Findings& findings = report.findings;
+  const bool is_new = findings.table.get() != &table_.table();
+  if (findings.outdated && !is_new) return;
+  node_ = findings.table && !findings.outdated ? report.result : nullptr;
+  same_labels_ = node_ && report.input->info.kind == StackKind::Labels ? report.input : nullptr;
+  volume_ = {.t = findings.t, .c = findings.c};
+  if (report.result && !report.result->inputs.empty()) measured_ = report.result->inputs.back()->info;
+  if (is_new) clicked_.clear();
+  table_.setTable(findings.table);
+  view_.refreshAnnotations();
+}
+
+std::optional<Zyx<Index>> TableLink::clickedVoxel(std::uint32_t row) const {
+  const auto found = clicked_.find(row);
+  return found == clicked_.end() ? std::nullopt : std::optional(found->second);
+}
+
+double TableLink::extentOf(std::uint32_t row) const {
+  if (!table_.hasObjects()) return 6;
+  return std::max(table_.value("stop_y", row) - table_.value("start_y", row),
+                  table_.value("stop_x", row) - table_.value("start_x", row));
+}
+
+void TableLink::goTo(std::uint32_t row, bool close_up) {
+  if (!table_.hasPlaces()) {
+    for (const auto& [name, axis] : {std::pair{"t", Axis::Time}, std::pair{"z", Axis::Z}}) {
+      if (table_.column(name) != nullptr) viewer_.moveTo(axis, std::llround(table_.value(name, row)));
+    }
+    return;
+  }
+  const std::optional<preview::Picture>& picture = viewer_.frame().picture;
+  const std::optional<int> index = step();
+  if (index && (!picture || (!showsObjects(*picture) && !showsSpots(*picture)))) document_.select(*index);
+
+  const double y = table_.value("centroid_y", row);
+  const double x = table_.value("centroid_x", row);
+  const Viewport viewport = view_.viewport();
+  const double margin = std::min(extentOf(row) * viewport.zoom, viewport.height / 2.0) / 2;
+  const bool in_sight = QRectF(0, 0, viewport.width, viewport.height)
+                            .adjusted(margin, margin, -margin, -margin)
+                            .contains(placeIn(viewport, y, x));
+  const double close_zoom = std::min(viewport.width, viewport.height) / (3 * std::max(extentOf(row), 12.0));
+  const Index z = std::llround(table_.value("centroid_z", row));
+  viewer_.editView([&](ViewState& view) {
+    view.position.z = z;
+    if (close_up || (!in_sight && !view.camera.fit))
+      view.camera = {false, close_up ? steppedZoom(close_zoom, -1) : viewport.zoom, y + 0.5, x + 0.5};
+  });
+}
+
+bool TableLink::showsObjects(const preview::Picture& picture) const {
+  if (!node_ || !picture.objects || !table_.hasObjects()) return false;
+  return picture.objects->box.t == volume_.t && picture.objects->box.c == volume_.c &&
+         (picture.node->key == node_->key || (same_labels_ && picture.node->key == same_labels_->key));
+}
+
+// They also lie on the steps before, so that those can be tuned by the spots that they give.
+bool TableLink::showsSpots(const preview::Picture& picture) const {
+  const std::optional<preview::Picture>& before = viewer_.frame().before;
+  if (!node_ || !table_.hasPlaces() || table_.hasObjects() || (before && &picture == &*before)) return false;
+  return document_.selected() != RecipeDocument::kSource && picture.position.t == volume_.t &&
+         picture.node->info.shape.size() == node_->info.shape.size();
+}
+
+std::shared_ptr<const LabelStyles> TableLink::stylesFor(const preview::Picture& picture) const {
+  return showsObjects(picture) ? table_.styles() : nullptr;
+}
+
+std::vector<Ring> TableLink::ringsFor(const preview::Picture& picture, const Viewport& viewport) const {
+  if (showsSpots(picture)) return spotRings(picture.position.z, viewport);
+  if (!showsObjects(picture) || table_.selection().size() != 1) return {};
+  // A selected object may be too small to be found by its outline.
+  constexpr double kLeastSize = 12;
+  const std::uint32_t row = table_.selection().front();
+  const auto z = static_cast<double>(picture.position.z);
+  if (extentOf(row) * viewport.zoom >= kLeastSize || z < table_.value("start_z", row) ||
+      z >= table_.value("stop_z", row))
+    return {};
+  return {{placeIn(viewport, table_.value("centroid_y", row), table_.value("centroid_x", row)),
+           kLeastSize + 2, Qt::white, true}};
+}
+
+std::vector<Ring> TableLink::spotRings(Index z, const Viewport& viewport) const {
+  const std::vector<double>& depths = table_.column("centroid_z")->values;
+  const std::vector<double>& ys = table_.column("centroid_y")->values;
+  const std::vector<double>& xs = table_.column("centroid_x")->values;
+  const QRectF area(0, 0, viewport.width, viewport.height);
+  std::vector<Ring> rings;
+  for (std::uint32_t row = 0; row < depths.size(); ++row) {
+    const double away = std::abs(depths[row] - static_cast<double>(z)) / kSpotReachSlices;
+    if (away >= 1 || !table_.passes(row)) continue;
+    const QPointF centre = placeIn(viewport, ys[row], xs[row]);
+    if (!area.contains(centre)) continue;
+    // As if a ball around the spot were cut by the slice.
+    QColor colour = table_.isSelected(row) ? QColor(Qt::white) : theme::colourOf(table_.colourOf(row));
+    if (away * kSpotReachSlices > 1) colour.setAlpha(130);
+    rings.push_back(
+        {centre, spotRadius(viewport.zoom) * std::sqrt(1 - away * away) + (table_.isSelected(row) ? 2 : 0),
+         colour, table_.isSelected(row)});
+  }
+  return rings;
+}
+
+std::optional<std::uint32_t> TableLink::spotAt(const SliceClick& click) const {
+  const std::vector<double>& depths = table_.column("centroid_z")->values;
+  const std::vector<double>& ys = table_.column("centroid_y")->values;
+  const std::vector<double>& xs = table_.column("centroid_x")->values;
+  const double zoom = view_.viewport().zoom / view_.devicePixelRatioF();
+  const double reach = (spotRadius(zoom) + 2) / zoom;
+  std::optional<std::uint32_t> nearest;
+  double least = HUGE_VAL;
+  for (std::uint32_t row = 0; row < depths.size(); ++row) {
+    const double depth = depths[row] - static_cast<double>(click.picture.position.z);
+    if (std::abs(depth) >= kSpotReachSlices || !table_.passes(row)) continue;
+    const double across = std::hypot(ys[row] - click.y, xs[row] - click.x);
+    if (across > reach || std::hypot(across, depth) >= least) continue;
+    least = std::hypot(across, depth);
+    nearest = row;
+  }
+  return nearest;
+}
+
+void TableLink::pick(const SliceClick& click) {
+  const bool on_objects = showsObjects(click.picture);
+  if (!on_objects && !showsSpots(click.picture)) return;
+  const std::optional<std::uint32_t> row = on_objects ? table_.rowOfLabel(click.label) : spotAt(click);
+  table_.select(row ? Rows{*row} : Rows(), pickFor(click.modifiers));
+  if (!row) return;
+  clicked_[*row] = {click.picture.position.z, std::llround(click.y), std::llround(click.x)};
+  emit picked(*row);
+}
+
+}  // namespace lamina::ui

@@ -1,0 +1,36 @@
+#include "ui/recipe/starting_recipes.h"
+
+#include <QObject>
+
+#include "ui/forms/argument_rules.h"
+
+namespace lamina::ui {
+
+Recipe StartingRecipe::fittedTo(const RecipeStatus& status) const {
+  Recipe recipe{steps};
+  for (Step& step : recipe.steps)
+    step.arguments.merge(startingArguments(operationOf(step), {.input = status.source}));
+  return recipe;
+}
+
+std::vector<StartingRecipe> startingRecipes() {
+  return {
+      {QObject::tr("Count Nuclei"),
+       QObject::tr("Segments and measures nuclei. Set their diameter in the first step."),
+       {{"segment-nuclei"}, {"measure"}}},
+      {QObject::tr("Count Spots"),
+       QObject::tr("Finds bright spots and lists their positions. Set their size, then the threshold."),
+       {{"find-spots"}}},
+      {QObject::tr("Porosity"),
+       QObject::tr(
+           "Takes the dark phase for pores, so the foreground is the porosity. Switch the median on for "
+           "a noisy scan."),
+       {{.op = "median", .arguments = {{"radius", "1"}}, .enabled = false},
+        {"threshold", {{"method", "otsu"}, {"below", "true"}}}}},
+      {QObject::tr("Remove Background"),
+       QObject::tr("Takes away an uneven background. Make the radius larger than the objects."),
+       {{"subtract-background"}}},
+  };
+}
+
+}  // namespace lamina::ui

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QString>
+#include <vector>
+
+#include "pipeline/recipe.h"
+#include "ui/recipe/step_status.h"
+
+namespace lamina::ui {
+
+/// The steps of a common job, to be tuned.
+struct StartingRecipe {
+  QString title{};
+  QString help{};
+  std::vector<Step> steps{};
+
+  /// With starting values that suit the source for all that `steps` leave open.
+  Recipe fittedTo(const RecipeStatus& status) const;
+};
+
+std::vector<StartingRecipe> startingRecipes();
+
+}  // namespace lamina::ui
