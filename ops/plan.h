@@ -112,6 +112,9 @@ class Plan {
   /// Whether a result of the input's size has each voxel where the first input has it.
   virtual bool keepsPlaces() const { return true; }
 
+  /// A sentence for the user whose budget is too small, if an argument can lower the needs.
+  virtual std::string_view adviceOnMemory() const { return {}; }
+
   virtual SummaryScope summaryScope() const { return SummaryScope::None; }
   /// `t` and `c` are 0 where the scope spans them. The evaluator caches the result.
   virtual Summary summarize(Workspace& /*work*/, Index /*t*/, Index /*c*/) const { return {}; }

@@ -47,7 +47,7 @@ bool isOnePass(const Node& node) {
 Index budgetForExport(Backend& backend, const Graph& graph, std::optional<Index> wanted_bytes) {
   const Index least = leastForAll(backend, graph);
   const Index budget = wanted_bytes ? *wanted_bytes : backend.defaultBudgetBytes();
-  if (least > budget) throw budgetTooSmall(least);
+  if (least > budget) throw budgetTooSmall(least, *graph.result());
   if (wanted_bytes || !isOnePass(*graph.result())) return budget;
   // Fresh memory costs more time than most kernels, so what is not needed again had better be overwritten.
   constexpr Index kBytesPerPieceVoxel = 16;

@@ -12,6 +12,14 @@ Box wholeSlices(const Node& node, const Box& box) {
   return node.info.shape.volume(box.t, box.c).withZ(box.z);
 }
 
+std::string adviceOnMemory(const Node& node) {
+  for (const Node* at = &node; at->plan; at = at->inputs.front().get()) {
+    if (const std::string_view advice = at->plan->adviceOnMemory(); !advice.empty())
+      return concat(" ", advice);
+  }
+  return {};
+}
+
 }  // namespace
 
 void checkInside(const Node& node, const Box& box) {
@@ -20,13 +28,13 @@ void checkInside(const Node& node, const Box& box) {
   }
 }
 
-OutOfMemory budgetTooSmall(Index needed_bytes) {
+OutOfMemory budgetTooSmall(Index needed_bytes, const Node& node) {
   constexpr Index kMebibyte = Index{1} << 20;
   const std::string amount = needed_bytes < 8 * kMebibyte ? concat(divideUp(needed_bytes, 1024), "K")
                                                           : concat(divideUp(needed_bytes, kMebibyte), "M");
   return OutOfMemory(
       concat("The memory budget is too small for the least piece of this work. Give it --memory ", amount,
-             " or more."));
+             " or more.", adviceOnMemory(node)));
 }
 
 class Request::StepWorkspace : public Workspace {
@@ -100,7 +108,7 @@ Request::Scope Request::admit(const Node& node, Index c, const std::function<Ind
   if (needed > budget) {
     for (Index other = 0; other < node.info.shape.c; ++other)
       needed = std::max(needed, least(demand_, other));
-    throw budgetTooSmall(needed);
+    throw budgetTooSmall(needed, node);
   }
   // A block can keep part of a slab alive beyond each of its ends. A quarter of what is spare is left for
   // that.

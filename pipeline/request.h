@@ -27,8 +27,8 @@ struct Holdings {
 
 /// Throws std::logic_error if `box` is empty, or reaches outside the node's stack.
 void checkInside(const Node& node, const Box& box);
-/// The refusal that names a budget of at least `needed_bytes`.
-OutOfMemory budgetTooSmall(Index needed_bytes);
+/// The refusal that names a budget of at least `needed_bytes` for `node`.
+OutOfMemory budgetTooSmall(Index needed_bytes, const Node& node);
 
 /// One call on the evaluator. It walks backward through the graph for what is missing, and computes forward.
 class Request {

@@ -31,6 +31,10 @@ class DeconvolutionPlan : public Plan {
 
   std::optional<Range> grainOf(Index z) const override { return tilings_.z.tileWith(z); }
 
+  std::string_view adviceOnMemory() const override {
+    return "deconvolve needs less in smaller blocks, such as block=0,256,256.";
+  }
+
   Needs needs(const Box& grain) const override {
     Needs needs{.inputs = {{0, grain.withZ(tilings_.z.windowOf(grain.z))}}, .scratch = settings_.scratch()};
     needs.scratch.push_back({psfBox(0), SampleType::Float32});
