@@ -113,6 +113,31 @@ TEST_F(Steps, AClickShowsTheStackAfterThatStepAndEachHasItsTime) {
   EXPECT_TRUE(shows(changed([](double v) { return v; })));
 }
 
+TEST_F(Steps, TheLastOneFollowsWhileTheFirstIsChanged) {
+  begin({"math op=subtract value=10", "math op=min value=100", "math op=multiply value=2"});
+  click("step-0/fold");
+  const auto& slider = find<QAbstractSlider>("step-0/value/value");
+  drag(slider, {slider.width() / 4, 10}, {slider.width() / 2, 10});
+  const double value = parseNumber(argument("value")).value_or(0);
+  EXPECT_NEAR(value, 128, 4);
+  EXPECT_TRUE(shows(changed([value](double v) { return std::min(v - value, 100.0) * 2; })));
+  press(Qt::Key_Z, Qt::ControlModifier);
+  EXPECT_TRUE(shows(changed([](double v) { return std::min(v - 10, 100.0) * 2; })));
+  click("step-0/fold");
+  EXPECT_FALSE(isShown("step-0/form"));
+}
+
+TEST_F(Steps, ASizeHasOnlyTheControlsThatMeanSomethingForIt) {
+  begin({"subtract-background radius=0,5,5"});
+  EXPECT_FALSE(isShown("step-0/depth-switch"));
+  EXPECT_EQ(textOf("step-0/subtitle"), "radius 5 px");
+  setRecipe({"bin factor=2"});
+  EXPECT_TRUE(eventually([this] { return isShown("step-0/depth-switch"); }));
+  EXPECT_FALSE(isShown("step-0/factor/unit"));
+  setRecipe({"bin factor=1um"});
+  EXPECT_TRUE(eventually([this] { return isShown("step-0/factor/unit"); }));
+}
+
 TEST_F(Steps, CanBeDraggedSwitchedOffDuplicatedAndDeletedAndAllOfItUndone) {
   begin({"math op=min value=100", "math op=add value=60"});
   const Recipe first = recipe();

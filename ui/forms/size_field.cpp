@@ -40,7 +40,6 @@ SizeField::SizeField(const Setup& setup)
   units_->setFixedWidth(side_width);
   per_axis_->setFixedWidth(side_width);
   if (slice_by_slice_) per_axis_->setText("yx");
-  if (parameter().size_meaning == SizeMeaning::Factor) units_->hide();
   firstLine().addStretch();
   firstLine().addWidget(edit_);
   firstLine().addWidget(units_);
@@ -109,6 +108,7 @@ void SizeField::presentValue(const std::optional<Value>& value, const FormContex
   if (calibration_.unit && calibration_.spacing.x) units.push_back(unitEntry(calibration_.unit));
   if (!units.contains(unitEntry(unit))) units.push_back(unitEntry(unit));
   units_->present(units, unitEntry(unit).second);
+  units_->setVisible(unit || parameter().size_meaning != SizeMeaning::Factor);
   units_->setEnabled(size_ && units.size() > 1);
 
   const std::optional<Interval> range = sliderRange(parameter(), context.status);

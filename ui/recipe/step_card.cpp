@@ -26,6 +26,8 @@ StepCard::StepCard(RecipeDocument& document, Listener listener, QWidget* parent)
       rerun_(flatButton("rerun", theme::Icon::Play, tr("Run this step again"), &header())),
       table_(
           flatButton("show-table", theme::Icon::Table, tr("Show the table that this step makes"), &header())),
+      fold_(flatButton("fold", theme::Icon::Folded,
+                       tr("Change this step, and go on watching the selected one"), &header())),
       switch_(new Switch(&header())),
       value_(new Label("found", theme::kAccentText, &header())),
       time_(new Label("time", theme::kDimText, &header())),
@@ -38,7 +40,7 @@ StepCard::StepCard(RecipeDocument& document, Listener listener, QWidget* parent)
   value_->setToolTip(tr("What the step found in the stack"));
 
   time_->setToolTip(tr("How long the step took, or how far it has come"));
-  for (QWidget* button : std::initializer_list<QWidget*>{cancel_, rerun_, table_, switch_, more}) {
+  for (QWidget* button : std::initializer_list<QWidget*>{cancel_, rerun_, table_, fold_, switch_, more}) {
     titleLine().addWidget(button);
   }
   subtitleLine().addWidget(value_);
@@ -56,6 +58,11 @@ StepCard::StepCard(RecipeDocument& document, Listener listener, QWidget* parent)
     const QPoint position = more->mapToGlobal(more->rect().bottomLeft());
     document_.select(index_);
     menu(position);
+  });
+  connect(fold_, &QAbstractButton::clicked, this, [this] {
+    unfolded_ = !unfolded_;
+    fold_->setIcon(theme::icon(unfolded_ ? theme::Icon::Unfolded : theme::Icon::Folded));
+    present(index_);
   });
   connect(switch_, &QAbstractButton::clicked, this, [this] { document_.toggleStep(index_); });
 }
@@ -80,6 +87,7 @@ void StepCard::present(int index) {
                                tr("Click to see the stack after this step. Drag to move it.")));
   switch_->setChecked(step.enabled);
   table_->setVisible(status.has_table);
+  fold_->setVisible(!selected);
 
   std::vector<std::string> notes = status.notes;
   if (status.values.size() > 1) notes.insert(notes.begin(), describeValues(status));
@@ -93,7 +101,7 @@ void StepCard::present(int index) {
   running_ = status.progress.has_value();
   presentProgress();
 
-  if (!selected) return closeForm();
+  if (!selected && !unfolded_) return closeForm();
   if (body_ == nullptr) openForm();
   const FormContext context = formContext();
   form_->present(step.arguments, context);

@@ -15,7 +15,8 @@ class StepForm;
 class Switch;
 struct FormContext;
 
-/// One step of a document: what it is and how it fares, and its form while it is selected.
+/// One step of a document: what it is and how it fares, and its form while it is selected or
+/// unfolded.
 class StepCard : public Card {
  public:
   struct Listener {
@@ -34,6 +35,7 @@ class StepCard : public Card {
   /// Closes the form for good, before the card is deleted.
   void retire();
   void focusForm();
+  bool showsForm() const { return body_ != nullptr; }
 
  private:
   void openForm();
@@ -47,13 +49,16 @@ class StepCard : public Card {
   QToolButton* cancel_;
   QToolButton* rerun_;
   QToolButton* table_;
+  QToolButton* fold_;
   Switch* switch_;
   Label* value_;
   Label* time_;
   /// Quick work would only make the progress flicker.
   QTimer* progress_delay_;
   bool running_ = false;
-  /// Null unless the step is selected.
+  /// The form stays open while the picture is that of another step.
+  bool unfolded_ = false;
+  /// Null unless the step is selected or unfolded.
   QWidget* body_ = nullptr;
   StepForm* form_ = nullptr;
   RoutingForm* routing_ = nullptr;

@@ -197,7 +197,8 @@ bool StepList::handleMouse(int index, const QMouseEvent& event) {
   }
   if (event.button() != Qt::LeftButton) return false;
   if (event.type() != QEvent::MouseButtonRelease) {
-    const bool on_form = index == document_.selected() && !cardAt(index).headerRect().contains(position);
+    const bool on_form = index != RecipeDocument::kSource && cards_[index]->showsForm() &&
+                         !cardAt(index).headerRect().contains(position);
     if (!on_form) press_ = position;
     return true;
   }

@@ -14,14 +14,16 @@ namespace {
 
 constexpr std::string_view kDot = " · ";
 
-/// Empty for a flag that is off.
+/// Empty for a flag that is off, and for all of an axis.
 std::string describeArgument(const Parameter& parameter, const Value& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? parameter.name : "";
+  if (value == Value(Indices{})) return "";
   if (const auto* choice = std::get_if<std::string>(&value)) return *choice;
   if (const auto* size = std::get_if<Size>(&value)) {
     if (parameter.size_meaning == SizeMeaning::Factor) return concat(parameter.name, " ", formatSize(*size));
-    return concat(parameter.name, " ", formatSize({size->lengths}), " ",
-                  size->unit ? symbolOf(*size->unit) : "px");
+    Zyx<double> lengths = size->lengths;
+    if (parameter.size_meaning == SizeMeaning::WithinSlice && lengths.y == lengths.x) lengths.z = lengths.x;
+    return concat(parameter.name, " ", formatSize({lengths}), " ", size->unit ? symbolOf(*size->unit) : "px");
   }
   if (const auto* image = std::get_if<ImageName>(&value); image != nullptr && image->step.empty()) {
     return concat(parameter.name, " ", io::toUtf8(io::pathFromUtf8(image->path).filename()));
