@@ -70,11 +70,13 @@ __device__ void flushTogether(methods::Tally<Gathered>& tally) {
   tally.flush();
 }
 
+/// Bound by latency, so the registers are held to what lets many warps run.
 template <class Gathered, class Wants, class Add>
-__global__ void __launch_bounds__(128)
+__global__ void __launch_bounds__(128, Gathered::kTotals > 4 ? 7 : 10)
     gatherSums(GridPart grid, Box box, methods::SumsTable<Gathered> table, Wants wants, Add add) {
   constexpr int kSlices = kGatherWalk.z;
   constexpr int kRows = kGatherWalk.y;
+  constexpr int kRowsAtOnce = 8;
   const Zyx<int> thread = grid.thread();
   const Index first_z = box.z.begin + Index{thread.z} * kSlices;
   const Index first_y = box.y.begin + Index{thread.y} * kRows;
@@ -83,11 +85,16 @@ __global__ void __launch_bounds__(128)
   if (first_y < box.y.end && x < box.x.end && !table.isFull()) {
     const int last_row = static_cast<int>(min(Index{kRows}, box.y.end - first_y)) - 1;
     for (Index z = first_z; z < first_z + kSlices && z < box.z.end; ++z) {
-      // These loads do not wait for each other, which gets the background out of the way at full speed.
       unsigned rows = 0;
+#pragma unroll 1
+      for (int first = 0; first <= last_row; first += kRowsAtOnce) {
+        // These loads do not wait for each other, which gets the background out of the way at full speed.
+        unsigned some = 0;
 #pragma unroll
-      for (int row = 0; row < kRows; ++row)
-        rows |= (wants(z, first_y + min(row, last_row), x) ? 1U : 0U) << row;
+        for (int row = 0; row < kRowsAtOnce; ++row)
+          some |= (wants(z, first_y + min(first + row, last_row), x) ? 1U : 0U) << row;
+        rows |= some << first;
+      }
       for (rows &= ~0U >> (31 - last_row); rows != 0; rows &= rows - 1)
         add(z, first_y + __ffs(rows) - 1, x, tally);
     }
