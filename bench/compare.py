@@ -93,6 +93,33 @@ def median_ms(work: Work, wait: Work, warm_up: bool) -> float:
     return 1000 * statistics.median(times[warm_up:])
 
 
+def time_jobs(cli: Path, device: str, folder: Path) -> dict[str, tuple[float, float]]:
+    """Our time and the peer's from file to result, with the start of the process."""
+    source = folder / "volume.tif"
+    counting = ["threshold value=600", "label", "measure"]
+    jobs = {
+        "denoise": (["--step=gaussian sigma=2", "-o"], folder / "result.tif"),
+        "count": ([*(f"--step={step}" for step in counting), "--table"], folder / "result.csv"),
+    }
+
+    def timed(result: Path, *command: object) -> float:
+        def work() -> None:
+            subprocess.run([*map(str, command), result], check=True)
+            result.unlink()
+
+        # The first run fills the peer's cache of compiled kernels.
+        return median_ms(work, lambda: None, warm_up=True)
+
+    peer = Path(__file__).with_name("peer_job.py")
+    return {
+        job: (
+            timed(result, cli, "run", source, "--device", device, *options),
+            timed(result, sys.executable, peer, job, device, source),
+        )
+        for job, (options, result) in jobs.items()
+    }
+
+
 def main() -> int:
     program = Path(os.environ.get("LAMINA_BIN", Path(__file__).parent.parent / "build/bin")) / "lamina-bench"
     with tempfile.TemporaryDirectory() as folder:
@@ -116,6 +143,11 @@ def main() -> int:
             work, factor = peers[found[1]]
             theirs = factor * median_ms(work, wait, warm_up=on_gpu)
             print(f"{row:{len(header)}} {theirs:8.5g} {theirs / float(found[2]):8.1f}", flush=True)
+        for job, (time_ms, theirs) in time_jobs(
+            program.with_name("lamina-cli"), "cuda" if on_gpu else "cpu", Path(folder)
+        ).items():
+            row = f"{'Whole job: ' + job:58} {time_ms:8.4g}"
+            print(f"{row:{len(header)}} {theirs:8.5g} {theirs / time_ms:8.1f}", flush=True)
     return ours.returncode
 
 
