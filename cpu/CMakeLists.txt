@@ -23,6 +23,7 @@ add_library(lamina_cpu STATIC
   kernels/fourier.cpp
   kernels/intensity.cpp
   kernels/interpolate.cpp
+  kernels/local_threshold.cpp
   kernels/mean.cpp
   kernels/median.cpp
   kernels/non_local_means.cpp

@@ -25,6 +25,7 @@ add_library(lamina_gpu STATIC
   kernels/extreme.cu
   kernels/geometry.cu
   kernels/intensity.cu
+  kernels/local_threshold.cu
   kernels/mean.cu
   kernels/median/bit_planes.cu
   kernels/median/median.cu

@@ -21,6 +21,7 @@ add_library(lamina_ops STATIC
   segmentation/geometry.cpp
   segmentation/measurer.cpp
   segmentation/positions.cpp
+  segmentation/threshold_methods.cpp
   segmentation/voxel_size.cpp
   segmentation/watershed.cpp
   steps/align.cpp
@@ -41,6 +42,7 @@ add_library(lamina_ops STATIC
   steps/gaussian_filter.cpp
   steps/label.cpp
   steps/list.cpp
+  steps/local_threshold.cpp
   steps/math.cpp
   steps/mean.cpp
   steps/measure.cpp

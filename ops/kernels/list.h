@@ -15,6 +15,7 @@
 #include "ops/kernels/intensity.h"
 #include "ops/kernels/interpolate.h"
 #include "ops/kernels/kernel.h"
+#include "ops/kernels/local_threshold.h"
 #include "ops/kernels/mean.h"
 #include "ops/kernels/median.h"
 #include "ops/kernels/non_local_means.h"
@@ -53,6 +54,7 @@ using Kernels = KernelList<
     Arithmetic,
     BlockMean,
     Cast,
+    CompareWithMean,
     Convert,
     Convolve,
     CorrectEstimate,
@@ -97,6 +99,7 @@ using Kernels = KernelList<
     SpreadLabels,
     SquareLaplacian,
     SubtractShrunken,
+    SumAlong,
     SumSlices,
     SumWeighted,
     TabulateTiles,

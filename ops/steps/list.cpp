@@ -40,6 +40,7 @@ const std::vector<Operation>& operations() {
       steps::deconvolve(),
 
       steps::threshold(),
+      steps::localThreshold(),
       steps::fillHoles(),
       steps::label(),
       steps::distance(),

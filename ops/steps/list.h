@@ -40,6 +40,7 @@ Operation align();
 Operation deconvolve();
 
 Operation threshold();
+Operation localThreshold();
 Operation fillHoles();
 Operation label();
 Operation distance();

@@ -2,36 +2,26 @@
 
 #include "ops/kernels/pointwise.h"
 #include "ops/plan.h"
+#include "ops/segmentation/threshold_methods.h"
 #include "ops/steps/list.h"
 
 namespace lamina::steps {
 namespace {
 
-/// The last bin of the lower class, where the variance between the two classes is first at its greatest.
-double otsuThreshold(const Histogram& histogram) {
-  const std::vector<std::uint64_t>& counts = histogram.counts;
-  // Bins are evenly spaced, so their numbers serve as well as their values, and the sums stay whole.
-  long double total = 0;
-  long double moment = 0;
-  for (std::size_t bin = 0; bin < counts.size(); ++bin) {
-    total += counts[bin];
-    moment += static_cast<long double>(counts[bin]) * bin;
+const std::vector<std::string>& thresholdMethodNames() {
+  static const std::vector<std::string> names = {"otsu", "li", "triangle", "yen", "mean", "default"};
+  return names;
+}
+
+/// Of a histogram with one bin per value.
+double foregroundFraction(const Histogram& histogram, double threshold, bool below) {
+  std::uint64_t all = 0;
+  std::uint64_t taken = 0;
+  for (std::size_t bin = 0; bin < histogram.counts.size(); ++bin) {
+    all += histogram.counts[bin];
+    if ((histogram.valueOf(bin) <= threshold) == below) taken += histogram.counts[bin];
   }
-  long double lower_total = 0;
-  long double lower_moment = 0;
-  long double greatest = 0;
-  std::size_t best = 0;
-  for (std::size_t bin = 0; bin + 1 < counts.size(); ++bin) {
-    lower_total += counts[bin];
-    lower_moment += static_cast<long double>(counts[bin]) * bin;
-    const long double separation = moment * lower_total - total * lower_moment;
-    const long double variance = separation * separation / (lower_total * (total - lower_total));
-    if (variance > greatest) {
-      greatest = variance;
-      best = bin;
-    }
-  }
-  return histogram.valueOf(best);
+  return static_cast<double>(taken) / static_cast<double>(all);
 }
 
 float floatAtOrBelow(double value) {
@@ -41,15 +31,24 @@ float floatAtOrBelow(double value) {
 
 class ThresholdPlan : public Plan {
  public:
-  ThresholdPlan(const StackInfo& input, std::optional<double> value, bool below)
-      : Plan(withNewValues(input, SampleType::UInt8, StackKind::Mask)), value_(value), below_(below) {}
+  ThresholdPlan(const StackInfo& input, ThresholdMethod method, std::optional<double> value, bool below)
+      : Plan(withNewValues(input, SampleType::UInt8, StackKind::Mask)),
+        input_type_(input.type),
+        method_(method),
+        value_(value),
+        below_(below) {}
 
   SummaryScope summaryScope() const override { return SummaryScope::Volume; }
 
   Summary summarize(Workspace& work, Index t, Index c) const override {
+    // A given value needs no pass over the volume, so a slice shows at once however large that is.
     if (value_) return {.values = {{"threshold", *value_}}};
-    const Histogram histogram = work.histogram({0, output().shape.volume(t, c)});
-    return {.values = {{"threshold", histogram.counts.empty() ? 0 : otsuThreshold(histogram)}}};
+    const InputBox volume{0, output().shape.volume(t, c)};
+    const double threshold = chooseThreshold(method_, work, volume, input_type_);
+    Summary summary{.values = {{"threshold", threshold}}};
+    if (const Histogram histogram = work.histogram(volume); histogram.per_value)
+      summary.values.emplace_back("foreground", foregroundFraction(histogram, threshold, below_));
+    return summary;
   }
 
   void compute(Workspace& work, const std::vector<Block>& inputs, const Block& output) const override {
@@ -57,6 +56,8 @@ class ThresholdPlan : public Plan {
   }
 
  private:
+  SampleType input_type_;
+  ThresholdMethod method_;
   std::optional<double> value_;
   bool below_;
 };
@@ -71,29 +72,33 @@ Operation threshold() {
       .help =
           "Makes a mask that is 255 where the value is above a threshold, and 0 elsewhere. NaN is never "
           "foreground.",
-      .other_names = {"Auto Threshold", "Make Binary", "Convert to Mask", "Otsu", "binarise"},
-      .parameters = {{.name = "method",
-                      .label = "Method",
-                      .help =
-                          "How the threshold is chosen from the histogram of the whole volume, which has one "
-                          "bin per value for integers and 256 bins for floats.",
-                      .type = ParameterType::Choice,
-                      .default_text = "otsu",
-                      .choices = {"otsu"}},
-                     {.name = "value",
-                      .label = "Value",
-                      .help = "The threshold itself, in place of a method.",
-                      .grey_level = true,
-                      .instead_of = "method"},
-                     {.name = "below",
-                      .label = "Dark objects",
-                      .help = "Takes the values at or below the threshold instead.",
-                      .type = ParameterType::Flag,
-                      .default_text = "false"}},
+      .other_names = {"Auto Threshold", "Make Binary", "Convert to Mask", "Otsu", "IsoData", "porosity",
+                      "binarise"},
+      .parameters =
+          {{.name = "method",
+            .label = "Method",
+            .help = "How the threshold is chosen from the whole volume: as in scikit-image, or for default "
+                    "as in ImageJ. Integers have one bin per value, and floats 256 bins (4096 for li). "
+                    "A constant volume has nothing above its threshold.",
+            .type = ParameterType::Choice,
+            .default_text = "otsu",
+            .choices = thresholdMethodNames()},
+           {.name = "value",
+            .label = "Value",
+            .help = "The threshold itself, in place of a method.",
+            .grey_level = true,
+            .instead_of = "method"},
+           {.name = "below",
+            .label = "Dark objects",
+            .help = "Takes the values at or below the threshold instead.",
+            .type = ParameterType::Flag,
+            .default_text = "false"}},
       .plan = [](const Arguments& arguments, std::span<const StackInfo> inputs) -> std::unique_ptr<Plan> {
         const auto value =
             arguments.has("value") ? std::optional(arguments.get<double>("value")) : std::nullopt;
-        return std::make_unique<ThresholdPlan>(inputs[0], value, arguments.get<bool>("below"));
+        const auto method = value ? ThresholdMethod::Otsu
+                                  : arguments.choice<ThresholdMethod>("method", thresholdMethodNames());
+        return std::make_unique<ThresholdPlan>(inputs[0], method, value, arguments.get<bool>("below"));
       },
   };
 }

@@ -57,7 +57,8 @@ TEST_P(Evaluation, ASummaryIsMadeOnceAndItsHistogramServesTheNextEdit) {
   EXPECT_EQ(source_->reads(), 2 * volume_.z.size());
 
   const NodePtr edited = resultOf("threshold below=true");
-  EXPECT_EQ(evaluator.summary(*edited, 1, 1)->values, evaluator.summary(*graph.result(), 1, 1)->values);
+  EXPECT_EQ(evaluator.summary(*edited, 1, 1)->values.front(),
+            evaluator.summary(*graph.result(), 1, 1)->values.front());
   EXPECT_EQ(source_->reads(), 2 * volume_.z.size());
   EXPECT_NE(evaluator.summary(*edited, 0, 1)->values, evaluator.summary(*edited, 1, 1)->values);
   EXPECT_EQ(evaluator.summary(*resultOf("median"), 1, 1), nullptr);

@@ -94,6 +94,10 @@ std::vector<Example> exampleTable() {
 
       {"threshold method=otsu"},
       {"threshold value=100 below=true"},
+      {"threshold method=li"},
+      {"threshold method=default"},
+      {"local-threshold radius=1,3,40 offset=2.5"},
+      {"local-threshold radius=0,2,0 below=true"},
       {.steps = "threshold value=100 | fill-holes", .small_reach = false},
       {"threshold value=100 | fill-holes per-slice=true"},
       {.steps = "threshold value=100 | label", .small_reach = false},

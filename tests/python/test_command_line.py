@@ -142,8 +142,10 @@ def test_run_reports_without_saving(cli, device):
     median, threshold = report["steps"]
     assert (median["op"], median["values"], median["seconds"]) == ("median", [], 0)
     assert threshold["seconds"] > 0
+    levels = {(t, c): otsu(STACK[t, c], STACK.dtype) for t, c in np.ndindex(2, 3)}
     assert threshold["values"] == [
-        {"t": t, "c": c, "threshold": otsu(STACK[t, c], STACK.dtype)} for t, c in np.ndindex(2, 3)
+        {"t": t, "c": c, "threshold": level, "foreground": np.mean(STACK[t, c] > level)}
+        for (t, c), level in levels.items()
     ]
 
 

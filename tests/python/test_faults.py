@@ -26,7 +26,8 @@ from stacks import as_tczyx, noise, read_stack, write_stack
 def test_otsu_at_ties_empty_bins_and_infinity(cli, device, values, dtype, threshold, foreground):
     write_stack(cli.folder / "in.tif", np.array(values, dtype))
     report = cli.json("run", "in.tif", "-o", "out.tif", "--device", device, "--step", "threshold method=otsu")
-    assert report["steps"][0]["values"] == [{"t": 0, "c": 0, "threshold": threshold}]
+    share = {} if dtype == "float32" else {"foreground": foreground / len(values)}
+    assert report["steps"][0]["values"] == [{"t": 0, "c": 0, "threshold": threshold} | share]
     assert np.count_nonzero(read_stack(cli.folder / "out.tif")) == foreground
 
 

@@ -91,7 +91,7 @@ TEST_F(Work, ASlowStepShowsProgressAndCanBeStoppedAndRunAgain) {
 
   click("step-0/rerun");
   settle();
-  const double threshold = parseNumber(textOf("step-0/found").substr(10)).value_or(0);
+  const double threshold = parseNumber(textOf("step-0/found").substr(10, 3)).value_or(0);
   EXPECT_NEAR(threshold, 127, 5);
   click("alone");
   EXPECT_TRUE(shows(greyLook(source->info().shape, {1, 0},
