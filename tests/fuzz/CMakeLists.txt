@@ -2,7 +2,7 @@
 set(samples ${CMAKE_CURRENT_SOURCE_DIR}/samples)
 
 add_library(lamina_exercise STATIC exercise.cpp)
-target_link_libraries(lamina_exercise PUBLIC lamina_io)
+target_link_libraries(lamina_exercise PUBLIC lamina_io PRIVATE lamina_regions)
 
 lamina_test(mutation SOURCES mutation_test.cpp LIBRARIES lamina_exercise)
 target_compile_definitions(test-mutation PRIVATE LAMINA_FUZZ_SAMPLES="${samples}")
@@ -32,6 +32,7 @@ lamina_fuzzer(nifti)
 lamina_fuzzer(npy)
 lamina_fuzzer(nrrd)
 lamina_fuzzer(picture)
+lamina_fuzzer(roi)
 lamina_fuzzer(sequence SAMPLE sequence/slices PART s_c1_z2.tif)
 lamina_fuzzer(tiff)
 lamina_fuzzer(zarr-2 SAMPLE zarr/two.zarr PART 0/.zarray)

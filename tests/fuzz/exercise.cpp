@@ -5,10 +5,28 @@
 
 #include "io/dataset.h"
 #include "io/planes.h"
+#include "regions/pixels.h"
+#include "regions/region_json.h"
+#include "regions/roi_file.h"
 
 namespace lamina::testing {
+namespace {
+
+std::string exerciseRegions(const std::filesystem::path& path) {
+  constexpr Shape kShape{2, 2, 3, 160, 210};
+  const regions::Regions loaded = regions::loadRois(path, kShape);
+  std::string found = regions::regionsToJson(loaded);
+  for (const regions::Region& region : loaded) {
+    if (region.isArea()) found += " " + std::to_string(regions::pixelsOf(region, kShape).size());
+  }
+  return found;
+}
+
+}  // namespace
 
 std::string exercise(const std::filesystem::path& path, bool allow_partial) {
+  const std::string content = is_directory(path) ? "" : contentOf(path);
+  if (content.starts_with("Iout") || content.starts_with("PK")) return exerciseRegions(path);
   constexpr Index kMostPlanes = 64;
   constexpr Index kLongestSide = 128;
   std::string found;

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "regions/region.h"
+
+namespace lamina::regions {
+
+/// Neighbouring pixels of a row.
+struct Run {
+  Index y = 0;
+  Range x{};
+};
+
+/// The pixels of a slice whose middles are within an area, row by row. As in ImageJ, a middle that is exactly
+/// on a polygon's edge belongs to what is left of it, or above.
+std::vector<Run> pixelsOf(const Region& area, const Shape& shape);
+
+/// The rows and columns of a stack that a region touches. They may be none.
+Box boxAround(const Region& region, const Shape& shape);
+
+/// Where a line is read.
+struct Station {
+  Point point{};
+  /// One pixel along the line's width.
+  Point across{};
+  /// From the start, in the units of `pixel`.
+  double distance = 0;
+};
+
+/// Both ends of a line and places between them, evenly spaced and as nearly a pixel apart as that allows.
+std::vector<Station> stationsOf(const Region& line, const Point& pixel);
+
+}  // namespace lamina::regions
