@@ -11,6 +11,7 @@ set(highway_sources
 set_source_files_properties(${highway_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(lamina_cpu STATIC
+  averaged_layer.cpp
   backend.cpp
   colour_table.cpp
   host_memory.cpp
@@ -35,6 +36,7 @@ add_library(lamina_cpu STATIC
   kernels/rolling_ball.cpp
   kernels/segmentation.cpp
   kernels/statistics.cpp
+  kernels/views.cpp
   median/network_median.cpp
   median/sliding_median.cpp
   padded_row.cpp

@@ -5,8 +5,9 @@
 #include "cpu/presenter.h"
 
 #include "core/error.h"
-#include "cpu/colour_table.h"
+#include "cpu/averaged_layer.h"
 #include "cpu/simd/instruction_set.h"
+#include "ops/rays.h"
 
 namespace lamina::cpu {
 namespace {
@@ -20,6 +21,7 @@ struct PlacedLayer {
   Index first_pixel = 0;
   /// The block's column under each pixel of a row that it covers, from the first on.
   std::vector<Index> columns{};
+  std::optional<AveragedLayer> averaged{};
 };
 
 PlacedLayer place(const Block& block, const ColourTable& colours, const Viewport& viewport) {
@@ -29,6 +31,10 @@ PlacedLayer place(const Block& block, const ColourTable& colours, const Viewport
     if (!block.box.x.contains(x)) continue;
     if (layer.columns.empty()) layer.first_pixel = pixel;
     layer.columns.push_back(x - block.box.x.begin);
+  }
+  if (averages(viewport) && !layer.columns.empty()) {
+    layer.averaged.emplace(block, colours, viewport,
+                           Range{layer.first_pixel, layer.first_pixel + std::ssize(layer.columns)});
   }
   return layer;
 }
@@ -54,11 +60,12 @@ class PlacedObjects {
   int reach() const { return reach_; }
 
   void paint(int row, std::span<std::uint32_t> pixels) const {
-    if (!block_.box.y.contains(voxelUnder(row, viewport_.top, viewport_.zoom))) return;
+    if (!block_.box.y.contains(voxelUnder(row, viewport_.top, viewport_.zoomDown()))) return;
     std::vector<const std::byte*> rows;
     for (int near = row - reach_; near <= row + reach_; ++near) {
       rows.push_back(block_.slices.front() +
-                     nearestVoxel(near, viewport_.top, viewport_.zoom, block_.box.y) * block_.pitch_bytes);
+                     nearestVoxel(near, viewport_.top, viewport_.zoomDown(), block_.box.y) *
+                         block_.pitch_bytes);
     }
     visitType(block_.type, [&]<class T>(T) { paintRow<T>(&rows[reach_], pixels.data()); });
   }
@@ -92,15 +99,20 @@ class PlacedObjects {
   Range covered_;
 };
 
-/// Adds up the layers in row `y` of the slice. `shaded` is scratch, as long as `row`.
-void shadeRow(std::span<const PlacedLayer> layers, Index y, std::span<std::uint32_t> row,
-              std::uint32_t* shaded) {
+/// Adds up the layers in a row of pixels, whose middle is on row `y` of the slice. `shaded` is scratch, as
+/// long as `row`, and `scratch` has an entry for each layer.
+void shadeRow(std::span<const PlacedLayer> layers, int pixel_row, Index y, std::span<std::uint32_t> row,
+              std::uint32_t* shaded, std::span<AveragedLayer::Scratch> scratch) {
   // Every colour is opaque, so 0 is left only where no layer is.
   std::ranges::fill(row, 0);
   for (const PlacedLayer& layer : layers) {
     const Block& block = layer.block;
     if (!block.box.y.contains(y)) continue;
-    layer.colours.shade(block.hostView<std::byte>().row(block.box.z.begin, y), layer.columns, shaded);
+    if (layer.averaged) {
+      layer.averaged->shade(pixel_row, scratch[&layer - layers.data()], shaded);
+    } else {
+      layer.colours.shade(block.hostView<std::byte>().row(block.box.z.begin, y), layer.columns, shaded);
+    }
     vectorised([shaded, sums = row.subspan(layer.first_pixel, layer.columns.size())] {
       for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = addPixels(sums[i], shaded[i]);
     });
@@ -113,35 +125,39 @@ void fillBackground(std::span<std::uint32_t> row, std::uint32_t background) {
   });
 }
 
+void paintStrokes(const Scene& scene, std::span<std::uint32_t> pixels) {
+  const int width = scene.viewport.width;
+  const auto held = [](float pixel, int length) {
+    return static_cast<int>(RayVoxels::held(pixel, static_cast<float>(length)));
+  };
+  for (const Stroke& stroke : scene.strokes) {
+    const float reach = reachOfStroke(stroke) + 1;
+    const auto [top, bottom] = std::minmax(stroke.from_y, stroke.to_y);
+    const auto columnAt = [&](float y, float if_level) {
+      const float along = (y - stroke.from_y) / (stroke.to_y - stroke.from_y);
+      return stroke.from_y == stroke.to_y ? if_level
+                                          : std::lerp(stroke.from_x, stroke.to_x, RayVoxels::held(along, 1));
+    };
+    for (int row = held(top - reach, scene.viewport.height);
+         row < held(bottom + reach, scene.viewport.height); ++row) {
+      const auto y = static_cast<float>(row);
+      const auto [left, right] =
+          std::minmax({columnAt(y - reach, stroke.from_x), columnAt(y + reach, stroke.to_x)});
+      std::uint32_t* line = &pixels[Index{row} * width];
+      for (int column = held(left - reach, width); column < held(right + reach, width); ++column)
+        line[column] = paintStroke(line[column], stroke, row, column);
+    }
+  }
+}
+
 class CpuPresenter final : public Presenter {
  public:
   explicit CpuPresenter(std::shared_ptr<ThreadPool> threads) : threads_(std::move(threads)) {}
 
   void draw(const Scene& scene, std::span<std::uint32_t> pixels) override {
-    const Viewport& viewport = scene.viewport;
-    const std::vector<PlacedLayer> layers = placeLayers(scene);
-    std::vector<PlacedObjects> objects;
-    int reach = 0;
-    for (const ObjectLayer& layer : scene.objects) {
-      reach = std::max(reach, objects.emplace_back(layer, scene).reach());
-    }
-    const auto voxelRow = [&](Index row) {
-      return voxelUnder(static_cast<int>(row), viewport.top, viewport.zoom);
-    };
-    threads_->forEach(divideUp(viewport.height, kBandRows), [&](Index band) {
-      const Range rows = Range{band * kBandRows, (band + 1) * kBandRows}.within({0, viewport.height});
-      std::vector<std::uint32_t> shaded(viewport.width);
-      for (Index row = rows.begin; row < rows.end; ++row) {
-        const auto line = pixels.subspan(row * viewport.width, viewport.width);
-        if (row > rows.begin && voxelRow(row + reach) == voxelRow(row - 1 - reach)) {
-          std::copy_n(line.data() - viewport.width, viewport.width, line.data());
-        } else {
-          shadeRow(layers, voxelRow(row), line, shaded.data());
-          for (const PlacedObjects& placed : objects) placed.paint(static_cast<int>(row), line);
-          fillBackground(line, packPixel(scene.background));
-        }
-      }
-    });
+    if (pixels.empty()) return;
+    scene.rays ? castRays(scene, pixels) : drawSlices(scene, pixels);
+    paintStrokes(scene, pixels);
   }
 
   void attachTexture(unsigned /*texture*/) override { throw Error(kNoTexture); }
@@ -155,6 +171,53 @@ class CpuPresenter final : public Presenter {
 
  private:
   static constexpr const char* kNoTexture = "The CPU cannot share memory with OpenGL.";
+
+  void drawSlices(const Scene& scene, std::span<std::uint32_t> pixels) {
+    const Viewport& viewport = scene.viewport;
+    const std::vector<PlacedLayer> layers = placeLayers(scene);
+    std::vector<PlacedObjects> objects;
+    int reach = 0;
+    for (const ObjectLayer& layer : scene.objects) {
+      reach = std::max(reach, objects.emplace_back(layer, scene).reach());
+    }
+    const auto voxelRow = [&](Index row) {
+      return voxelUnder(static_cast<int>(row), viewport.top, viewport.zoomDown());
+    };
+    threads_->forEach(divideUp(viewport.height, kBandRows), [&](Index band) {
+      const Range rows = Range{band * kBandRows, (band + 1) * kBandRows}.within({0, viewport.height});
+      std::vector<std::uint32_t> shaded(viewport.width);
+      std::vector<AveragedLayer::Scratch> scratch(layers.size());
+      for (Index row = rows.begin; row < rows.end; ++row) {
+        const auto line = pixels.subspan(row * viewport.width, viewport.width);
+        if (row > rows.begin && voxelRow(row + reach) == voxelRow(row - 1 - reach)) {
+          std::copy_n(line.data() - viewport.width, viewport.width, line.data());
+        } else {
+          shadeRow(layers, static_cast<int>(row), voxelRow(row), line, shaded.data(), scratch);
+          for (const PlacedObjects& placed : objects) placed.paint(static_cast<int>(row), line);
+          fillBackground(line, packPixel(scene.background));
+        }
+      }
+    });
+  }
+
+  /// In squares, whose rays find each other's voxels in the cache.
+  void castRays(const Scene& scene, std::span<std::uint32_t> pixels) {
+    constexpr int kSide = 16;
+    const int width = scene.viewport.width;
+    const int height = scene.viewport.height;
+    const std::vector<std::byte*> table = rayTableOf(scene);
+    const RayScene rays(scene, table.data(), scene.styles ? scene.styles->data() : nullptr);
+    const Index across = divideUp(width, kSide);
+    threads_->forEach(across * divideUp(height, kSide), [&](Index square) {
+      const RayCaster caster = rays.caster;
+      const int top = static_cast<int>(square / across) * kSide;
+      const int left = static_cast<int>(square % across) * kSide;
+      for (int row = top; row < std::min(height, top + kSide); ++row) {
+        for (int column = left; column < std::min(width, left + kSide); ++column)
+          pixels[Index{row} * width + column] = caster.pixelAt(row, column);
+      }
+    });
+  }
 
   std::vector<PlacedLayer> placeLayers(const Scene& scene) {
     tables_.resize(scene.layers.size());

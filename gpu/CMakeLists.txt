@@ -34,10 +34,12 @@ add_library(lamina_gpu STATIC
   kernels/pick.cu
   kernels/pointwise.cu
   kernels/project.cu
+  kernels/rays.cu
   kernels/restoration.cu
   kernels/rolling_ball.cu
   kernels/segmentation.cu
   kernels/statistics.cu
+  kernels/views.cu
 )
 target_link_libraries(lamina_gpu PUBLIC lamina_ops PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
 set_source_files_properties(kernels/distance.cu kernels/segmentation.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)

@@ -5,6 +5,7 @@ add_library(lamina_ops STATIC
   histogram.cpp
   operation.cpp
   parameter.cpp
+  rays.cpp
   slab_pool.cpp
   kernels/components.cpp
   kernels/extreme.cpp
@@ -59,6 +60,7 @@ add_library(lamina_ops STATIC
   steps/resample.cpp
   steps/reslice.cpp
   steps/rotate.cpp
+  steps/section.cpp
   steps/select_objects.cpp
   steps/sizes.cpp
   steps/subtract_background.cpp

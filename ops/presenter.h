@@ -99,7 +99,7 @@ struct Rays {
   Vector centre{};
   /// Nothing outside is drawn.
   Zyx<Interval> clip{};
-  /// For each entry of a colour map, the opacity of a layer that is `opacity_depth` thick.
+  /// For even steps through a layer's range, the opacity of so much of it as is `opacity_depth` deep.
   std::array<float, 256> opacities{};
   double opacity_depth = 1;
   /// Of the surface, from 0 to 1 through each layer's range.

@@ -145,4 +145,62 @@ LAMINA_HD Index nearestVoxel(int pixel, double start, double zoom, Range voxels)
   return (voxel < voxels.begin ? voxels.begin : voxel < voxels.end ? voxel : voxels.end - 1) - voxels.begin;
 }
 
+/// The voxels that a pixel covers along one axis, with their shares of it. Where voxels are no smaller than
+/// pixels, it is the one under its middle.
+struct Cover {
+  Range voxels{};
+  double from = 0;
+  double to = 0;
+
+  /// The pixel's middle lies over `within`, and what lies beyond that is left out.
+  LAMINA_HD static Cover of(int pixel, double start, double zoom, Range within) {
+    const auto middle = static_cast<double>(voxelUnder(pixel, start, zoom));
+    const double from =
+        zoom < 1 ? std::fmax(start + pixel / zoom, static_cast<double>(within.begin)) : middle;
+    const double to =
+        zoom < 1 ? std::fmin(start + (pixel + 1) / zoom, static_cast<double>(within.end)) : middle + 1;
+    return {{static_cast<Index>(from), static_cast<Index>(std::ceil(to))}, from, to};
+  }
+
+  LAMINA_HD float weightOf(Index voxel) const {
+    const auto begin = static_cast<double>(voxel);
+    return static_cast<float>((to < begin + 1 ? to : begin + 1) - (from > begin ? from : begin)) /
+           static_cast<float>(to - from);
+  }
+};
+
+LAMINA_HD bool averages(const Viewport& viewport) {
+  return viewport.zoom < 1 || viewport.zoomDown() < 1;
+}
+
+/// For a mean of bytes.
+LAMINA_HD std::uint8_t nearestByte(float mean) {
+  return static_cast<std::uint8_t>(static_cast<int>(std::rint(mean < 255 ? mean : 255)));
+}
+
+/// How far from a stroke's middle line the middle of a pixel can be touched by it.
+LAMINA_HD float reachOfStroke(const Stroke& stroke) {
+  return stroke.width / 2 + 0.5F;
+}
+
+LAMINA_HD std::uint32_t paintStroke(std::uint32_t under, const Stroke& stroke, int row, int column) {
+  const float x = static_cast<float>(column) + 0.5F - stroke.from_x;
+  const float y = static_cast<float>(row) + 0.5F - stroke.from_y;
+  const float across = stroke.to_x - stroke.from_x;
+  const float down = stroke.to_y - stroke.from_y;
+  const float length_squared = across * across + down * down;
+  const float aside = x * down - y * across;
+  const float reach = reachOfStroke(stroke);
+  if (aside * aside > reach * reach * length_squared) return under;
+
+  const float along = x * across + y * down;
+  const float nearest = along <= 0 ? 0 : along < length_squared ? along / length_squared : 1;
+  const float apart_x = x - nearest * across;
+  const float apart_y = y - nearest * down;
+  const float covered = reach - std::sqrt(apart_x * apart_x + apart_y * apart_y);
+  if (!(covered > 0)) return under;
+  return mixPixels(under, packPixel(stroke.colour),
+                   nearestByte((covered < 1 ? covered : 1) * static_cast<float>(stroke.opacity)));
+}
+
 }  // namespace lamina

@@ -14,6 +14,9 @@ add_library(lamina_pipeline STATIC
   slice_cache.cpp
   step_settings.cpp
   table_file.cpp
+  views/axes.cpp
+  views/nodes.cpp
+  views/sighting.cpp
 )
 target_link_libraries(lamina_pipeline PUBLIC lamina_io lamina_ops PRIVATE nlohmann_json::nlohmann_json)
 

@@ -6,6 +6,7 @@
 #include "io/utf8_path.h"
 #include "ops/operation.h"
 #include "ops/steps/convert.h"
+#include "pipeline/plan_node.h"
 
 namespace lamina {
 namespace {
@@ -13,25 +14,6 @@ namespace {
 NodeKey digest(const std::string& text) {
   const std::hash<std::string> hash;
   return {hash(text), hash("lamina " + text)};
-}
-
-/// `recipe` says all that sets the plan apart from others with the same inputs.
-NodePtr planNode(std::string title, std::string recipe, std::unique_ptr<Plan> plan,
-                 std::vector<NodePtr> inputs, std::vector<Index> channels = {}) {
-  for (const NodePtr& input : inputs) recipe += concat("<", input->key[0], ":", input->key[1]);
-  for (const Index channel : channels) recipe += concat("#", channel);
-  Node node{digest(recipe),  std::move(title),  plan->output(),     nullptr,
-            std::move(plan), std::move(inputs), std::move(channels)};
-  if (!node.channels.empty()) {
-    // The channels that are left alone keep their meaning and their contrast.
-    const StackInfo& before = node.inputs.front()->info;
-    if (node.info.kind != before.kind) node.info.kind = StackKind::Intensity;
-    node.info.channels.resize(node.info.shape.c);
-    for (Index c = 0; c < before.shape.c; ++c) {
-      if (std::ranges::count(node.channels, c) == 0) node.info.channels[c] = before.channel(c);
-    }
-  }
-  return std::make_shared<const Node>(std::move(node));
 }
 
 /// Binds the steps of a recipe one after the other, keeping the results that have names.
@@ -172,6 +154,24 @@ class Binder {
 };
 
 }  // namespace
+
+NodePtr planNode(std::string title, std::string recipe, std::unique_ptr<Plan> plan,
+                 std::vector<NodePtr> inputs, std::vector<Index> channels) {
+  for (const NodePtr& input : inputs) recipe += concat("<", input->key[0], ":", input->key[1]);
+  for (const Index channel : channels) recipe += concat("#", channel);
+  Node node{digest(recipe),  std::move(title),  plan->output(),     nullptr,
+            std::move(plan), std::move(inputs), std::move(channels)};
+  if (!node.channels.empty()) {
+    // The channels that are left alone keep their meaning and their contrast.
+    const StackInfo& before = node.inputs.front()->info;
+    if (node.info.kind != before.kind) node.info.kind = StackKind::Intensity;
+    node.info.channels.resize(node.info.shape.c);
+    for (Index c = 0; c < before.shape.c; ++c) {
+      if (std::ranges::count(node.channels, c) == 0) node.info.channels[c] = before.channel(c);
+    }
+  }
+  return std::make_shared<const Node>(std::move(node));
+}
 
 bool Node::appliesTo(Index channel) const {
   return channels.empty() || std::ranges::binary_search(channels, channel);

@@ -1,9 +1,7 @@
-// One thread for each pixel of the viewport, so the cost does not grow with the slice, and no texture limit
-// applies to it. The layers come in a ragged table, since each has its own size, pitch and type. Bound by the
-// launch itself.
-#include "gpu/kernels/display.h"
-#include "gpu/kernels/launch.cuh"
-#include "ops/shade.h"
+// One thread for each pixel of the viewport, so no texture limit applies to the slice. The layers come in a
+// ragged table, since each has its own size, pitch and type. Bound by the launch itself, unless it is zoomed
+// out so far that a pixel is the mean of many voxels.
+#include "gpu/kernels/picture.cuh"
 
 namespace lamina::gpu {
 namespace {
@@ -30,7 +28,7 @@ struct DeviceObjects {
 __device__ std::uint32_t paintObjects(std::uint32_t under, const DeviceObjects& layer,
                                       const Viewport& viewport, int row, int column) {
   const auto label_at = [&](int down, int right) {
-    const Index y = nearestVoxel(row + down, viewport.top, viewport.zoom, layer.y);
+    const Index y = nearestVoxel(row + down, viewport.top, viewport.zoomDown(), layer.y);
     const Index x = nearestVoxel(column + right, viewport.left, viewport.zoom, layer.x);
     return visitType(layer.type, [&]<class T>(T) { return labelOfSample(layer.plane.row<T>(y)[x]); });
   };
@@ -38,13 +36,40 @@ __device__ std::uint32_t paintObjects(std::uint32_t under, const DeviceObjects& 
   return label == 0 ? under : layer.marker.paint(under, label, layer.marker.inkFor(label), label_at);
 }
 
+__device__ std::uint32_t colourOfVoxel(const DeviceLayer& layer, Index y, Index x) {
+  const double value =
+      visitType(layer.type, [&]<class T>(T) { return static_cast<double>(layer.plane.row<T>(y)[x]); });
+  return layer.colours[layer.contrast.entryFor(value)];
+}
+
+/// Adds in the order that the CPU does: down each column, and then across.
+__device__ std::uint32_t meanColour(const DeviceLayer& layer, const Viewport& viewport, int row, int column) {
+  const Cover down =
+      Cover::of(row, viewport.top, viewport.zoomDown(), {layer.top, layer.top + layer.plane.height});
+  const Cover across =
+      Cover::of(column, viewport.left, viewport.zoom, {layer.left, layer.left + layer.plane.width});
+  float3 mean{};
+  for (Index x = across.voxels.begin; x < across.voxels.end; ++x) {
+    float3 sum{};
+    for (Index y = down.voxels.begin; y < down.voxels.end; ++y) {
+      const std::uint32_t colour = colourOfVoxel(layer, y - layer.top, x - layer.left);
+      const float weight = down.weightOf(y);
+      sum = {sum.x + weight * (colour >> 16 & 255), sum.y + weight * (colour >> 8 & 255),
+             sum.z + weight * (colour & 255)};
+    }
+    const float weight = across.weightOf(x);
+    mean = {mean.x + weight * sum.x, mean.y + weight * sum.y, mean.z + weight * sum.z};
+  }
+  return packPixel({nearestByte(mean.x), nearestByte(mean.y), nearestByte(mean.z)});
+}
+
 __global__ void drawPixels(GridPart grid, Viewport viewport, const DeviceLayer* layers, int layer_count,
                            const DeviceObjects* objects, int object_count, std::uint32_t background,
-                           PictureTarget target) {
+                           PictureOutput output) {
   const int row = grid.thread().y;
   const int column = grid.thread().x;
-  if (row >= viewport.height || column >= viewport.width) return;
-  const Index slice_y = voxelUnder(row, viewport.top, viewport.zoom);
+  if (!output.has(row, column)) return;
+  const Index slice_y = voxelUnder(row, viewport.top, viewport.zoomDown());
   const Index slice_x = voxelUnder(column, viewport.left, viewport.zoom);
 
   // A colour is opaque, so 0 is left only where there is no layer.
@@ -53,21 +78,14 @@ __global__ void drawPixels(GridPart grid, Viewport viewport, const DeviceLayer* 
     const Index y = slice_y - layer->top;
     const Index x = slice_x - layer->left;
     if (y < 0 || y >= layer->plane.height || x < 0 || x >= layer->plane.width) continue;
-    const double value =
-        visitType(layer->type, [&]<class T>(T) { return static_cast<double>(layer->plane.row<T>(y)[x]); });
-    pixel = addPixels(pixel, layer->colours[layer->contrast.entryFor(value)]);
+    pixel = addPixels(
+        pixel, averages(viewport) ? meanColour(*layer, viewport, row, column) : colourOfVoxel(*layer, y, x));
   }
   for (const DeviceObjects* layer = objects; layer != objects + object_count; ++layer) {
     if (!layer->y.contains(slice_y) || !layer->x.contains(slice_x)) continue;
     pixel = paintObjects(pixel | packPixel({}), *layer, viewport, row, column);
   }
-  if (pixel == 0) pixel = background;
-
-  if (target.pixels != nullptr) {
-    target.pixels[static_cast<Index>(row) * viewport.width + column] = pixel;
-  } else {
-    surf2Dwrite(pixel, target.surface, column * static_cast<int>(sizeof pixel), row, cudaBoundaryModeZero);
-  }
+  output.write(row, column, pixel == 0 ? background : pixel);
 }
 
 RaggedEntry planeOfBlock(const Block& block) {
@@ -79,16 +97,21 @@ RaggedEntry planeOfBlock(const Block& block) {
 void drawScene(const Scene& scene, const PictureTarget& target, SceneTables& tables, const Stream& stream) {
   const Viewport& viewport = scene.viewport;
   if (viewport.width <= 0 || viewport.height <= 0) return;
+  if (scene.styles && scene.styles != tables.sent_styles) {
+    tables.sent_styles.reset();
+    tables.device_styles = tables.styles.send(*scene.styles, stream);
+    tables.sent_styles = scene.styles;
+  }
+  const PictureOutput output{target, viewport.width, viewport.height,
+                             tables.strokes.send(scene.strokes, stream),
+                             static_cast<int>(scene.strokes.size())};
+  if (scene.rays) return castScene(scene, output, tables, stream);
+
   std::vector<DeviceLayer> layers;
   for (const auto& [block, shading, bricks] : scene.layers) {
     const Box& box = block.box;
     layers.push_back({planeOfBlock(block), box.y.begin, box.x.begin, block.type, Contrast::of(shading), {}});
     std::transform(shading.colours.begin(), shading.colours.end(), layers.back().colours, packPixel);
-  }
-  if (scene.styles && scene.styles != tables.sent_styles) {
-    tables.sent_styles.reset();
-    tables.device_styles = tables.styles.send(*scene.styles, stream);
-    tables.sent_styles = scene.styles;
   }
   std::vector<DeviceObjects> objects;
   for (const auto& [block, marking, bricks] : scene.objects) {
@@ -98,7 +121,7 @@ void drawScene(const Scene& scene, const PictureTarget& target, SceneTables& tab
   }
   launchKernel(stream, Grid::covering({1, viewport.height, viewport.width}, {32, 8}), drawPixels, viewport,
                tables.layers.send(layers, stream), layers.size(), tables.objects.send(objects, stream),
-               objects.size(), packPixel(scene.background), target);
+               objects.size(), packPixel(scene.background), output);
 }
 
 }  // namespace lamina::gpu

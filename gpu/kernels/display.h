@@ -16,6 +16,8 @@ struct SceneTables {
   DeviceTable layers;
   DeviceTable objects;
   DeviceTable styles;
+  DeviceTable slices;
+  DeviceTable strokes;
   /// The styles that were sent last, and where they are.
   std::shared_ptr<const LabelStyles> sent_styles;
   const LabelStyle* device_styles = nullptr;

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "ops/kernels/block_mean.h"
+#include "ops/kernels/bricks.h"
 #include "ops/kernels/clahe.h"
 #include "ops/kernels/combine.h"
 #include "ops/kernels/components.h"
@@ -27,6 +28,7 @@
 #include "ops/kernels/rearrange.h"
 #include "ops/kernels/richardson_lucy.h"
 #include "ops/kernels/rolling_ball.h"
+#include "ops/kernels/section.h"
 #include "ops/kernels/statistics.h"
 
 // Only the back ends include this, so a new kernel recompiles little. Each back end has one run() for every
@@ -67,6 +69,7 @@ using Kernels = KernelList<
     Extreme,
     FillHoles,
     FindBasins,
+    FindBrickRanges,
     FindPeak,
     FindPits,
     FindRange,
@@ -94,6 +97,7 @@ using Kernels = KernelList<
     Resample,
     RollBall,
     Rotate,
+    Section,
     Sharpen,
     ShrinkSmoothed,
     SpreadLabels,

@@ -34,6 +34,7 @@ const std::vector<Operation>& operations() {
       steps::flip(),
       steps::rotate(),
       steps::reslice(),
+      steps::section(),
       steps::project(),
 
       steps::align(),

@@ -34,6 +34,7 @@ Operation resample();
 Operation flip();
 Operation rotate();
 Operation reslice();
+Operation section();
 Operation project();
 
 Operation align();

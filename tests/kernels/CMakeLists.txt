@@ -7,6 +7,7 @@ lamina_test(kernels
     pointwise_test.cpp
     presenter_test.cpp
     project_test.cpp
+    rays_test.cpp
     statistics_test.cpp
     transfer_test.cpp
   LIBRARIES lamina_test_support

@@ -33,16 +33,45 @@ Rgb colourOf(double value, const Shading& shading) {
 
 constexpr Rgb kBackdrop{12, 34, 56};
 
+/// The mean of a byte of the colours under a pixel, by area, or the one under its middle where they are
+/// larger.
+double meanByteOf(const HostLayer& layer, const Viewport& viewport, Index byte, Index row, Index column) {
+  const auto shares = [](Index pixel, double start, double zoom, Range voxels) {
+    const double middle = start + (pixel + 0.5) / zoom;
+    if (zoom >= 1) return std::vector{std::pair{Index(middle), 1.0}};
+    std::vector<std::pair<Index, double>> overlaps;
+    for (Index voxel = voxels.begin; voxel < voxels.end; ++voxel) {
+      const double overlap =
+          std::min(voxel + 1.0, middle + 0.5 / zoom) - std::max(voxel + 0.0, middle - 0.5 / zoom);
+      if (overlap > 0) overlaps.emplace_back(voxel, overlap);
+    }
+    return overlaps;
+  };
+  const Box& box = layer.slice.box();
+  const auto columns = shares(column, viewport.left, viewport.zoom, box.x);
+  double sum = 0;
+  double area = 0;
+  for (const auto& [y, height] : shares(row, viewport.top, viewport.zoom * viewport.stretch, box.y)) {
+    for (const auto& [x, width] : columns) {
+      sum += height * width * byteOf(colourOf(layer.slice.at(box.z.begin, y, x), layer.shading), byte);
+      area += height * width;
+    }
+  }
+  return sum / area;
+}
+
 Volume pictureOf(const std::vector<HostLayer>& layers, const Viewport& viewport) {
   return tabulate(boxOfPicture(viewport), SampleType::UInt8, [&](Index byte, Index row, Index column) {
-    const auto y = static_cast<Index>(std::floor(viewport.top + (row + 0.5) / viewport.zoom));
+    const auto y = static_cast<Index>(std::floor(viewport.top + (row + 0.5) / viewport.zoomDown()));
     const auto x = static_cast<Index>(std::floor(viewport.left + (column + 0.5) / viewport.zoom));
     bool covered = false;
-    int sum = 0;
-    for (const auto& [slice, shading] : layers) {
-      if (!slice.box().y.contains(y) || !slice.box().x.contains(x)) continue;
+    double sum = 0;
+    for (const HostLayer& layer : layers) {
+      if (!layer.slice.box().y.contains(y) || !layer.slice.box().x.contains(x)) continue;
       covered = true;
-      sum += byteOf(colourOf(slice.at(slice.box().z.begin, y, x), shading), byte);
+      sum += viewport.zoom < 1 || viewport.zoomDown() < 1
+                 ? meanByteOf(layer, viewport, byte, row, column)
+                 : byteOf(colourOf(layer.slice.at(layer.slice.box().z.begin, y, x), layer.shading), byte);
     }
     return covered ? sum : byteOf(kBackdrop, byte);
   });
@@ -59,7 +88,9 @@ void paintOver(Volume& picture, const HostObjects& objects, const std::vector<Ho
                const Viewport& viewport) {
   const Box& box = objects.labels.box();
   const Marking& marking = objects.marking;
-  const auto y_of = [&](Index row) { return Index(std::floor(viewport.top + (row + 0.5) / viewport.zoom)); };
+  const auto y_of = [&](Index row) {
+    return Index(std::floor(viewport.top + (row + 0.5) / viewport.zoomDown()));
+  };
   const auto x_of = [&](Index at) { return Index(std::floor(viewport.left + (at + 0.5) / viewport.zoom)); };
   const auto label_at = [&](Index row, Index column) {
     const double label = objects.labels.nearest(box.z.begin, y_of(row), x_of(column));
@@ -131,6 +162,8 @@ class Presenting : public KernelTest {
         tabulate(boxOfPicture(viewport), SampleType::UInt8, [&](Index byte, Index row, Index column) {
           return pixels[row * viewport.width + column] >> 8 * byte & 255;
         });
+    // Each layer's mean is rounded by itself.
+    if (viewport.zoom < 1 || viewport.zoomDown() < 1) tolerance += divideUp(std::ssize(layers), 2);
     return closeVoxels(found, expected, tolerance)
            << concat("\nz is the byte: blue, green, red, alpha. ", layers.size(), " layers, from left ",
                      viewport.left, " and top ", viewport.top, ", zoom ", viewport.zoom);
@@ -146,6 +179,27 @@ TEST_P(Presenting, ZoomsAndPans) {
     for (const auto& [left, top] : {std::pair{0.0, 0.0}, {-20.25, -3.5}, {100.7, 60.1}, {-1e10, 1e10}}) {
       ASSERT_TRUE(draws(layers, {151, 83, left, top, zoom}));
     }
+  }
+}
+
+TEST_P(Presenting, VoxelsNeedNotBeSquare) {
+  const Box box{0, 0, {2, 3}, {4, 41}, {32, 85}};
+  const HostObjects objects{tiledLabels(box, SampleType::UInt16), {90, 230}};
+  for (const auto& [zoom, stretch] : {std::pair{1.0, 3.0}, {0.4, 5.5}, {3.0, 0.2}, {0.7, 0.5}}) {
+    ASSERT_TRUE(draws({exactLayer(box, 11)}, {90, 70, 29.5, 2.25, zoom, stretch}, 0, objects));
+  }
+}
+
+TEST_P(Presenting, ZoomedOutFineStripesAreAnEvenGrey) {
+  const Volume board = tabulate(boxOf({1, 400, 400}), SampleType::Float32,
+                                [](Index, Index y, Index x) { return (y + x) % 2; });
+  Scene scene{.layers = {{toBlock(board), {{0, 1}, 1, colourRamp({255, 255, 255})}}}};
+  backend().finish();
+  for (const double zoom : {0.5, 0.26, 0.125, 0.11}) {
+    scene.viewport = {40, 40, 0, 0, zoom};
+    std::vector<std::uint32_t> pixels(1600);
+    presenter().draw(scene, pixels);
+    for (const std::uint32_t pixel : pixels) ASSERT_NEAR(pixel & 255, 127.5, 2) << zoom;
   }
 }
 

@@ -12,6 +12,7 @@ lamina_test(pipeline
     recipe_file_test.cpp
     recipe_test.cpp
     table_file_test.cpp
+    views_test.cpp
   LIBRARIES lamina_preview lamina_test_graphs
 )
 target_compile_definitions(test-pipeline PRIVATE LAMINA_RECIPES="${CMAKE_CURRENT_SOURCE_DIR}/recipes")
