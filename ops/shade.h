@@ -57,6 +57,15 @@ LAMINA_HD std::uint32_t mixPixels(std::uint32_t under, std::uint32_t over, std::
   return mix(0) | mix(8);
 }
 
+/// The grey that is as bright as the brightest part of a pixel.
+LAMINA_HD std::uint32_t greyOfPixel(std::uint32_t pixel) {
+  const std::uint32_t red = pixel >> 16 & 255;
+  const std::uint32_t green = pixel >> 8 & 255;
+  const std::uint32_t blue = pixel & 255;
+  const std::uint32_t most = red > green ? red : green;
+  return 0xFF000000U | (most > blue ? most : blue) * 0x010101U;
+}
+
 /// A bright colour for every label. The hue turns by the golden angle from one label to the next, and the
 /// lightness follows another irrational step, so labels that are close differ. No float is involved.
 LAMINA_HD std::uint32_t labelPixel(std::uint64_t label) {
@@ -135,6 +144,8 @@ struct Marker {
     };
     const int width = ink.outline_width;
     const bool on_rim = differs(0, -width) || differs(0, width) || differs(-width, 0) || differs(width, 0);
+    // A tint over a channel's own colour would be muddy, so that fades twice as fast as the tint grows.
+    if (ink.fill > 0) under = mixPixels(under, greyOfPixel(under), ink.fill < 128 ? 2 * ink.fill : 255);
     return mixPixels(under, on_rim ? ink.outline_pixel : ink.fill_pixel, on_rim ? ink.outline : ink.fill);
   }
 };

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "pipeline/preview/objects.h"
+
 namespace lamina::ui {
 namespace {
 
@@ -35,6 +37,11 @@ RecipeStatus recipeStatus(const preview::Outline& outline, const preview::Frame*
     std::vector<std::pair<std::string, double>> values = step.findings.values;
     const std::optional<double> objects = takeValue(values, "objects");
     const std::optional<double> foreground = takeValue(values, "foreground");
+    const std::optional<double> spots = takeValue(values, "spots");
+    std::erase(values, std::pair<std::string, double>{"missed", 0});
+    const bool counts =
+        step.result && step.result != step.input &&
+        (step.result->info.kind != StackKind::Intensity || preview::onlyMeasures(*step.result));
     status.steps.push_back(
         {.input = infoOfNode(step.input),
          .result = infoOfNode(step.result),
@@ -43,7 +50,9 @@ RecipeStatus recipeStatus(const preview::Outline& outline, const preview::Frame*
          .failure = step.failure,
          .notes = step.notes,
          .values = std::move(values),
+         .counts = counts && (!step.findings.complete || objects || spots || foreground),
          .objects = objects,
+         .spots = spots,
          .foreground = foreground,
          .outdated = step.findings.outdated,
          .has_table = step.findings.table != nullptr,

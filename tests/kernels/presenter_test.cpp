@@ -96,9 +96,10 @@ void paintOver(Volume& picture, const HostObjects& objects, const std::vector<Ho
     const double label = objects.labels.nearest(box.z.begin, y_of(row), x_of(column));
     return std::isnan(label) ? 0 : marking.colour ? label != 0 : label;
   };
+  const Volume below = layers.empty() ? Volume(picture.box(), picture.type()) : picture;
   forEachVoxel(picture.box(), [&](Index byte, Index row, Index column) {
     if (byte == 3 || !box.y.contains(y_of(row)) || !box.x.contains(x_of(column))) return;
-    if (layers.empty()) picture.set(byte, row, column, 0);
+    picture.set(byte, row, column, below.at(byte, row, column));
     const double label = label_at(row, column);
     if (label == 0) return;
     double colour =
@@ -115,7 +116,11 @@ void paintOver(Volume& picture, const HostObjects& objects, const std::vector<Ho
     int opacity = rim ? marking.outline : marking.fill;
     if (emphasis == Emphasis::Faint) opacity = rim ? opacity / 2 : 0;
     if (emphasis == Emphasis::Selected && rim) colour = opacity = 255;
-    picture.set(byte, row, column, std::lerp(picture.at(byte, row, column), colour, opacity / 255.0));
+    const double grey =
+        std::max({below.at(0, row, column), below.at(1, row, column), below.at(2, row, column)});
+    const double fading = emphasis == Emphasis::Faint ? 0 : std::min(1.0, 2 * marking.fill / 255.0);
+    const double under = std::round(std::lerp(below.at(byte, row, column), grey, fading));
+    picture.set(byte, row, column, std::lerp(under, colour, opacity / 255.0));
   });
 }
 

@@ -311,9 +311,9 @@ TEST_P(Display, PaintsMasksAndLabelsOverTheirGreyImage) {
       StackInfo{.shape = shape, .channels = {{.display_range = Interval{0, 255}}}}, std::vector{grey})});
   setRecipe({"threshold value=100", "label"});
   press(Qt::Key_5);
-  EXPECT_TRUE(shows(look(0.3, 3 * 0.3, 1)));
-  find<QSlider>("opacity").setValue(60);
-  EXPECT_TRUE(shows(look(0.6, 1, 1)));
+  EXPECT_TRUE(shows(look(0.4, 1, 1)));
+  find<QSlider>("opacity").setValue(16);
+  EXPECT_TRUE(shows(look(0.16, 0.4, 1)));
   click("outlines");
   enter("high-limit", "85");
   EXPECT_TRUE(shows(look(0, 1, 3)));

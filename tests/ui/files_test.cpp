@@ -306,7 +306,7 @@ TEST_F(Files, TheProgramOpensWhatItIsGivenAndCanBeScripted) {
   const Outcome mask =
       shell("lamina in.tif --recipe steps.json --size 900x600 --screenshot mask.png --benchmark");
   ASSERT_EQ(mask.status, 0) << mask.output;
-  EXPECT_NEAR(middle_of("mask.png"), 0.7 * volume.at(1, 1, 1) + 0.3 * 255, 1);
+  EXPECT_NEAR(middle_of("mask.png"), 0.6 * volume.at(1, 1, 1) + 0.4 * 255, 1);
   EXPECT_THAT(mask.output, HasSubstr("Drag value in threshold"));
 }
 

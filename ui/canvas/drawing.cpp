@@ -48,11 +48,14 @@ void paintRings(QPainter& painter, const std::vector<Ring>& rings) {
       painter.fillRect(QRect(ring.centre.toPoint() - QPoint(1, 1), QSize(2, 2)), ring.colour);
       continue;
     }
-    if (ring.bold) {
-      painter.setPen(QPen(QColor(0, 0, 0, 150), 4));
+    const bool fine = ring.bold || rings.size() <= kMostRings / 4;
+    const double width = ring.bold ? 2 : fine ? 1.3 : 1;
+    if (fine) {
+      // A dark edge sets it off from a bright image.
+      painter.setPen(QPen(QColor(0, 0, 0, ring.colour.alpha() / 2), width + 2));
       painter.drawEllipse(ring.centre, ring.radius, ring.radius);
     }
-    painter.setPen(QPen(ring.colour, ring.bold ? 2 : 1));
+    painter.setPen(QPen(ring.colour, width));
     painter.drawEllipse(ring.centre, ring.radius, ring.radius);
   }
 }

@@ -59,7 +59,8 @@ void Field::present(const std::optional<Value>& value, const FormContext& contex
 }
 
 void Field::submit(const std::string& text) {
-  const bool may_be_empty = check_box_ != nullptr || !parameter_.default_text.empty();
+  const bool may_be_empty =
+      check_box_ != nullptr || !parameter_.default_text.empty() || parameter_.defaults_to_grey;
   listener_.edit(text.empty() && may_be_empty ? text : formatValue(parameter_, parseValue(parameter_, text)));
 }
 

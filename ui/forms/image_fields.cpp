@@ -49,6 +49,8 @@ void ImageField::pickImage() {
   if (picked == kBrowseEntry) {
     images_->setCurrentIndex(shown_entry_);
     askForImage(*this, image_.path, [this](const Value& image) { offer(image); });
+  } else if (picked.empty()) {
+    submit({});
   } else if (picked != kCurrentFileEntry && picked != image_.step) {
     offer(ImageName{.step = picked});
   }
@@ -58,6 +60,7 @@ void ImageField::presentValue(const std::optional<Value>& value, const FormConte
   image_ = valueAs<ImageName>(value).value_or(ImageName());
   const QString path = QString::fromStdString(image_.path);
   Picker::Entries images = entriesFor(context.earlier, image_.step);
+  if (parameter().defaults_to_grey) images.emplaceFront(tr("The grey image"), QString());
   if (!path.isEmpty()) images.emplace_back(QFileInfo(path).fileName(), kCurrentFileEntry);
   images.emplace_back(tr("Choose a file…"), kBrowseEntry);
   images_->present(images, path.isEmpty() ? QString::fromStdString(image_.step) : kCurrentFileEntry);

@@ -66,7 +66,8 @@ void StepForm::addField(const Parameter& parameter) {
       .edit = [this, &parameter](const std::string& text) { setArgument(parameter, text); },
       .include = [this, &parameter] { setArgument(parameter, textToBeginWith(parameter)); },
       .drag = [this](bool dragging) { setDragging(dragging); }};
-  Field* field = createField({parameter, mayBeLeftOut(parameter), listener, this});
+  Field* field =
+      createField({parameter, mayBeLeftOut(parameter) && !parameter.defaults_to_grey, listener, this});
   layout_->addWidget(field);
   fields_.push_back(field);
   if (hasDepthSwitch(parameter)) size_fields_.push_back(static_cast<SizeField*>(field));

@@ -74,6 +74,7 @@ PlotPanel::PlotPanel(ObjectTable& table, QWidget* parent)
       legend_(new ColourLegend(table)) {
   auto* axes = new QHBoxLayout;
   axes->setContentsMargins(12, 6, 8, 6);
+  axes->setSpacing(6);
   axes->addWidget(y_, 1);
   axes->addWidget(dimWords(tr("by")));
   axes->addWidget(x_, 1);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "pipeline/preview/objects.h"
+#include "ui/forms/argument_rules.h"
 #include "ui/theme/theme.h"
 
 namespace lamina::ui {
@@ -11,13 +12,24 @@ namespace {
 
 /// A spot is drawn on the slices that are nearer to it than this.
 constexpr double kSpotReachSlices = 2.5;
+/// A radius, in the widget's units.
+constexpr double kLeastRing = 6;
 
 bool isMeasuring(const preview::StepReport& step) {
   return step.result && step.result != step.input && preview::onlyMeasures(*step.result);
 }
 
-double spotRadius(double zoom) {
-  return std::max(4.5, 3 * zoom);
+/// A ring lies just outside a spot of the step's sigma. In voxels.
+double spotSizeOf(const Step& step, const Calibration& calibration) {
+  const Operation& operation = operationOf(step);
+  const auto parameter = std::ranges::find(operation.parameters, "sigma", &Parameter::name);
+  const std::optional<Size> size = parameter == operation.parameters.end()
+                                       ? std::nullopt
+                                       : valueAs<Size>(valueOf(*parameter, step.arguments));
+  double sigma = size && !size->unit ? size->lengths.x : 0;
+  if (size && size->unit && calibration.unit && calibration.spacing.x)
+    sigma = convertLength(size->lengths.x, *size->unit, *calibration.unit) / *calibration.spacing.x;
+  return std::max(3.0, 2 * sigma);
 }
 
 QPointF placeIn(const Viewport& viewport, double y, double x) {
@@ -63,6 +75,8 @@ void TableLink::follow() {
     if (!chosen || *chosen < document_.selected()) chosen = index;
   }
   step_id_ = chosen ? std::optional(document_.stepIds()[*chosen]) : std::nullopt;
+  if (chosen && outline->steps[*chosen].result)
+    spot_size_ = spotSizeOf(document_.step(*chosen), outline->steps[*chosen].result->info.calibration);
   take(chosen ? outline->steps[*chosen] : preview::StepReport());
   if (chosen && isMeasuring(outline->steps[*chosen]) &&
       announced_.insert(document_.stepIds()[*chosen]).second)
@@ -89,7 +103,7 @@ std::optional<Zyx<Index>> TableLink::clickedVoxel(std::uint32_t row) const {
 }
 
 double TableLink::extentOf(std::uint32_t row) const {
-  if (!table_.hasObjects()) return 6;
+  if (!table_.hasObjects()) return 2 * spot_size_;
   return std::max(table_.value("stop_y", row) - table_.value("start_y", row),
                   table_.value("stop_x", row) - table_.value("start_x", row));
 }
@@ -167,9 +181,10 @@ std::vector<Ring> TableLink::spotRings(Index z, const Viewport& viewport) const 
     // As if a ball around the spot were cut by the slice.
     QColor colour = table_.isSelected(row) ? QColor(Qt::white) : theme::colourOf(table_.colourOf(row));
     if (away * kSpotReachSlices > 1) colour.setAlpha(130);
-    rings.push_back(
-        {centre, spotRadius(viewport.zoom) * std::sqrt(1 - away * away) + (table_.isSelected(row) ? 2 : 0),
-         colour, table_.isSelected(row)});
+    rings.push_back({centre,
+                     std::max(kLeastRing, spot_size_ * viewport.zoom) * std::sqrt(1 - away * away) +
+                         (table_.isSelected(row) ? 2 : 0),
+                     colour, table_.isSelected(row)});
   }
   return rings;
 }
@@ -179,7 +194,7 @@ std::optional<std::uint32_t> TableLink::spotAt(const SliceClick& click) const {
   const std::vector<double>& ys = table_.column("centroid_y")->values;
   const std::vector<double>& xs = table_.column("centroid_x")->values;
   const double zoom = view_.viewport().zoom / view_.devicePixelRatioF();
-  const double reach = (spotRadius(zoom) + 2) / zoom;
+  const double reach = (std::max(kLeastRing, spot_size_ * zoom) + 2) / zoom;
   std::optional<std::uint32_t> nearest;
   double least = HUGE_VAL;
   for (std::uint32_t row = 0; row < depths.size(); ++row) {

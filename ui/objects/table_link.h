@@ -65,6 +65,8 @@ class TableLink : public QObject, public Annotator {
   NodePtr same_labels_;
   preview::Position volume_;
   StackInfo measured_;
+  /// The radius of a spot's ring, in voxels.
+  double spot_size_ = 3;
   std::map<std::uint32_t, Zyx<Index>> clicked_;
 };
 

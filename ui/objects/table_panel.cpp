@@ -193,8 +193,8 @@ void TablePanel::presentRows() {
   plot_panel_->present(faces);
   if (typed_ != table_.filter())
     filter_->setText(qString(formatConditions(table_.filter())).replace(",", ", "));
-  filter_->setPlaceholderText(table_.hasObjects()  ? tr("volume > 50, sphericity > 0.8")
-                              : table_.hasPlaces() ? tr("strength > 100")
+  filter_->setPlaceholderText(table_.hasObjects()  ? tr("Filter, such as volume > 50")
+                              : table_.hasPlaces() ? tr("Filter, such as strength > 100")
                                                    : tr("Filter"));
   refresh();
 }

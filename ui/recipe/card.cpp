@@ -51,7 +51,10 @@ Card::Card(QWidget* parent)
   layout_->addWidget(header_);
   count_->hide();
   count_->setToolTip(tr("In the channel and time point on show"));
-  for (Label* label : {count_, failure_, notes_}) {
+  count_->setContentsMargins(kTitleIndent, 0, 0, 0);
+  count_->setFixedHeight(fontMetrics().height() + 2);
+  layout_->addWidget(count_);
+  for (Label* label : {failure_, notes_}) {
     label->setContentsMargins(kTitleIndent, 3, 0, 0);
     label->setIndent(0);
     layout_->addWidget(label);
@@ -73,17 +76,21 @@ void Card::setMessages(const QString& failure, const QString& notes) {
   notes_->say(notes);
 }
 
+void Card::setCounting(bool counting) {
+  count_->setVisible(counting);
+}
+
 void Card::setCount(const QString& count, bool outdated) {
-  count_->say(count);
+  count_->setText(count);
   count_->setColour(outdated ? theme::kDimText : theme::kAccentText);
 }
 
 QRect Card::headerRect() const {
-  return {0, 0, width(), header_->geometry().bottom() + 8};
+  return {0, 0, width(), header_->geometry().bottom() + 8 + (count_->isHidden() ? 0 : count_->height())};
 }
 
 void Card::addBody(QWidget* body) {
-  layout_->insertWidget(1, body);
+  layout_->insertWidget(2, body);
 }
 
 void Card::setProgress(std::optional<double> fraction) {
@@ -100,8 +107,7 @@ void Card::paintEvent(QPaintEvent* /*event*/) {
   paintBadge(painter);
 
   if (!progress_) return;
-  QRectF bar(kCardPadding + kTitleIndent, header_->geometry().bottom() + 3, header_->width() - kTitleIndent,
-             3);
+  QRectF bar(kCardPadding + kTitleIndent, headerRect().bottom() - 4, header_->width() - kTitleIndent, 3);
   painter.setPen(Qt::NoPen);
   painter.setBrush(theme::kLine);
   painter.drawRoundedRect(bar, 1.5, 1.5);

@@ -30,7 +30,9 @@ class Card : public QWidget {
   void setFace(const Face& face);
   /// Lines of text under the body.
   void setMessages(const QString& failure, const QString& notes);
-  /// What the step has counted, likewise. It is dim while it is outdated.
+  /// Keeps a line under the header for a count, so that the body stays put when that comes.
+  void setCounting(bool counting);
+  /// It is dim while it is outdated.
   void setCount(const QString& count, bool outdated);
   /// The part that is clicked and dragged.
   QRect headerRect() const;

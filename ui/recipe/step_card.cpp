@@ -96,7 +96,10 @@ void StepCard::present(int index) {
   if (!document_.isDragging() || index >= document_.selected()) {
     setMessages(QString::fromStdString(failure), QString::fromStdString(join(notes, "\n")));
   }
-  setCount(qString(describeObjects(status.objects, status.foreground)), status.outdated);
+  if (!document_.isDragging()) setCounting(status.counts && failure.empty());
+  const std::string count = status.spots ? describeCount(static_cast<std::size_t>(*status.spots), "spot")
+                                         : describeObjects(status.objects, status.foreground);
+  setCount(count.empty() ? "…" : qString(count), status.outdated || count.empty());
   if (status.progress && !running_) progress_delay_->start(kProgressDelayMs);
   running_ = status.progress.has_value();
   presentProgress();

@@ -28,8 +28,11 @@ struct StepStatus {
   std::vector<std::string> notes{};
   /// From its summary, such as {"threshold", 108}.
   std::vector<std::pair<std::string, double>> values{};
+  /// It has one of the next three, or is going to.
+  bool counts = false;
   /// In the volume on show. The foreground is a share of its voxels, from 0 to 1.
   std::optional<double> objects{};
+  std::optional<double> spots{};
   std::optional<double> foreground{};
   /// What it has found is of an earlier recipe, until the new one is known.
   bool outdated = false;

@@ -18,7 +18,11 @@ constexpr std::string_view kDot = " · ";
 std::string describeArgument(const Parameter& parameter, const Value& value) {
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? parameter.name : "";
   if (value == Value(Indices{})) return "";
-  if (const auto* choice = std::get_if<std::string>(&value)) return *choice;
+  if (const auto* choice = std::get_if<std::string>(&value)) {
+    // A word speaks for itself, and a number does not.
+    const bool is_word = choice->empty() || (parameter.type != ParameterType::Text && !parseNumber(*choice));
+    return is_word ? *choice : concat(parameter.name, " ", *choice);
+  }
   if (const auto* size = std::get_if<Size>(&value)) {
     if (parameter.size_meaning == SizeMeaning::Factor) return concat(parameter.name, " ", formatSize(*size));
     Zyx<double> lengths = size->lengths;
@@ -56,7 +60,7 @@ std::string describeValues(const StepStatus& status) {
   parts.reserve(status.values.size());
   for (const auto& [name, value] : status.values) {
     const bool whole = value == std::round(value);
-    parts.push_back(concat(name, " ", whole ? formatNumber(value) : formatNumber(value, 6)));
+    parts.push_back(concat(name, " ", whole ? formatNumber(value) : formatNumber(value, 5)));
   }
   return join(parts, kDot);
 }

@@ -62,7 +62,7 @@ void ViewState::addToScene(const preview::Picture& picture, int outline_width, S
     marking = {0, opacityByte(outline_opacity), outline_width};
   } else if (!scene.layers.empty()) {
     // The rim is stronger, so that objects stay apart under a light tint.
-    marking = {opacityByte(fill_opacity), opacityByte(3 * fill_opacity), outline_width};
+    marking = {opacityByte(fill_opacity), opacityByte(2.5 * fill_opacity), outline_width};
   }
   if (picture.node->info.kind == StackKind::Mask)
     marking.colour = scene.layers.empty() ? Rgb{255, 255, 255} : kMaskColour;

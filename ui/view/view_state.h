@@ -45,7 +45,7 @@ struct ViewState {
   bool peek = false;
   ObjectLook object_look = ObjectLook::Filled;
   /// From 0 to 1. Each look keeps its own.
-  double fill_opacity = 0.3;
+  double fill_opacity = 0.4;
   double outline_opacity = 1;
 
   /// With the default filled in.
