@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "pipeline/demand.h"
+
 namespace lamina {
 
 Passes::Passes(Evaluator& evaluator, const Node& result, const Job& job)
@@ -57,7 +59,7 @@ void Passes::collect(const Node& node, Index t, Index c, bool cropped, std::set<
   // A reslice asks for each slice in many bands, and a compressed one is decoded whole for every band.
   if (grain || cropped || crops || shape.z == 1 || needs.scanned.empty()) return;
   const auto& [input, box] = needs.scanned.front();
-  if (input == 0 && box.z.size() == first.info.shape.z && fitsInCache(first)) {
+  if (input == 0 && box.z.size() == first.info.shape.z && fitsInCache(first, box.c)) {
     passes.push_back({.node = &first, .t = box.t, .c = box.c, .loads = true});
   }
 }
@@ -77,12 +79,12 @@ Passes::Pass Passes::summaryOf(const Node& node, Index t, Index c) const {
   return pass;
 }
 
-bool Passes::fitsInCache(const Node& node) const {
-  // The rest is for the pieces of the result, and for the steps before and after.
-  constexpr Index kSharesOfBudget = 3;
-  const Index bytes =
-      SlabPool(evaluator_.backend(), 0).bytesFor({node.info.shape.volume(0, 0), node.info.type});
-  return bytes <= evaluator_.memory().budget_bytes / kSharesOfBudget;
+bool Passes::fitsInCache(const Node& node, Index c) const {
+  const SlabPool pool(evaluator_.backend(), 0);
+  const Box volume = node.info.shape.volume(0, c);
+  // It takes a third of the room at most. The rest is for the pieces of the result and the later steps.
+  return 3 * pool.bytesFor({volume, node.info.type}) + Demand(pool).leastToScan(node, volume) <=
+         evaluator_.memory().budget_bytes;
 }
 
 Job Passes::nextShare(Index volumes) {

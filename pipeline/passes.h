@@ -36,7 +36,7 @@ class Passes {
   void collect(const Node& node, Index t, Index c, bool cropped, std::set<Place>& visited,
                std::vector<Pass>& passes) const;
   Pass summaryOf(const Node& node, Index t, Index c) const;
-  bool fitsInCache(const Node& node) const;
+  bool fitsInCache(const Node& node, Index c) const;
   Job nextShare(Index volumes);
 
   Evaluator& evaluator_;

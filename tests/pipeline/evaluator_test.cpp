@@ -294,6 +294,12 @@ TEST_P(Evaluation, AnExportThatCutsAcrossSlicesReadsEachOnce) {
   }
 }
 
+TEST_P(Evaluation, AResliceOfAHungryStepRunsOnTheBudgetThatIsNamed) {
+  const Graph graph = graphOf(spottedStack({1, 1, 3, 40, 50}), "clahe tile=16 | reslice");
+  Evaluator evaluator(sharedBackend(), leastBudget(sharedBackend(), graph));
+  EXPECT_NO_THROW(computeStack(evaluator, *graph.result()));
+}
+
 TEST_P(Evaluation, AMedianOfManyTimePointsTakesFewBandsIfThereIsRoom) {
   constexpr Index kFrames = 600;
   const Graph graph = graphOf(spottedStack({kFrames, 1, 1, 32, 8}), "project method=median axis=t");
