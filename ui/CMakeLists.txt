@@ -127,6 +127,16 @@ lamina_ui_folder(view
   view_state.cpp
 )
 lamina_ui_folder(widgets
+  arrange.cpp
   buttons.cpp
   label.cpp
+)
+lamina_ui_folder(workspace
+  reception.cpp
+  stack_page.cpp
+  stage.cpp
+  tab_row.cpp
+  welcome.cpp
+  window_actions.cpp
+  workspace.cpp
 )

@@ -1,138 +1,134 @@
 #include "ui/main_window.h"
 
+#include <QApplication>
 #include <QBoxLayout>
+#include <QDropEvent>
 #include <QMenuBar>
+#include <QMimeData>
 #include <QScreen>
 #include <QSplitter>
+#include <QStatusBar>
 
 #include "ui/commands/help_menu.h"
-#include "ui/commands/view_actions.h"
 #include "ui/files/file_actions.h"
-#include "ui/objects/table_panel.h"
-#include "ui/panels/axis_bar.h"
-#include "ui/panels/display_panel.h"
-#include "ui/panels/header_bar.h"
-#include "ui/panels/notice_bar.h"
-#include "ui/panels/objects_bar.h"
-#include "ui/panels/status_bar.h"
+#include "ui/files/preferences.h"
 #include "ui/recipe/recipe_actions.h"
-#include "ui/recipe/recipe_panel.h"
-#include "ui/text.h"
+#include "ui/widgets/arrange.h"
+#include "ui/workspace/tab_row.h"
 
 namespace lamina::ui {
 namespace {
 
-QWidget* hairline() {
-  auto* line = new QWidget;
-  line->setFixedHeight(1);
-  line->setBackgroundRole(QPalette::Dark);
-  line->setAutoFillBackground(true);
-  return line;
-}
+constexpr int kSidebarWidth = 340;
 
-/// `growing` gets all the spare height.
-QWidget* columnOf(std::initializer_list<QWidget*> widgets, const QWidget* growing) {
-  auto* column = new QWidget;
-  auto* layout = new QVBoxLayout(column);
-  layout->setContentsMargins({});
-  layout->setSpacing(0);
-  for (QWidget* widget : widgets) layout->addWidget(widget, widget == growing ? 1 : 0);
-  return column;
-}
-
-/// `growing` gets all the spare width.
-QWidget* sideBySide(QWidget* growing, QWidget* panel, int panel_width) {
-  auto* splitter = new QSplitter;
-  splitter->addWidget(growing);
-  splitter->addWidget(panel);
-  splitter->setHandleWidth(1);
-  splitter->setCollapsible(0, false);
-  splitter->setStretchFactor(0, 1);
-  splitter->setSizes({1, panel_width});
-  return splitter;
+/// Gives the files of a drag, and accepts it if there are any.
+QStringList acceptFiles(QDropEvent& drag) {
+  QStringList paths;
+  for (const QUrl& url : drag.mimeData()->urls()) {
+    if (url.isLocalFile()) paths << url.toLocalFile();
+  }
+  // Were a move accepted, the file manager would delete the files.
+  drag.setDropAction(Qt::CopyAction);
+  drag.setAccepted(!paths.isEmpty());
+  return paths;
 }
 
 }  // namespace
 
 MainWindow::MainWindow(preview::Options options, bool try_interop)
-    : viewer_(std::move(options), document_),
-      player_(viewer_),
-      view_(new SliceView(viewer_, try_interop)),
-      recipe_actions_(new RecipeActions(document_, this)) {
-  auto* notices = new NoticeBar;
+    : stage_(new Stage),
+      workspace_(std::move(options), try_interop, stage_),
+      reception_(workspace_),
+      actions_(workspace_, this),
+      help_menu_(makeHelpMenu(this)),
+      headers_(columnOf({}, nullptr)),
+      sidebars_(columnOf({}, nullptr)),
+      status_bars_(columnOf({}, nullptr)) {
+  splitter_ = sideBySide(columnOf({new TabRow(workspace_, actions_), headers_, stage_}, stage_), sidebars_,
+                         kSidebarWidth);
+  splitter_->setChildrenCollapsible(false);
+  setCentralWidget(columnOf({hairline(), splitter_, hairline(), status_bars_}, splitter_));
+  setAcceptDrops(true);
 
-  auto* file_actions = new FileActions(viewer_, opener_, *recipe_actions_, *notices, this);
-  auto* view_actions = new ViewActions(viewer_, *view_, player_, this);
-  auto* recipe_panel = new RecipePanel(document_, *recipe_actions_);
-  auto* table_link = new TableLink(viewer_, document_, *view_, this);
-  auto* object_actions = new ObjectActions(viewer_, document_, *table_link, this);
-  auto* table_panel = new TablePanel(document_, *table_link, *object_actions);
-  object_actions->takeKeysIn(*view_);
-  object_actions->menu()->insertAction(object_actions->copyAction(), recipe_actions_->tableAction());
-
-  menuBar()->addMenu(file_actions->menu());
-  menuBar()->addMenu(tr("&Edit"))->addActions(recipe_actions_->editActions());
-  menuBar()->addMenu(view_actions->menu());
-  menuBar()->addMenu(recipe_actions_->processMenu());
-  menuBar()->addMenu(object_actions->menu());
-  menuBar()->addMenu(makeHelpMenu(this));
-
-  QWidget* image =
-      columnOf({view_, new ObjectsBar(viewer_, document_), new AxisBar(viewer_, player_)}, view_);
-  QWidget* stage = sideBySide(image, table_panel, 400);
-  QWidget* splitter = sideBySide(
-      columnOf({new HeaderBar(viewer_, *view_, *file_actions, *view_actions), notices, stage}, stage),
-      columnOf({new DisplayPanel(viewer_), hairline(), recipe_panel}, recipe_panel), 340);
-  setCentralWidget(columnOf({hairline(), splitter, hairline()}, splitter));
-  setStatusBar(new StatusBar(viewer_, *view_, opener_));
-  setWindowTitle("Lamina");
-  resize(QSize(1360, 880).boundedTo(screen()->availableSize() - QSize(0, 32)));
-  view_->setFocus();
-
-  const auto show_message = [this](const QString& text) { statusBar()->showMessage(text, 5000); };
-  connect(recipe_actions_, &RecipeActions::message, this, show_message);
-  connect(file_actions, &FileActions::message, this, show_message);
-  connect(object_actions, &ObjectActions::message, this, show_message);
-  connect(recipe_actions_, &RecipeActions::tableRequested, table_panel,
-          [table_panel] { table_panel->setWanted(true); });
-  connect(view_actions, &ViewActions::stopRequested, this, &MainWindow::stopWork);
-  connect(recipe_panel, &RecipePanel::cancelRequested, &viewer_, &Viewer::cancelPicture);
-  connect(recipe_panel, &RecipePanel::rerunRequested, &viewer_, &Viewer::rerun);
-  connect(&opener_, &Opener::progressed, view_, [this] { view_->setExpectant(opener_.busy()); });
-  connect(&viewer_, &Viewer::warned, notices, &NoticeBar::warn);
-  connect(&viewer_, &Viewer::datasetChanged, this,
-          [this] { setWindowTitle(qString(viewer_.dataset()->name) + " – Lamina"); });
-  connect(&viewer_, &Viewer::deviceChanged, this, [this, notices] {
-    if (!viewer_.device().lost) return;
-    notices->warn(tr("The GPU has failed, so Lamina carries on with the CPU. Your recipe is kept. %1")
-                      .arg(qString(viewer_.device().reason)));
-  });
+  connect(&workspace_, &Workspace::pageAdded, this, &MainWindow::takeIn);
+  connect(&workspace_, &Workspace::changed, this, &MainWindow::followWorkspace);
+  connect(actions_.sidebarAction(), &QAction::toggled, sidebars_, &QWidget::setVisible);
+  stage_->present(workspace_);
+  takeIn(page());
+  followWorkspace();
+  restoreLayout();
 }
 
-// The children refer to the members, so they have to go first.
 MainWindow::~MainWindow() {
   hide();
-  delete statusBar();
-  delete takeCentralWidget();
-  while (!children().isEmpty()) delete children().back();
+  presented_ = nullptr;
+  workspace_.disconnect();
 }
 
 bool MainWindow::idle() const {
-  return !opener_.busy() && !recipe_actions_->busy() && viewer_.idle() && view_->upToDate();
+  return !reception_.busy() && std::ranges::all_of(workspace_.pages(), &StackPage::idle);
+}
+
+void MainWindow::takeIn(StackPage& page) {
+  headers_->layout()->addWidget(&page.header());
+  sidebars_->layout()->addWidget(&page.sidebar());
+  status_bars_->layout()->addWidget(&page.statusBar());
+  const FileActions* files = &page.fileActions();
+  connect(files, &FileActions::openRequested, &reception_, &Reception::openFiles);
+  connect(files, &FileActions::inputChosen, this, [this](const Input& input) { reception_.open(input); });
+  connect(files, &FileActions::closeRequested, this, [this, &page] { actions_.close({&page}); });
+  connect(files, &FileActions::closeAllRequested, this, [this] { actions_.close(workspace_.pages()); });
+}
+
+void MainWindow::followWorkspace() {
+  StackPage& current = page();
+  setWindowTitle(current.title().isEmpty() ? "Lamina" : current.title() + " – Lamina");
+  if (presented_ == &current) return;
+  // First, since a panel that is hidden with the keyboard in it would hand that to any page.
+  if (!current.isAncestorOf(focusWidget())) current.setFocus();
+  if (presented_ != nullptr) presented_->setCurrent(false);
+  presented_ = &current;
+  current.setCurrent(true);
+  menuBar()->clear();
+  for (QMenu* menu : current.menus()) menuBar()->addMenu(menu);
+  menuBar()->addMenu(actions_.menu());
+  menuBar()->addMenu(help_menu_);
+}
+
+void MainWindow::restoreLayout() {
+  const WindowLayout layout = lastLayout();
+  if (!restoreGeometry(layout.geometry))
+    resize(QSize(1360, 880).boundedTo(screen()->availableSize() - QSize(0, 32)));
+  if (layout.sidebar_width > 0) splitter_->setSizes({1, layout.sidebar_width});
+  actions_.sidebarAction()->setChecked(layout.has_sidebar);
+  workspace_.setSideBySide(layout.side_by_side);
+}
+
+void MainWindow::rememberLayout() const {
+  setLastLayout({.geometry = saveGeometry(),
+                 .sidebar_width = splitter_->sizes().back(),
+                 .has_sidebar = actions_.sidebarAction()->isChecked(),
+                 .side_by_side = workspace_.isSideBySide()});
+}
+
+bool MainWindow::event(QEvent* event) {
+  if (event->type() != QEvent::StatusTip || presented_ == nullptr) return QMainWindow::event(event);
+  presented_->statusBar().showMessage(static_cast<QStatusTipEvent*>(event)->tip());
+  return true;
 }
 
 void MainWindow::closeEvent(QCloseEvent* /*event*/) {
-  recipe_actions_->keepRecipe();
+  page().recipeActions().keepRecipe();
+  rememberLayout();
 }
 
-void MainWindow::stopWork() {
-  if (opener_.busy()) {
-    opener_.cancel();
-  } else if (viewer_.waiting()) {
-    viewer_.cancelPicture();
-  } else if (viewer_.activity().kind == preview::Activity::Kind::Loading) {
-    viewer_.cancelLoading();
-  }
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  acceptFiles(*event);
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  // Later, so that no dialog holds up the program that they come from.
+  QTimer::singleShot(0, this, [this, paths = acceptFiles(*event)] { reception_.openFiles(paths); });
 }
 
 }  // namespace lamina::ui

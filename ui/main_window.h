@@ -2,40 +2,58 @@
 
 #include <QMainWindow>
 
-#include "ui/canvas/slice_view.h"
-#include "ui/files/opener.h"
-#include "ui/player.h"
-#include "ui/recipe/recipe_document.h"
+#include "ui/workspace/reception.h"
+#include "ui/workspace/stage.h"
+#include "ui/workspace/window_actions.h"
+
+class QSplitter;
 
 namespace lamina::ui {
 
-class RecipeActions;
-
-/// Lays out the panels and connects them.
+/// Holds the pages of the open stacks, and shows the menus and panels of the current one.
 class MainWindow : public QMainWindow {
  public:
   MainWindow(preview::Options options, bool try_interop);
   ~MainWindow() override;
 
-  Opener& opener() { return opener_; }
-  RecipeDocument& document() { return document_; }
-  Viewer& viewer() { return viewer_; }
-  SliceView& sliceView() { return *view_; }
+  Workspace& workspace() { return workspace_; }
+  Reception& reception() { return reception_; }
+
+  // Those of the current page.
+  StackPage& page() { return workspace_.current(); }
+  Opener& opener() { return page().opener(); }
+  RecipeDocument& document() { return page().document(); }
+  RegionDocument& regions() { return page().regions(); }
+  Viewer& viewer() { return page().viewer(); }
+  SliceView& sliceView() { return page().sliceView(); }
+
   /// The window shows all that it is going to, until the user does something.
   bool idle() const;
 
  protected:
+  bool event(QEvent* event) override;
   void closeEvent(QCloseEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
 
  private:
-  void stopWork();
+  void takeIn(StackPage& page);
+  void followWorkspace();
+  void restoreLayout();
+  void rememberLayout() const;
 
-  RecipeDocument document_;
-  Viewer viewer_;
-  Player player_;
-  Opener opener_;
-  SliceView* view_;
-  RecipeActions* recipe_actions_;
+  Stage* stage_;
+  Workspace workspace_;
+  Reception reception_;
+  WindowActions actions_;
+  QMenu* help_menu_;
+  /// Each holds that part of every page.
+  QWidget* headers_;
+  QWidget* sidebars_;
+  QWidget* status_bars_;
+  QSplitter* splitter_ = nullptr;
+  /// The page whose menus are in the bar.
+  QPointer<StackPage> presented_;
 };
 
 }  // namespace lamina::ui

@@ -65,6 +65,7 @@ class Viewer : public QObject {
   bool hasTask() const { return tasks_awaited_ > 0; }
   void cancelTask() { previewer_.cancelTasks(); }
 
+  void setBudgetShare(double share) { previewer_.setBudgetShare(share); }
   void startGpu(preview::BackendFactory factory);
   void abandonGpu(const QString& reason);
 

@@ -39,6 +39,12 @@ std::optional<QSize> parseWindowSize(std::string_view text) {
   return QSize(static_cast<int>(width), static_cast<int>(height));
 }
 
+std::optional<ui::theme::Look> parseLook(std::string_view text) {
+  if (text == "dark") return ui::theme::Look::Dark;
+  if (text == "light") return ui::theme::Look::Light;
+  return std::nullopt;
+}
+
 std::vector<Option> optionsFor(Settings& settings) {
   using Text = const std::string&;
   ui::Input& input = settings.input;
@@ -66,6 +72,10 @@ std::vector<Option> optionsFor(Settings& settings) {
        [&](Text text) {
          settings.window_size = orRefuse(parseWindowSize(text), text, "a size such as 1366x768");
        }},
+      {"side-by-side", "", "Show the stacks next to each other, not in tabs",
+       [&](Text) { settings.side_by_side = true; }},
+      {"theme", "dark|light", "The colours of the panels, for this run",
+       [&](Text text) { settings.look = orRefuse(parseLook(lowerCase(text)), text, "dark or light"); }},
       {"screenshot", "FILE.png", "Save a picture of the window once it is at rest, and quit",
        [&](Text text) { settings.screenshot = ui::qString(text); }},
       {"benchmark", "", "Time drawing, scrubbing and changing the first step, and quit",
@@ -77,7 +87,8 @@ std::vector<Option> optionsFor(Settings& settings) {
 std::string helpFor(const std::vector<Option>& options) {
   std::string help =
       "Usage: lamina [FILE_OR_FOLDER...] [OPTION...]\n\n"
-      "Opens a stack in a window, or with no file a generated sample. Several files are one sequence.\n\n";
+      "Opens stacks or projects in a window, or with no file a generated sample. Numbered slices are one "
+      "stack.\n\n";
   for (const Option& option : options) {
     std::string usage = concat("  --", option.name, " ", option.placeholder);
     usage.resize(26, ' ');

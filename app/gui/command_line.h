@@ -7,6 +7,7 @@
 #include "app/devices.h"
 #include "ui/canvas/display_path.h"
 #include "ui/files/opener.h"
+#include "ui/theme/theme.h"
 
 namespace lamina::gui {
 
@@ -21,10 +22,15 @@ struct Settings {
   /// From LAMINA_DISPLAY.
   std::optional<ui::DisplayPath> display{};
   std::optional<QSize> window_size{};
+  std::optional<ui::theme::Look> look{};
+  bool side_by_side = false;
   QString screenshot{};
   bool benchmark = false;
   /// From LAMINA_TRACE.
   bool trace = false;
+
+  /// Nobody is at the window.
+  bool isScripted() const { return benchmark || !screenshot.isEmpty(); }
 };
 
 /// `arguments` begin with the program's name. Needs no display. Throws UsageError.

@@ -1,4 +1,5 @@
 #include <QApplication>
+#include <QTemporaryDir>
 #include <iostream>
 
 #include "app/gui/benchmark.h"
@@ -7,6 +8,7 @@
 #include "core/text.h"
 #include "cpu/backend.h"
 #include "pipeline/recipe_file.h"
+#include "ui/files/preferences.h"
 #include "ui/theme/theme.h"
 
 namespace lamina::gui {
@@ -58,32 +60,40 @@ int runWindow(const Settings& settings, char* program) {
   QApplication::setOrganizationName("Lamina");
   QApplication::setApplicationName("Lamina");
   QGuiApplication::setDesktopFileName("lamina");
-  ui::theme::apply();
+  // A script gets the same window whoever runs it, and leaves no trace.
+  std::optional<QTemporaryDir> scratch;
+  if (settings.isScripted()) {
+    if (!scratch.emplace().isValid()) throw Error("No temporary folder can be made. Check TMPDIR.");
+    ui::keepSettingsIn(scratch->path());
+  }
+  ui::theme::apply(
+      settings.look.value_or(ui::prefersLightTheme() ? ui::theme::Look::Light : ui::theme::Look::Dark));
 
   ui::MainWindow window({[] { return cpu::makeBackend(); }, settings.memory_bytes},
                         settings.display != ui::DisplayPath::Copy);
-  window.document().reset(recipe);
-  window.opener().open(settings.input);
-  window.viewer().startGpu(gpuFactoryFor(settings));
-  QObject::connect(&window.opener(), &ui::Opener::failed,
+  window.reception().open(settings.input, [&recipe](ui::StackPage& page) { page.document().reset(recipe); });
+  window.workspace().startGpu(gpuFactoryFor(settings));
+  QObject::connect(&window.reception(), &ui::Reception::failed,
                    [](const QString& reason) { tellError(reason.toStdString()); });
-  QObject::connect(&window.viewer(), &ui::Viewer::deviceChanged, [&] {
-    const preview::Device& device = window.viewer().device();
+  bool lacks_gpu = false;
+  QObject::connect(&window.viewer(), &ui::Viewer::deviceChanged, [&, &first = window.viewer()] {
+    const preview::Device& device = first.device();
     if (settings.device != app::Device::Cuda || device.lost || device.reason.empty()) return;
     tellError(device.reason);
+    lacks_gpu = true;
     window.close();
   });
   if (settings.trace) traceWindow(window);
   if (settings.window_size) window.resize(*settings.window_size);
+  if (settings.side_by_side) window.workspace().setSideBySide(true);
   window.show();
 
-  if (settings.benchmark || !settings.screenshot.isEmpty()) {
+  if (settings.isScripted()) {
     runScript(window, settings);
   } else {
     QApplication::exec();
   }
-  const preview::Device& device = window.viewer().device();
-  return settings.device == app::Device::Cuda && !device.lost && !device.reason.empty() ? kExitFailed : 0;
+  return lacks_gpu ? kExitFailed : 0;
 }
 
 int exitStatusOf(int argc, char** argv) {

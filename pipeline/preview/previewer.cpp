@@ -14,7 +14,7 @@ class Previewer::Worker {
       : options_(std::move(options)),
         report_(std::move(report)),
         referee_(options_.patience),
-        studio_(options_.budget_bytes, referee_, report_),
+        studio_(referee_, report_),
         thread_([this] { run(); }) {}
 
   ~Worker() {
@@ -41,6 +41,10 @@ class Previewer::Worker {
 
   void setLoading(bool loading) {
     order([&] { loading_ = finding_ = loading; });
+  }
+
+  void setBudgetShare(double share) {
+    order([&] { wanted_share_ = share; });
   }
 
   void addTask(Task task) {
@@ -121,12 +125,14 @@ class Previewer::Worker {
 
   void run() {
     cpu_ = options_.make_cpu();
-    studio_.useBackend(cpu_);
+    useBackend(cpu_);
     report_(Device{cpu_->description()});
     Lock lock(mutex_);
     while (!closing_) {
       if (move_) {
         changeBackend(lock, *std::exchange(move_, {}));
+      } else if (share_ != wanted_share_) {
+        changeShare(lock);
       } else if (!tasks_.empty()) {
         doTask(lock);
       } else if (picture_due_) {
@@ -137,6 +143,21 @@ class Previewer::Worker {
     }
   }
 
+  Index budgetBytes() const { return static_cast<Index>(static_cast<double>(whole_budget_bytes_) * share_); }
+
+  void useBackend(const std::shared_ptr<Backend>& backend) {
+    whole_budget_bytes_ =
+        options_.budget_bytes ? *options_.budget_bytes : options_.default_budgets->bytesOn(*backend);
+    studio_.useBackend(backend, budgetBytes());
+  }
+
+  // The picture is made again, since the chores after it are planned by the budget.
+  void changeShare(Lock& lock) {
+    share_ = wanted_share_;
+    if (newest_ && !picture_cancelled_) picture_due_ = true;
+    attempt(lock, [&] { studio_.setBudget(budgetBytes()); });
+  }
+
   void changeBackend(Lock& lock, const Move& move) {
     const bool lost = on_gpu_ && !move.gpu;
     on_gpu_ = move.gpu != nullptr;
@@ -144,7 +165,7 @@ class Previewer::Worker {
     if (changes && newest_ && !picture_cancelled_) picture_due_ = true;
     attempt(lock, [&] {
       const std::shared_ptr<Backend>& backend = move.gpu ? move.gpu : cpu_;
-      if (changes) studio_.useBackend(backend);
+      if (changes) useBackend(backend);
       // So that nobody takes the previewer for idle on the old back end.
       studio_.reportActivity(Activity::Kind::Picture);
       report_(Device{backend->description(), move.reason, lost});
@@ -215,6 +236,8 @@ class Previewer::Worker {
   Referee referee_;
   Studio studio_;
   std::shared_ptr<Backend> cpu_;
+  Index whole_budget_bytes_ = 0;
+  double share_ = 1;
 
   std::mutex mutex_;
   std::condition_variable ordered_;
@@ -222,6 +245,7 @@ class Previewer::Worker {
   std::chrono::steady_clock::time_point quiet_from_;
   std::deque<Task> tasks_;
   std::optional<Move> move_;
+  double wanted_share_ = 1;
   bool picture_due_ = false;
   bool picture_cancelled_ = false;
   bool loading_ = true;
@@ -249,6 +273,10 @@ void Previewer::cancelPicture() {
 
 void Previewer::setLoading(bool loading) {
   worker_->setLoading(loading);
+}
+
+void Previewer::setBudgetShare(double share) {
+  worker_->setBudgetShare(share);
 }
 
 void Previewer::addTask(Task task) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 
+#include "pipeline/preview/default_budgets.h"
 #include "pipeline/preview/task.h"
 
 namespace lamina::preview {
@@ -17,6 +18,8 @@ struct Options {
   std::optional<Index> budget_bytes{};
   /// The pause in the requests after which an outdated picture is given up, and loading goes on.
   std::chrono::milliseconds patience{60};
+  /// Previewers with copies of one Options take their shares of the same budget.
+  std::shared_ptr<DefaultBudgets> default_budgets = std::make_shared<DefaultBudgets>();
 };
 
 /// Turns requests into pictures on a thread of its own, which owns the evaluator. Only the newest request is
@@ -35,6 +38,10 @@ class Previewer {
   /// Whether idle time goes into reading and counting the whole stack. It does at first. What the steps
   /// find is given up with it, but only until the next request.
   void setLoading(bool loading);
+
+  /// The part of the budget that it may use, which is all at first. It holds from the end of the running
+  /// picture or task.
+  void setBudgetShare(double share);
 
   /// Pictures wait while it runs, and it ends with a TaskEnd.
   void addTask(Task task);

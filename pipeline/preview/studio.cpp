@@ -47,12 +47,12 @@ bool samePlanes(const Shape& first, const Shape& second) {
 
 }  // namespace
 
-Studio::Studio(std::optional<Index> budget_bytes, Referee& referee, std::function<void(Report)> report)
-    : budget_bytes_(budget_bytes), referee_(referee), report_(std::move(report)) {}
+Studio::Studio(Referee& referee, std::function<void(Report)> report)
+    : referee_(referee), report_(std::move(report)) {}
 
-void Studio::useBackend(std::shared_ptr<Backend> backend) {
+void Studio::useBackend(std::shared_ptr<Backend> backend, Index budget_bytes) {
   chores_.reset();
-  evaluator_ = std::make_unique<Evaluator>(backend, budget_bytes_);
+  evaluator_ = std::make_unique<Evaluator>(backend, budget_bytes);
   backend_ = std::move(backend);
 }
 

@@ -10,10 +10,11 @@ namespace lamina::preview {
 /// Each job throws Cancelled when it is stopped and DeviceError when the GPU fails, and reports all else.
 class Studio {
  public:
-  Studio(std::optional<Index> budget_bytes, Referee& referee, std::function<void(Report)> report);
+  Studio(Referee& referee, std::function<void(Report)> report);
 
   /// Drops all that is cached.
-  void useBackend(std::shared_ptr<Backend> backend);
+  void useBackend(std::shared_ptr<Backend> backend, Index budget_bytes);
+  void setBudget(Index budget_bytes) { evaluator_->setBudget(budget_bytes); }
 
   void makeFrame(const std::shared_ptr<const Request>& request, std::stop_token stop);
   /// In place of the frame that was stopped.
@@ -42,7 +43,6 @@ class Studio {
   std::optional<std::size_t> slowestStep(const Outline& outline) const;
   std::vector<double> secondsByStep() const;
 
-  std::optional<Index> budget_bytes_;
   Referee& referee_;
   std::function<void(Report)> report_;
   std::shared_ptr<Backend> backend_;

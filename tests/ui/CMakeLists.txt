@@ -8,6 +8,7 @@ lamina_test(ui OWN_MAIN
     recipe_test.cpp
     window_test.cpp
     work_test.cpp
+    workspace_test.cpp
   LIBRARIES lamina_ui lamina_test_support Qt6::Test
 )
 add_dependencies(test-ui lamina lamina-cli)

@@ -9,7 +9,6 @@
 
 #include "core/text.h"
 #include "io/atomic_file.h"
-#include "io/save.h"
 #include "pipeline/recipe_file.h"
 #include "tests/ui/window_test.h"
 #include "ui/text.h"
@@ -41,15 +40,6 @@ struct Outcome {
 
 class Files : public WindowTest {
  protected:
-  /// Saves a new stack in the test's folder.
-  Volume make(const std::string& name, const Shape& shape) const {
-    const auto source = byteStack(shape, {.spacing = {2, 0.5, 0.5}, .unit = Unit::Micrometre});
-    io::save(folder() / name, source->info(), [&](Index /*t*/, Index /*c*/, const PlaneVisitor& visit) {
-      for (Index z = 0; z < shape.z; ++z) visit(z, source->volume().plane(z));
-    });
-    return source->volume();
-  }
-
   void open(const std::string& name) const {
     drop({folder() / name});
     settle();
@@ -69,6 +59,7 @@ class Files : public WindowTest {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     environment.insert("PATH", QApplication::applicationDirPath() + ":" + environment.value("PATH"));
     environment.insert("XDG_CONFIG_HOME", ui::textOfPath(folder() / "settings"));
+    environment.insert("XDG_DATA_HOME", ui::textOfPath(folder() / "settings"));
     environment.remove("LAMINA_DISPLAY");
     QProcess process;
     process.setProcessEnvironment(environment);
@@ -81,9 +72,9 @@ class Files : public WindowTest {
 };
 
 TEST_F(Files, OpenFromTheDialogADropTheRecentListAndAsTheNext) {
-  const Volume second = make("cells 2.tif", {.z = 3, .y = 10, .x = 12});
-  const Volume tenth = make("cells 10.tif", {.y = 14, .x = 9});
-  const Volume third = make("cells 3.tif", {.y = 7, .x = 7});
+  const Volume second = makeFile("cells 2.tif", {.z = 3, .y = 10, .x = 12});
+  const Volume tenth = makeFile("cells 10.tif", {.y = 14, .x = 9});
+  const Volume third = makeFile("cells 3.tif", {.y = 7, .x = 7});
   press(Qt::Key_O, Qt::ControlModifier);
   chooseFile(folder() / "cells 2.tif");
   EXPECT_TRUE(shows(greyLook(second, 1)));
@@ -103,7 +94,7 @@ TEST_F(Files, OpenFromTheDialogADropTheRecentListAndAsTheNext) {
 }
 
 TEST_F(Files, OneThatCannotBeOpenedIsNamedAndTheStackOnShowStays) {
-  const Volume volume = make("good.tif", {.y = 10, .x = 12});
+  const Volume volume = makeFile("good.tif", {.y = 10, .x = 12});
   open("good.tif");
   io::writeTextFile(folder() / "empty.tif", "", false);
   io::writeTextFile(folder() / "words.tif", "No image is in here.", false);
@@ -115,7 +106,7 @@ TEST_F(Files, OneThatCannotBeOpenedIsNamedAndTheStackOnShowStays) {
 }
 
 TEST_F(Files, ATruncatedOneOpensInPartWithAWarning) {
-  const Volume volume = make("cut.tif", {.z = 10, .y = 40, .x = 50});
+  const Volume volume = makeFile("cut.tif", {.z = 10, .y = 40, .x = 50});
   std::filesystem::resize_file(folder() / "cut.tif", 40 * 50 * 13 / 2);
   open("cut.tif");
   EXPECT_THAT(textOf("notice"), HasSubstr("cut.tif"));
@@ -125,7 +116,7 @@ TEST_F(Files, ATruncatedOneOpensInPartWithAWarning) {
 }
 
 TEST_F(Files, ASavedResultHasTheVoxelsTheCalibrationAndTheRecipe) {
-  const Volume volume = make("in.tif", {.z = 4, .y = 10, .x = 12});
+  const Volume volume = makeFile("in.tif", {.z = 4, .y = 10, .x = 12});
   open("in.tif");
   setRecipe({"math op=invert"});
   settle();
@@ -144,7 +135,7 @@ TEST_F(Files, ASavedResultHasTheVoxelsTheCalibrationAndTheRecipe) {
 }
 
 TEST_F(Files, ReplacingTakesAYesAndIsSafeForTheOpenFile) {
-  const Volume volume = make("in.tif", {.z = 5, .y = 10, .x = 12});
+  const Volume volume = makeFile("in.tif", {.z = 5, .y = 10, .x = 12});
   open("in.tif");
   setRecipe({"math op=invert"});
   settle();
@@ -217,7 +208,7 @@ TEST_F(Files, ARecipeIsSavedLoadedRefusedAndKeptForTheNextWindow) {
 }
 
 TEST_F(Files, TheCopiedCommandGivesWhatTheWindowSaves) {
-  make("it's here.tif", {.z = 4, .y = 10, .x = 12});
+  makeFile("it's here.tif", {.z = 4, .y = 10, .x = 12});
   window().opener().open({{folder() / "it's here.tif"}, {.spacing = parseSize("1um")}});
   setRecipe(
       {"gaussian sigma=1um", "math op=add value=9 enabled=false", "math op=abs-difference with=source"});
@@ -232,7 +223,7 @@ TEST_F(Files, TheCopiedCommandGivesWhatTheWindowSaves) {
 }
 
 TEST_F(Files, AxesAndVoxelSizeCanBeCorrected) {
-  const Volume volume = make("pages.tif", {.z = 6, .y = 10, .x = 12});
+  const Volume volume = makeFile("pages.tif", {.z = 6, .y = 10, .x = 12});
   open("pages.tif");
   press(Qt::Key_P, Qt::ShiftModifier);
   typeInto("properties/slices", "4");
@@ -250,7 +241,7 @@ TEST_F(Files, AxesAndVoxelSizeCanBeCorrected) {
 }
 
 TEST_F(Files, TheMetadataCanBeReadAndSearched) {
-  make("in.tif", {.z = 2, .y = 10, .x = 12});
+  makeFile("in.tif", {.z = 2, .y = 10, .x = 12});
   open("in.tif");
   press(Qt::Key_I);
   EXPECT_EQ(textOf("info/Voxel size"), "0.5 × 0.5 × 2 µm");
@@ -289,7 +280,7 @@ TEST_F(Files, RawVoxelsAreImportedThroughAPreview) {
 }
 
 TEST_F(Files, TheProgramOpensWhatItIsGivenAndCanBeScripted) {
-  const Volume volume = make("in.tif", {.z = 3, .y = 3, .x = 3});
+  const Volume volume = makeFile("in.tif", {.z = 3, .y = 3, .x = 3});
   io::writeTextFile(folder() / "steps.json",
                     R"({"lamina_recipe": 1, "steps": [{"op": "threshold", "value": 300, "below": true}]})",
                     false);

@@ -10,9 +10,10 @@
 #include <QLineEdit>
 #include <QMimeData>
 #include <QScreen>
-#include <QSettings>
 
 #include "core/text.h"
+#include "io/save.h"
+#include "ui/files/preferences.h"
 #include "ui/text.h"
 #include "ui/theme/theme.h"
 
@@ -90,16 +91,24 @@ void WindowTest::TearDown() {
   window_.reset();
 }
 
-void WindowTest::openWindow(bool try_interop) {
-  QSettings::setPath(QSettings::IniFormat, QSettings::UserScope, ui::textOfPath(folder_ / "settings"));
+void WindowTest::openWindow(bool try_interop, std::optional<Index> budget_bytes) {
+  ui::keepSettingsIn(ui::textOfPath(folder_ / "settings"));
   window_.reset();
-  window_ =
-      std::make_unique<ui::MainWindow>(preview::Options{[] { return cpu::makeBackend(); }}, try_interop);
+  window_ = std::make_unique<ui::MainWindow>(
+      preview::Options{[] { return cpu::makeBackend(); }, budget_bytes}, try_interop);
   window_->setGeometry(0, 0, 900, 700);
   window_->show();
   window_->activateWindow();
   ASSERT_TRUE(
       eventually([this] { return window_->isActiveWindow() && window_->windowHandle()->isExposed(); }));
+}
+
+Volume WindowTest::makeFile(const std::string& name, const Shape& shape) const {
+  const auto source = byteStack(shape, {.spacing = {2, 0.5, 0.5}, .unit = Unit::Micrometre});
+  io::save(folder() / name, source->info(), [&](Index /*t*/, Index /*c*/, const PlaneVisitor& visit) {
+    for (Index z = 0; z < shape.z; ++z) visit(z, source->volume().plane(z));
+  });
+  return source->volume();
 }
 
 void WindowTest::show(const std::vector<std::shared_ptr<const io::Source>>& sources) {
@@ -212,7 +221,7 @@ void WindowTest::pick(const QString& path, const QString& text) const {
 }
 
 void WindowTest::command(const QString& text) const {
-  for (QAction* action : window_->findChildren<QAction*>()) {
+  for (QAction* action : window_->page().findChildren<QAction*>() + window_->findChildren<QAction*>()) {
     if (action->iconText().remove("…") == text && action->isEnabled()) return action->trigger();
   }
   throw std::runtime_error("No command is offered as " + text.toStdString());
@@ -280,7 +289,6 @@ int main(int argc, char** argv) {
   const QApplication application(argc, argv);
   QApplication::setOrganizationName("Lamina tests");
   QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-  QSettings::setDefaultFormat(QSettings::IniFormat);
   lamina::ui::theme::apply();
   return RUN_ALL_TESTS();
 }

@@ -32,7 +32,7 @@ class WindowTest : public ::testing::Test {
  protected:
   void SetUp() override;
   void TearDown() override;
-  void openWindow(bool try_interop = true);
+  void openWindow(bool try_interop = true, std::optional<Index> budget_bytes = {});
 
   ui::MainWindow& window() const { return *window_; }
   ui::Viewer& viewer() const { return window_->viewer(); }
@@ -41,6 +41,8 @@ class WindowTest : public ::testing::Test {
   /// It is opened at the end of the test.
   Gate& gate() { return gate_; }
 
+  /// Saves a new byteStack() in the test's folder.
+  Volume makeFile(const std::string& name, const Shape& shape) const;
   /// Each source is a series. It does not wait.
   void show(const std::vector<std::shared_ptr<const io::Source>>& sources);
   void setRecipe(const std::vector<std::string>& steps);

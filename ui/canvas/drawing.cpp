@@ -21,18 +21,18 @@ void paintCaption(QPainter& painter, const QString& text, double x, bool ends_th
   painter.setPen(Qt::NoPen);
   painter.setBrush(QColor(16, 18, 21, 205));
   painter.drawRoundedRect(pill, size.height() / 2, size.height() / 2);
-  painter.setPen(theme::kText);
+  painter.setPen(theme::kCanvasText);
   painter.drawText(pill, Qt::AlignCenter, text);
 }
 
 void paintSplit(QPainter& painter, double x, double height) {
   painter.fillRect(QRectF(x - 2, 0, 4, height), QColor(0, 0, 0, 90));
-  painter.fillRect(QRectF(x - 1, 0, 2, height), theme::kText);
+  painter.fillRect(QRectF(x - 1, 0, 2, height), theme::kCanvasText);
   const QPointF middle(x, height / 2);
   painter.setPen(QPen(QColor(0, 0, 0, 90), 1.5));
-  painter.setBrush(theme::kText);
+  painter.setBrush(theme::kCanvasText);
   painter.drawEllipse(middle, 13, 13);
-  painter.setPen(QPen(QColor(theme::kWindow), 1.6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+  painter.setPen(QPen(QColor(theme::kCanvas), 1.6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
   for (const double side : {-1.0, 1.0}) {
     painter.drawPolyline(QPolygonF{middle + QPointF(3 * side, -4), middle + QPointF(7 * side, 0),
                                    middle + QPointF(3 * side, 4)});
@@ -71,13 +71,13 @@ void paintMessage(QPainter& painter, const Overlay& overlay, const QSizeF& size)
   centred.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
   const double detail_height = painter.boundingRect(column, overlay.detail, centred).height();
   const double divide = (size.height() - detail_height) / 2 + kOverlayGap;
-  painter.setPen(theme::kDimText);
+  painter.setPen(theme::kCanvasDimText);
   painter.drawText(column.adjusted(0, divide, 0, 0), overlay.detail, centred);
 
   QFont large = painter.font();
   large.setPointSizeF(large.pointSizeF() * 1.4);
   painter.setFont(large);
-  painter.setPen(overlay.is_failure ? theme::kError : theme::kText);
+  painter.setPen(overlay.is_failure ? theme::kCanvasError : theme::kCanvasText);
   painter.drawText(QRectF(0, 0, size.width(), divide - kOverlayGap), Qt::AlignHCenter | Qt::AlignBottom,
                    overlay.headline);
 }

@@ -1,10 +1,8 @@
 #include "ui/files/file_actions.h"
 
 #include <QDir>
-#include <QDropEvent>
 #include <QFileDialog>
 #include <QMenu>
-#include <QMimeData>
 
 #include "core/text.h"
 #include "ui/commands/command_palette.h"
@@ -22,17 +20,6 @@
 #include "ui/viewer.h"
 
 namespace lamina::ui {
-namespace {
-
-QStringList localPathsIn(const QMimeData& data) {
-  QStringList paths;
-  for (const QUrl& url : data.urls()) {
-    if (url.isLocalFile()) paths << url.toLocalFile();
-  }
-  return paths;
-}
-
-}  // namespace
 
 FileActions::FileActions(Viewer& viewer, Opener& opener, RecipeActions& recipe_actions, NoticeBar& notices,
                          QWidget* window)
@@ -44,14 +31,10 @@ FileActions::FileActions(Viewer& viewer, Opener& opener, RecipeActions& recipe_a
       window_(window),
       saver_(new Saver(viewer, window)) {
   createMenu();
-  window_->setAcceptDrops(true);
-  window_->installEventFilter(this);
 
   connect(&opener_, &Opener::opened, this, &FileActions::adopt);
   connect(&opener_, &Opener::failed, &notices_, &NoticeBar::fail);
-  connect(&opener_, &Opener::unrecognised, this, [this](const std::filesystem::path& path) {
-    notices_.offer(tr("Import Raw…"), [this, path] { importRaw(path); });
-  });
+  connect(&opener_, &Opener::unrecognised, this, &FileActions::offerRawImport);
   connect(&recipe_actions_, &RecipeActions::failed, &notices_, &NoticeBar::fail);
   connect(&viewer_, &Viewer::changed, this, &FileActions::refresh);
   connect(&viewer_, &Viewer::taskEnded, this, [this](const preview::TaskEnd& outcome) {
@@ -60,6 +43,10 @@ FileActions::FileActions(Viewer& viewer, Opener& opener, RecipeActions& recipe_a
     emit message(outcome.cancelled ? tr("Nothing was saved.") : tr("Saved %1").arg(textOfPath(outcome.path)));
   });
   refresh();
+}
+
+void FileActions::offerRawImport(const std::filesystem::path& path) {
+  notices_.offer(tr("Import Raw…"), [this, path] { importRaw(path); });
 }
 
 void FileActions::refresh() {
@@ -71,11 +58,11 @@ void FileActions::refresh() {
 
 void FileActions::createMenu() {
   menu_ = new QMenu(tr("&File"), window_);
-  open_ = addCommand(*menu_, tr("&Open…"), {"Ctrl+O", "O"}, tr("Open a file, or several as one stack"),
-                     [this] { askForFiles(false); });
+  open_ = addCommand(*menu_, tr("&Open…"), {"Ctrl+O", "O"},
+                     tr("Open stacks, a sequence of slices or a project"), [this] { askForFiles(false); });
   open_->setIcon(theme::icon(theme::Icon::Open));
-  addCommand(*menu_, tr("Open &Folder…"), {"Ctrl+Shift+O"}, tr("Open a folder of slices"),
-             [this] { askForFiles(true); });
+  QAction* folder = addCommand(*menu_, tr("Open &Folder…"), {"Ctrl+Shift+O"}, tr("Open a folder of slices"),
+                               [this] { askForFiles(true); });
   next_ =
       addCommand(*menu_, tr("Open &Next"), {"Shift+O"}, tr("Take the recipe to the next file of the folder"),
                  [this] { opener_.openNext(input_.paths.front()); });
@@ -86,8 +73,9 @@ void FileActions::createMenu() {
     askForFile(window_, {tr("Import Raw"), recentFolder()},
                [this](const std::filesystem::path& path) { importRaw(path); });
   });
-  addCommand(*menu_, tr("Open Sa&mple"), {}, tr("Open a generated volume of nuclei"),
-             [this] { opener_.open({}); });
+  QAction* sample = addCommand(*menu_, tr("Open Sa&mple"), {}, tr("Open a generated volume of nuclei"),
+                               [this] { emit inputChosen({}); });
+  ways_in_ = {open_, folder, sample};
   menu_->addSeparator();
   save_ = addCommand(*menu_, tr("Save &As…"), {"Ctrl+Shift+S", "Ctrl+S", "S"},
                      tr("Save the stack as it is after the selected step"), [this] { saver_->saveStack(); });
@@ -104,7 +92,11 @@ void FileActions::createMenu() {
   menu_->addSeparator();
   menu_->addActions(recipe_actions_.fileActions());
   menu_->addSeparator();
-  addCommand(*menu_, tr("&Quit"), {"Ctrl+Q"}, {}, [this] { window_->close(); });
+  addCommand(*menu_, tr("Clo&se"), {"Ctrl+W", "W"}, tr("Close this stack, and give its memory back"),
+             [this] { emit closeRequested(); });
+  addCommand(*menu_, tr("Close All"), {"Ctrl+Shift+W", "Shift+W"}, tr("Close every stack"),
+             [this] { emit closeAllRequested(); });
+  addCommand(*menu_, tr("&Quit"), {"Ctrl+Q"}, {}, [this] { window_->window()->close(); });
 }
 
 void FileActions::fillRecentMenu(QMenu& menu) {
@@ -113,7 +105,7 @@ void FileActions::fillRecentMenu(QMenu& menu) {
   for (const QStringList& paths : entries) {
     QString text = QDir::toNativeSeparators(paths.front()).replace("&", "&&");
     if (paths.size() > 1) text += tr(" and %1 more").arg(paths.size() - 1);
-    menu.addAction(text, this, [this, paths] { open(paths); });
+    menu.addAction(text, this, [this, paths] { emit openRequested(paths); });
   }
   menu.addSeparator();
   menu.addAction(tr("Clear the List"), this, &clearRecentFiles)->setEnabled(!entries.isEmpty());
@@ -127,13 +119,16 @@ void FileActions::askForFiles(bool folder) {
     dialog->setNameFilters(
         {tr("Images (%1)").arg(qString(join(io::readablePatterns(), " "))), tr("All files (*)")});
   dialog->setOption(QFileDialog::HideNameFilterDetails);
-  connect(dialog, &QDialog::accepted, this, [this, dialog] { open(dialog->selectedFiles()); });
+  connect(dialog, &QDialog::accepted, this, [this, dialog] { emit openRequested(dialog->selectedFiles()); });
   dialog->open();
 }
 
 void FileActions::importRaw(const std::filesystem::path& path) {
   auto* dialog = new RawDialog(path, viewer_.options(), window_);
-  connect(dialog, &QDialog::accepted, this, [this, dialog] { opener_.open(dialog->input()); });
+  connect(dialog, &QDialog::accepted, this, [this, dialog] {
+    notices_.dismiss();
+    emit inputChosen(dialog->input());
+  });
   dialog->open();
 }
 
@@ -146,20 +141,8 @@ void FileActions::askForProperties() {
       ->open();
 }
 
-void FileActions::open(const QStringList& paths) {
-  Input input;
-  for (const QString& path : paths) {
-    if (path.endsWith(".json", Qt::CaseInsensitive)) {
-      recipe_actions_.loadRecipeFrom(pathOfText(path));
-    } else {
-      input.paths.push_back(pathOfText(path));
-    }
-  }
-  if (!input.paths.empty()) opener_.open(std::move(input));
-}
-
 void FileActions::adopt(const Input& input, const std::shared_ptr<const io::Dataset>& dataset) {
-  notices_.dismiss();
+  if (viewer_.dataset() != nullptr) notices_.dismiss();
   for (const std::string& warning : dataset->warnings) notices_.warn(qString(warning));
   viewer_.setDataset(dataset, input.series);
   input_ = input;
@@ -182,19 +165,6 @@ void FileActions::describeInput() {
   if (input_.options.raw) options.insert(options.end(), {"--raw", io::formatRawFormat(*input_.options.raw)});
   if (!viewer_.dataset()->warnings.empty()) options.emplace_back("--allow-partial");
   recipe_actions_.setInput(input_.paths, std::move(options));
-}
-
-bool FileActions::eventFilter(QObject* /*watched*/, QEvent* event) {
-  if (event->type() != QEvent::DragEnter && event->type() != QEvent::Drop) return false;
-  auto* drop = static_cast<QDropEvent*>(event);
-  const QStringList paths = localPathsIn(*drop->mimeData());
-  if (paths.isEmpty()) return false;
-  // Were a move accepted, the file manager would delete the files.
-  drop->setDropAction(Qt::CopyAction);
-  drop->accept();
-  // Later, so that no dialog holds up the program that they come from.
-  if (event->type() == QEvent::Drop) QTimer::singleShot(0, this, [this, paths] { open(paths); });
-  return true;
 }
 
 }  // namespace lamina::ui

@@ -15,7 +15,7 @@ class RecipeActions;
 class Saver;
 class Viewer;
 
-/// Every way of opening and saving a stack: the File menu, recent files, and drops on the window.
+/// The File menu of one stack.
 class FileActions : public QObject {
   Q_OBJECT
 
@@ -28,13 +28,22 @@ class FileActions : public QObject {
   QAction* openAction() const { return open_; }
   QAction* saveAction() const { return save_; }
   QAction* infoAction() const { return info_; }
+  /// For a file, a folder and the sample.
+  const QList<QAction*>& openingActions() const { return ways_in_; }
+
+  /// What is on show.
+  const Input& input() const { return input_; }
+  /// Puts a button for it beside the notice.
+  void offerRawImport(const std::filesystem::path& path);
 
  signals:
   /// For the status bar.
   void message(const QString& text);
-
- protected:
-  bool eventFilter(QObject* watched, QEvent* event) override;
+  // For the window, which knows where another stack goes.
+  void openRequested(const QStringList& paths);
+  void inputChosen(const lamina::ui::Input& input);
+  void closeRequested();
+  void closeAllRequested();
 
  private:
   void createMenu();
@@ -43,8 +52,6 @@ class FileActions : public QObject {
   void importRaw(const std::filesystem::path& path);
   void fillRecentMenu(QMenu& menu);
   void askForFiles(bool folder);
-  /// A JSON file is taken for a recipe.
-  void open(const QStringList& paths);
   void adopt(const Input& input, const std::shared_ptr<const io::Dataset>& dataset);
   void describeInput();
 
@@ -60,7 +67,7 @@ class FileActions : public QObject {
   QAction* save_ = nullptr;
   QAction* info_ = nullptr;
   QAction* properties_ = nullptr;
-  /// What is on show.
+  QList<QAction*> ways_in_;
   Input input_;
 };
 

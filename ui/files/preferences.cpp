@@ -12,6 +12,11 @@ constexpr const char* kRecentKey = "files/recent";
 constexpr const char* kCompressKey = "files/compress";
 constexpr const char* kRawKey = "files/raw";
 constexpr const char* kLastRecipeKey = "recipe/last";
+constexpr const char* kThemeKey = "window/theme";
+constexpr const char* kGeometryKey = "window/geometry";
+constexpr const char* kSidebarWidthKey = "window/sidebar-width";
+constexpr const char* kSidebarKey = "window/sidebar";
+constexpr const char* kSideBySideKey = "window/side-by-side";
 constexpr qsizetype kMostRecent = 10;
 
 }  // namespace
@@ -67,6 +72,34 @@ QString lastRecipe() {
 
 void setLastRecipe(const QString& json) {
   QSettings().setValue(kLastRecipeKey, json);
+}
+
+bool prefersLightTheme() {
+  return QSettings().value(kThemeKey).toString() == "light";
+}
+
+void setPrefersLightTheme(bool light) {
+  QSettings().setValue(kThemeKey, light ? "light" : "dark");
+}
+
+WindowLayout lastLayout() {
+  const QSettings settings;
+  return {settings.value(kGeometryKey).toByteArray(), settings.value(kSidebarWidthKey).toInt(),
+          settings.value(kSidebarKey, true).toBool(), settings.value(kSideBySideKey).toBool()};
+}
+
+void setLastLayout(const WindowLayout& layout) {
+  QSettings settings;
+  settings.setValue(kGeometryKey, layout.geometry);
+  if (layout.sidebar_width > 0) settings.setValue(kSidebarWidthKey, layout.sidebar_width);
+  settings.setValue(kSidebarKey, layout.has_sidebar);
+  settings.setValue(kSideBySideKey, layout.side_by_side);
+}
+
+void keepSettingsIn(const QString& folder) {
+  QSettings::setDefaultFormat(QSettings::IniFormat);
+  for (const QSettings::Format format : {QSettings::IniFormat, QSettings::NativeFormat})
+    QSettings::setPath(format, QSettings::UserScope, folder);
 }
 
 }  // namespace lamina::ui

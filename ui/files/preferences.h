@@ -25,4 +25,22 @@ void setLastRawFormat(const io::RawFormat& format);
 QString lastRecipe();
 void setLastRecipe(const QString& json);
 
+bool prefersLightTheme();
+void setPrefersLightTheme(bool light);
+
+struct WindowLayout {
+  /// As QWidget::saveGeometry() gives it.
+  QByteArray geometry{};
+  /// 0 if it is not known.
+  int sidebar_width = 0;
+  bool has_sidebar = true;
+  bool side_by_side = false;
+};
+
+WindowLayout lastLayout();
+void setLastLayout(const WindowLayout& layout);
+
+/// From now on this program's settings, and Qt's own, are kept in `folder` and not among the user's.
+void keepSettingsIn(const QString& folder);
+
 }  // namespace lamina::ui

@@ -104,7 +104,7 @@ class RowList::Model : public QAbstractTableModel {
     if (role == Qt::DisplayRole) return textOfCell(column, faces_[index.column()], row);
     if (role == Qt::ToolTipRole && column.words.empty()) return qString(formatNumber(column.values[row]));
     if (role == Qt::BackgroundRole && table_.isSelected(row)) return theme::kLit;
-    if (role == Qt::BackgroundRole && index.row() % 2 == 1) return theme::kField.lighter(116);
+    if (role == Qt::BackgroundRole && index.row() % 2 == 1) return theme::kStripe;
     if (role == Qt::DecorationRole && column.name == "label" && table_.hasPlaces())
       return theme::colourOf(table_.colourOf(row));
     return {};

@@ -5,6 +5,7 @@
 
 #include "ui/text.h"
 #include "ui/theme/icons.h"
+#include "ui/theme/theme.h"
 #include "ui/widgets/buttons.h"
 
 namespace lamina::ui {
@@ -66,7 +67,7 @@ void NoticeBar::add(const QString& text) {
   icon_->setPixmap(theme::icon(has_failure_ ? theme::Icon::Failure : theme::Icon::Warning)
                        .pixmap({16, 16}, devicePixelRatioF()));
   QPalette colours = palette();
-  colours.setColor(QPalette::Window, has_failure_ ? QColor(70, 40, 42) : QColor(62, 54, 36));
+  colours.setColor(QPalette::Window, has_failure_ ? theme::kErrorGround : theme::kWarningGround);
   setPalette(colours);
   show();
 }

@@ -49,7 +49,8 @@ StatusBar::StatusBar(Viewer& viewer, const SliceView& view, Opener& opener)
     row->addWidget(label);
   }
   memory_->setToolTip(
-      tr("The memory that holds slices, and the budget for it. Set the budget with --memory."));
+      tr("The memory that holds this stack's slices, and its share of the budget. Set the budget with "
+         "--memory."));
   addPermanentWidget(facts);
 
   show_progress_.setSingleShot(true);

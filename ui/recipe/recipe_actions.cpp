@@ -168,11 +168,11 @@ void RecipeActions::setInput(std::vector<std::filesystem::path> paths, std::vect
 
 void RecipeActions::showPalette() {
   QList<QAction*> actions = process_menu_->actions();
-  if (const auto* bar = window_->findChild<QMenuBar*>()) actions += bar->actions();
+  if (const auto* bar = window_->window()->findChild<QMenuBar*>()) actions += bar->actions();
 
   // The palette has no use for the action that opens it.
   palette_action_->setEnabled(false);
-  new CommandPalette(actions, window_);
+  new CommandPalette(actions, window_->window());
   palette_action_->setEnabled(true);
 }
 

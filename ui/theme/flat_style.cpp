@@ -44,7 +44,7 @@ void paintButton(QPainter& painter, const QStyleOption& option) {
   QColor fill = has(option, QStyle::State_Enabled) ? kButton : kCard;
   if (has(option, QStyle::State_On) && has(option, QStyle::State_Enabled)) fill = kLit;
   if (has(option, QStyle::State_Sunken)) fill = fill.darker(115);
-  paintRounded(painter, option.rect, isHovered(option) ? fill.lighter(120) : fill, focusOutline(option));
+  paintRounded(painter, option.rect, isHovered(option) ? hovered(fill) : fill, focusOutline(option));
 }
 
 void paintCheckBox(QPainter& painter, const QStyleOption& option) {
@@ -61,10 +61,21 @@ void paintSlider(QPainter& painter, const QStyleOptionSlider& option, const QRec
   paintRounded(painter, track, kLine, Qt::transparent, 2);
   track.setRight(knob.x());
   if (has(option, QStyle::State_Enabled)) paintRounded(painter, track, kAccent, Qt::transparent, 2);
+  const QColor lit = look() == Look::Dark ? kText : kField;
   const QColor fill = !has(option, QStyle::State_Enabled) ? kFaintText
-                      : isHovered(option)                 ? QColor(Qt::white)
-                                                          : kText;
-  paintRounded(painter, {knob - QPointF(7, 7), QSizeF(14, 14)}, fill, focusOutline(option, kWindow), 7);
+                      : isHovered(option)                 ? hovered(lit)
+                                                          : lit;
+  paintRounded(painter, {knob - QPointF(7, 7), QSizeF(14, 14)}, fill,
+               focusOutline(option, look() == Look::Dark ? kWindow : kFaintText), 7);
+}
+
+void paintTab(QPainter& painter, const QStyleOption& option) {
+  if (has(option, QStyle::State_Selected)) {
+    painter.fillRect(option.rect, kWindow);
+    painter.fillRect(QRect(option.rect.topLeft(), QSize(option.rect.width(), 2)), kAccent);
+  } else if (isHovered(option)) {
+    painter.fillRect(option.rect, hovered(kSeam));
+  }
 }
 
 }  // namespace
@@ -110,16 +121,14 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
   }
   if (element == CE_HeaderSection || element == CE_HeaderEmptyArea)
     return painter->fillRect(option->rect, kRaisedCard);
-  if (element == CE_Splitter) return painter->fillRect(option->rect, kCanvas);
+  if (element == CE_TabBarTabShape) return paintTab(*painter, *option);
+  if (element == CE_Splitter) return painter->fillRect(option->rect, kSeam);
   if (const auto* item = qstyleoption_cast<const QStyleOptionMenuItem*>(option);
       item != nullptr && element == CE_MenuItem) {
     if (item->menuItemType == QStyleOptionMenuItem::Separator) {
       return painter->fillRect(
           QRect(option->rect.left() + 8, option->rect.center().y(), option->rect.width() - 16, 1), kLine);
     }
-    QStyleOptionMenuItem softer = *item;
-    softer.palette.setColor(QPalette::Highlight, kLit);
-    return QProxyStyle::drawControl(element, &softer, painter, widget);
   }
   if (element == CE_MenuBarEmptyArea) return painter->fillRect(option->rect, kWindow);
   if (const auto* item = qstyleoption_cast<const QStyleOptionMenuItem*>(option);

@@ -15,7 +15,7 @@ void drawLines(QPainter& painter, std::initializer_list<QPolygonF> lines) {
 void drawLogo(QPainter& painter) {
   painter.setPen(Qt::NoPen);
   double lift = 3.4;
-  for (const QColor& colour : {QColor(196, 84, 200), kAccent, kGood}) {
+  for (const QColor& colour : {QColor(196, 84, 200), QColor(74, 144, 217), QColor(98, 196, 140)}) {
     painter.setBrush(colour);
     painter.drawPolygon(QPolygonF{{0.5, 8}, {8, 4.2}, {15.5, 8}, {8, 11.8}}.translated(0, lift));
     lift -= 3.4;
@@ -59,6 +59,14 @@ void drawIcon(QPainter& painter, Icon which, const QColor& ink) {
       painter.drawRoundedRect(QRectF(1.5, 3.5, 13, 9), 1.5, 1.5);
       painter.fillRect(QRectF(8, 3.5, 6.2, 9), ink);
       return drawLines(painter, {{{8, 1}, {8, 15}}});
+    case Icon::Columns:
+      painter.drawRoundedRect(QRectF(1.5, 3.5, 5.5, 9), 1.2, 1.2);
+      return painter.drawRoundedRect(QRectF(9, 3.5, 5.5, 9), 1.2, 1.2);
+    case Icon::Link:
+      painter.translate(8, 8);
+      painter.rotate(-45);
+      painter.drawRoundedRect(QRectF(-7.2, -2.5, 8.6, 5), 2.5, 2.5);
+      return painter.drawRoundedRect(QRectF(-1.4, -2.5, 8.6, 5), 2.5, 2.5);
     case Icon::Fit:
       return drawLines(painter, {{{2.5, 6}, {2.5, 2.5}, {6, 2.5}},
                                  {{10, 2.5}, {13.5, 2.5}, {13.5, 6}},

@@ -9,6 +9,8 @@ enum class Icon : std::uint8_t {
   Open,
   Save,
   Compare,
+  Columns,
+  Link,
   Fit,
   ActualSize,
   ZoomIn,

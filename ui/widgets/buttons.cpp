@@ -112,7 +112,7 @@ QSize Chip::minimumSizeHint() const {
 void Chip::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
   const QColor fill = isChecked() ? theme::kLit : theme::kButton;
-  paintFace(painter, *this, rect(), underMouse() ? fill.lighter(120) : fill, 4);
+  paintFace(painter, *this, rect(), underMouse() ? theme::hovered(fill) : fill, 4);
 
   QRect area = rect().adjusted(kChipPadding, 0, -kChipPadding, 0);
   if (dot_) {

@@ -41,7 +41,7 @@ QSize Label::minimumSizeHint() const {
 
 void Label::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
-  painter.setPen(colour_);
+  painter.setPen(theme::inCurrentLook(colour_));
   const QRect area = contentsRect();
   if (wordWrap()) return painter.drawText(area, Qt::TextWordWrap, text());
   const bool fits = fontMetrics().horizontalAdvance(text()) <= area.width();
