@@ -2,7 +2,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGL)
 lamina_optimise_lightly()
 
 add_library(lamina_ui STATIC)
-target_link_libraries(lamina_ui PUBLIC lamina_preview lamina_regions Qt6::Widgets PRIVATE Qt6::OpenGL)
+target_link_libraries(lamina_ui PUBLIC lamina_look lamina_regions Qt6::Widgets PRIVATE Qt6::OpenGL)
 set_target_properties(lamina_ui PROPERTIES AUTOMOC ON)
 
 # Qt's headers cost more to compile than any of these files. So they are precompiled, and each folder is one
@@ -89,6 +89,7 @@ lamina_ui_folder(objects
 lamina_ui_folder(panels
   axis_bar.cpp
   channel_list.cpp
+  colour_picker.cpp
   display_panel.cpp
   header_bar.cpp
   histogram_view.cpp
@@ -120,9 +121,7 @@ lamina_ui_folder(theme
 lamina_ui_folder(view
   axes.cpp
   camera.cpp
-  colour_maps.cpp
   histogram_heights.cpp
-  limits.cpp
   readout.cpp
   view_state.cpp
 )

@@ -35,6 +35,10 @@ std::vector<Zyx<Index>> carryOut(const Task& task, Evaluator& evaluator, const J
   recipe.steps.resize(request.step ? *request.step + 1 : 0);
   const NodePtr node = bindRecipe(recipe, sourceNode(*request.dataset, request.series)).result();
   if (task.kind == Task::Kind::Locate) return locateObjects(evaluator, *node, task.objects, job);
+  if (task.kind == Task::Kind::Other) {
+    task.work(evaluator, node, job);
+    return {};
+  }
   if (task.kind == Task::Kind::SaveTable) {
     Table table = tableOfNode(evaluator, *node, job);
     if (!task.filter.empty()) table = pickRows(table, rowsThatPass(table, task.filter));

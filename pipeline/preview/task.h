@@ -15,7 +15,9 @@ struct Task {
     /// Saves the step's table at `path`, over all channels and time points, with the rows that pass `filter`.
     SaveTable,
     /// Finds a voxel of each of `objects`.
-    Locate
+    Locate,
+    /// Calls `work`.
+    Other
   };
 
   Kind kind = Kind::Save;
@@ -24,6 +26,8 @@ struct Task {
   io::SaveOptions options{};
   std::vector<Condition> filter{};
   std::vector<SoughtObject> objects{};
+  /// It is given the stack, on the previewer's thread, and is called again if the GPU fails it.
+  std::function<void(Evaluator&, const NodePtr&, const Job&)> work{};
   bool cancelled = false;
 };
 

@@ -4,9 +4,9 @@
 
 #include "app/devices.h"
 #include "core/text.h"
+#include "figure/look/colour_maps.h"
 #include "tests/ui/window_test.h"
 #include "ui/panels/histogram_view.h"
-#include "ui/view/colour_maps.h"
 
 namespace lamina::testing {
 namespace {
@@ -299,7 +299,7 @@ TEST_P(Display, PaintsMasksAndLabelsOverTheirGreyImage) {
                   const int own = label(y, x);
                   const bool rim = label(y - 1, x) != own || label(y + 1, x) != own ||
                                    label(y, x - 1) != own || label(y, x + 1) != own;
-                  const Rgb over = colour.value_or(ui::labelColour(own));
+                  const Rgb over = colour.value_or(labelColour(own));
                   const auto mix = [&](double part) {
                     return std::lerp(std::min(255.0, grey.at(0, y, x) * brightness), part,
                                      own == 0 ? 0 : std::round(255 * (rim ? outline : fill)) / 255);
@@ -321,7 +321,7 @@ TEST_P(Display, PaintsMasksAndLabelsOverTheirGreyImage) {
   EXPECT_THAT(textOf("readout"), ::testing::ContainsRegex("label = 2   value = 17[567]$"));
 
   click("step-0/title");
-  EXPECT_TRUE(shows(look(0, 1, 3, ui::kMaskColour)));
+  EXPECT_TRUE(shows(look(0, 1, 3, kMaskColour)));
   click("alone");
   EXPECT_TRUE(shows(look(1, 1, 0, Rgb{255, 255, 255})));
   click("step-1/title");

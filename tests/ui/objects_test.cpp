@@ -7,13 +7,13 @@
 #include <QUndoStack>
 
 #include "core/text.h"
+#include "figure/look/colour_maps.h"
 #include "ops/segmentation/positions.h"
 #include "tests/ui/window_test.h"
 #include "ui/forms/level_histogram.h"
 #include "ui/objects/plot_view.h"
 #include "ui/text.h"
 #include "ui/theme/theme.h"
-#include "ui/view/colour_maps.h"
 
 namespace lamina::testing {
 namespace {
@@ -104,7 +104,7 @@ class Objects : public WindowTest {
     return ::testing::AssertionFailure()
            << found.name().toStdString() << " is not " << colour.name().toStdString();
   }
-  static QColor colourOfLabel(Index label) { return ui::theme::colourOf(ui::labelColour(label)); }
+  static QColor colourOfLabel(Index label) { return ui::theme::colourOf(labelColour(label)); }
 
   std::vector<std::string> ops() const {
     std::vector<std::string> names;
@@ -171,7 +171,7 @@ TEST_F(Objects, APictureDoesNotWaitForItsTable) {
   };
   setRecipe({"measure"});
   show({source});
-  const Rgb colour = ui::labelColour(305);
+  const Rgb colour = labelColour(305);
   EXPECT_TRUE(shows({8, 8, [&](Index, Index) {
                        return std::array<double, 3>{1.0 * colour.red, 1.0 * colour.green, 1.0 * colour.blue};
                      }}));
@@ -319,7 +319,7 @@ TEST_F(Objects, AMeasurementColoursThem) {
   click("alone");
   pick("colour-by", "mean_c0");
   for (const auto& [y, x, entry] : {std::array{4, 4, 0}, std::array{4, 14, 85}, std::array{16, 7, 170}})
-    EXPECT_TRUE(paints(y, x, ui::theme::colourOf(ui::measurementColours()[entry])));
+    EXPECT_TRUE(paints(y, x, ui::theme::colourOf(measurementColours()[entry])));
   pick("colour-by", "By label");
   EXPECT_TRUE(paints(4, 4, colourOfLabel(1)));
 }

@@ -6,12 +6,12 @@
 #include <cmath>
 
 #include "core/text.h"
+#include "figure/look/colour_maps.h"
+#include "figure/look/limits.h"
 #include "ui/forms/slider_scale.h"
 #include "ui/text.h"
 #include "ui/theme/theme.h"
-#include "ui/view/colour_maps.h"
 #include "ui/view/histogram_heights.h"
-#include "ui/view/limits.h"
 
 namespace lamina::ui {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "ui/view/colour_maps.h"
+#include "figure/look/colour_maps.h"
 
 namespace lamina::ui {
 namespace {

@@ -4,8 +4,8 @@
 #include <QPainter>
 
 #include "core/text.h"
+#include "figure/look/colour_maps.h"
 #include "ui/text.h"
-#include "ui/view/colour_maps.h"
 #include "ui/widgets/buttons.h"
 #include "ui/widgets/label.h"
 

@@ -1,9 +1,9 @@
 #include "ui/panels/channel_list.h"
 
-#include <QPainter>
+#include <QAction>
 #include <QScopedValueRollback>
 
-#include "ops/shade.h"
+#include "ui/panels/colour_picker.h"
 #include "ui/text.h"
 #include "ui/theme/theme.h"
 #include "ui/viewer.h"
@@ -16,19 +16,7 @@ constexpr int kMostChannelRows = 4;
 
 }  // namespace
 
-QIcon swatchOf(const ColourMap& colours) {
-  QImage image(kSwatchSize * 3, QImage::Format_RGB32);
-  for (int y = 0; y < image.height(); ++y) {
-    for (int x = 0; x < image.width(); ++x)
-      image.setPixel(x, y, packPixel(colours[x * 255 / (image.width() - 1)]));
-  }
-  QIcon icon(QPixmap::fromImage(image));
-  // Otherwise the selection tints it.
-  icon.addPixmap(QPixmap::fromImage(image), QIcon::Selected);
-  return icon;
-}
-
-ChannelList::ChannelList(Viewer& viewer) : viewer_(viewer) {
+ChannelList::ChannelList(Viewer& viewer, ColourPicker& picker) : viewer_(viewer) {
   setObjectName("channels");
   setAccessibleName(tr("Channels"));
   setFrameShape(NoFrame);
@@ -39,19 +27,48 @@ ChannelList::ChannelList(Viewer& viewer) : viewer_(viewer) {
   colours.setColor(QPalette::Base, theme::kWindow);
   colours.setColor(QPalette::Highlight, theme::kButton);
   setPalette(colours);
+  setEditTriggers(DoubleClicked | EditKeyPressed);
+  setToolTip(tr("Double-click a name to change it, or right-click for more"));
+  addMenu(picker);
   hide();
 
   connect(this, &QListWidget::currentRowChanged, this, [this](int row) {
     if (!refreshing_ && row >= 0) viewer_.moveTo(Axis::Channel, row);
   });
   connect(this, &QListWidget::itemChanged, this, [this](const QListWidgetItem* item) {
-    if (refreshing_) return;
-    viewer_.editView([&](ViewState& view) {
-      view.hidden_channels.erase(row(item));
-      if (item->checkState() == Qt::Unchecked) view.hidden_channels.insert(row(item));
-    });
+    if (!refreshing_) takeEdit(*item);
   });
   connect(&viewer_, &Viewer::changed, this, &ChannelList::refresh);
+}
+
+void ChannelList::addMenu(ColourPicker& picker) {
+  setContextMenuPolicy(Qt::ActionsContextMenu);
+  addAction(tr("&Rename Channel"), this, [this] { editItem(currentItem()); });
+  addAction(tr("&Colour of Channel…"), &picker, &ColourPicker::askForColour);
+  const auto show_channels = [this](bool all) {
+    viewer_.editView([&](ViewState& view) {
+      view.composite = true;
+      view.hidden_channels.clear();
+      for (int c = 0; !all && c < count(); ++c) {
+        if (c != currentRow()) view.hidden_channels.insert(c);
+      }
+    });
+  };
+  addAction(tr("Show &Only This Channel"), this, [show_channels] { show_channels(false); });
+  addAction(tr("Show &All Channels"), this, [show_channels] { show_channels(true); });
+}
+
+void ChannelList::takeEdit(const QListWidgetItem& edited) {
+  const int c = row(&edited);
+  const std::string name = edited.text().trimmed().toStdString();
+  viewer_.editView([&](ViewState& view) {
+    if (name != view.styleOf(viewer_.shadedInfo(), c).name) view.styles[c].name = name;
+    if (!view.composite) return;
+    view.hidden_channels.erase(c);
+    if (edited.checkState() == Qt::Unchecked) view.hidden_channels.insert(c);
+  });
+  // An empty name gives the file's back.
+  refresh();
 }
 
 void ChannelList::refresh() {
@@ -61,12 +78,16 @@ void ChannelList::refresh() {
   const int channels = static_cast<int>(info.shape.c);
   const int row_height = fontMetrics().height() + 8;
   while (count() > channels) delete item(count() - 1);
-  while (count() < channels) (new QListWidgetItem(this))->setSizeHint({0, row_height});
+  while (count() < channels) {
+    auto* added = new QListWidgetItem(this);
+    added->setSizeHint({0, row_height});
+    added->setFlags(added->flags() | Qt::ItemIsEditable);
+  }
   swatches_.resize(channels);
 
   for (int c = 0; c < channels; ++c) {
     const QVariant check = view.hidden_channels.contains(c) ? Qt::Unchecked : Qt::Checked;
-    item(c)->setText(qString(channelName(info, c)));
+    item(c)->setText(qString(view.styleOf(info, c).name));
     item(c)->setData(Qt::CheckStateRole, view.composite ? QVariant(check.toInt()) : QVariant());
     const ColourMap colours = view.shadingOf(info, c).colours;
     if (std::exchange(swatches_[c], colours) != colours || item(c)->icon().isNull())

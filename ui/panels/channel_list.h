@@ -6,17 +6,18 @@
 
 namespace lamina::ui {
 
+class ColourPicker;
 class Viewer;
-
-/// A picture of a colour map, for a list.
-QIcon swatchOf(const ColourMap& colours);
 
 /// The channels of a stack. The selected one is the one to adjust, and in a composite each has a check box.
 class ChannelList : public QListWidget {
  public:
-  explicit ChannelList(Viewer& viewer);
+  /// The menu of a row opens the dialogs of `picker`.
+  ChannelList(Viewer& viewer, ColourPicker& picker);
 
  private:
+  void addMenu(ColourPicker& picker);
+  void takeEdit(const QListWidgetItem& edited);
   void refresh();
 
   Viewer& viewer_;

@@ -2,18 +2,18 @@
 
 #include <QBoxLayout>
 #include <QCheckBox>
-#include <QComboBox>
 #include <QLineEdit>
 #include <QSlider>
 #include <QToolButton>
 #include <cmath>
 
 #include "core/text.h"
+#include "figure/look/colour_maps.h"
 #include "ui/panels/channel_list.h"
+#include "ui/panels/colour_picker.h"
 #include "ui/panels/histogram_view.h"
 #include "ui/text.h"
 #include "ui/theme/theme.h"
-#include "ui/view/colour_maps.h"
 #include "ui/viewer.h"
 #include "ui/widgets/buttons.h"
 #include "ui/widgets/label.h"
@@ -54,11 +54,12 @@ DisplayPanel::DisplayPanel(Viewer& viewer)
   controls->addWidget(histogram_);
   controls->addLayout(makeLimitsRow());
   controls->addLayout(makeColoursRow());
+  controls->addWidget(failure_);
 
   auto* body = new QWidget;
   auto* parts = new QVBoxLayout(body);
   parts->setContentsMargins(0, 0, 0, 6);
-  parts->addWidget(new ChannelList(viewer_));
+  parts->addWidget(new ChannelList(viewer_, *colours_));
   parts->addWidget(controls_);
 
   auto* column = new QVBoxLayout(this);
@@ -125,13 +126,8 @@ QLineEdit* DisplayPanel::makeLimitField(const char* name, const QString& tip, do
 }
 
 QLayout* DisplayPanel::makeColoursRow() {
-  colour_map_ = new QComboBox;
-  colour_map_->setObjectName("colour-map");
-  colour_map_->setToolTip(tr("Colour map"));
-  colour_map_->setAccessibleName(colour_map_->toolTip());
-  colour_map_->setFocusPolicy(Qt::TabFocus);
-  colour_map_->setIconSize({28, 12});
-  colour_map_->setMaxVisibleItems(20);
+  colours_ = new ColourPicker;
+  failure_ = Label::paragraph("colour-failure", theme::kError, this);
   gamma_ = new QSlider(Qt::Horizontal);
   gamma_->setObjectName("gamma");
   gamma_->setToolTip(tr("Gamma: below 1 it brings out what is faint"));
@@ -140,9 +136,16 @@ QLayout* DisplayPanel::makeColoursRow() {
   gamma_->setRange(-2 * kTicksPerDoubling, 2 * kTicksPerDoubling);
   gamma_value_ = textButton("gamma-value", {}, tr("Set gamma back to 1"));
   gamma_value_->setAutoRaise(true);
-  connect(colour_map_, &QComboBox::textActivated, this, [this](const QString& name) {
-    editStyle([&](ChannelStyle& style) { style.colour_map = name.toStdString(); });
-  });
+  connect(colours_, &ColourPicker::chosen, this,
+          [this](const std::string& name, const std::optional<ColourMap>& lut) {
+            failure_->hide();
+            editStyle([&](ChannelStyle& style) {
+              style.colour_map = name;
+              style.lut = lut;
+            });
+          });
+  connect(colours_, &ColourPicker::failed, failure_, &Label::say);
+  connect(&viewer_, &Viewer::datasetChanged, failure_, &Label::hide);
   connect(gamma_, &QSlider::valueChanged, this, [this](int ticks) {
     editStyle([&](ChannelStyle& style) {
       style.gamma = std::exp2(static_cast<double>(ticks) / kTicksPerDoubling);
@@ -151,7 +154,7 @@ QLayout* DisplayPanel::makeColoursRow() {
   connect(gamma_value_, &QToolButton::clicked, this, [this] { gamma_->setValue(0); });
 
   auto* row = new QHBoxLayout;
-  row->addWidget(colour_map_);
+  row->addWidget(colours_, 2);
   row->addWidget(gamma_, 1);
   row->addWidget(gamma_value_);
   return row;
@@ -190,24 +193,13 @@ void DisplayPanel::refresh() {
                          limits.range != info.channel(channel()).display_range);
 
   const ChannelStyle style = view.styleOf(info, channel());
-  refreshColourMaps();
-  colour_map_->setCurrentText(qString(style.colour_map));
+  colours_->present(style, info.channel(channel()).colours);
   for (QWidget* control :
        std::initializer_list<QWidget*>{histogram_, low_, high_, automatic_, full_, gamma_, gamma_value_})
     control->setEnabled(style.colour_map != kLabelColours);
   const QSignalBlocker quiet(gamma_);
   gamma_->setValue(static_cast<int>(std::lround(std::log2(style.gamma) * kTicksPerDoubling)));
   gamma_value_->setText("γ " + QString::number(style.gamma, 'f', 2));
-}
-
-void DisplayPanel::refreshColourMaps() {
-  const StackInfo& info = viewer_.shadedInfo();
-  const std::optional<ColourMap> of_file = info.channel(channel()).colours;
-  if (std::exchange(listed_file_colours_, of_file) == of_file && colour_map_->count() > 0) return;
-  colour_map_->clear();
-  for (const std::string& name : colourMapNames(info, channel())) {
-    colour_map_->addItem(swatchOf(colourMap(name, info, channel())), qString(name));
-  }
 }
 
 }  // namespace lamina::ui

@@ -6,14 +6,15 @@
 #include "ui/view/view_state.h"
 
 class QCheckBox;
-class QComboBox;
 class QLineEdit;
 class QSlider;
 class QToolButton;
 
 namespace lamina::ui {
 
+class ColourPicker;
 class HistogramView;
+class Label;
 class Viewer;
 
 /// How the active channel's values become colours: limits, colour map and gamma.
@@ -29,7 +30,6 @@ class DisplayPanel : public QWidget {
   void setLimits(const Interval& range);
   void editStyle(const std::function<void(ChannelStyle&)>& edit);
   void refresh();
-  void refreshColourMaps();
 
   Viewer& viewer_;
   QCheckBox* composite_;
@@ -39,11 +39,11 @@ class DisplayPanel : public QWidget {
   QLineEdit* high_ = nullptr;
   QToolButton* automatic_ = nullptr;
   QToolButton* full_ = nullptr;
-  QComboBox* colour_map_ = nullptr;
+  ColourPicker* colours_ = nullptr;
+  /// Why a .lut file could not be loaded.
+  Label* failure_ = nullptr;
   QSlider* gamma_ = nullptr;
   QToolButton* gamma_value_ = nullptr;
-  /// The file's own colours in the list of colour maps.
-  std::optional<ColourMap> listed_file_colours_;
 };
 
 }  // namespace lamina::ui

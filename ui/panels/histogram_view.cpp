@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "figure/look/limits.h"
 #include "ops/shade.h"
 #include "ui/theme/theme.h"
 #include "ui/view/histogram_heights.h"
-#include "ui/view/limits.h"
 
 namespace lamina::ui {
 namespace {

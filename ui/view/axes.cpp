@@ -50,9 +50,4 @@ std::optional<Stride> Axes::strideFor(StepKey key) const {
   return Stride{key == StepKey::Control && axes.size() > 1 ? axes[1] : axes.front()};
 }
 
-std::string channelName(const StackInfo& info, Index c) {
-  std::string name = info.channel(c).name;
-  return name.empty() ? concat("Channel ", c) : name;
-}
-
 }  // namespace lamina::ui

@@ -42,7 +42,4 @@ struct Axes {
   std::optional<Stride> strideFor(StepKey key) const;
 };
 
-/// "DAPI", or "Channel 1" for the second if the file names none.
-std::string channelName(const StackInfo& info, Index c);
-
 }  // namespace lamina::ui

@@ -1,7 +1,6 @@
 #include "ui/view/readout.h"
 
 #include "core/text.h"
-#include "ui/view/axes.h"
 
 namespace lamina::ui {
 
@@ -32,7 +31,7 @@ std::string readout(const preview::Picture& picture, const ViewState& view, Inde
     const Box& box = slice.block.box;
     if (!view.shows(picture, box.c) || !box.y.contains(y) || !box.x.contains(x)) continue;
     parts.push_back(
-        concat(info.shape.c > 1 ? channelName(info, box.c) : "value", " = ", read(slice.block, y, x)));
+        concat(info.shape.c > 1 ? view.styleOf(info, box.c).name : "value", " = ", read(slice.block, y, x)));
   }
   return join(parts, "   ");
 }

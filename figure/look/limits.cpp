@@ -1,9 +1,9 @@
-#include "ui/view/limits.h"
+#include "figure/look/limits.h"
 
 #include <algorithm>
 #include <numeric>
 
-namespace lamina::ui {
+namespace lamina {
 namespace {
 
 /// Halved, since the widest range of doubles has no finite length.
@@ -81,4 +81,4 @@ Limits followValues(const Limits& limits, const ChannelValues& values) {
   return keep ? limits : fitLimits(values, limits.origin);
 }
 
-}  // namespace lamina::ui
+}  // namespace lamina

@@ -5,7 +5,7 @@
 #include "pipeline/graph.h"
 #include "pipeline/preview/tally.h"
 
-namespace lamina::ui {
+namespace lamina {
 
 /// The display range of a channel, and how it came about.
 struct Limits {
@@ -46,4 +46,4 @@ Limits fitLimits(const ChannelValues& values, Limits::Origin origin);
 /// changes the values they stay, so that its effect can be seen, unless the picture would be nearly blank.
 Limits followValues(const Limits& limits, const ChannelValues& values);
 
-}  // namespace lamina::ui
+}  // namespace lamina
