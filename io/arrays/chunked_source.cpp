@@ -144,6 +144,13 @@ void ChunkedSource::verify(const std::vector<std::shared_ptr<ChunkedSource>>& so
 }
 
 void ChunkedSource::findDamage(Opening& opening) {
+  // A sparse array may have any number of chunks that are not stored.
+  constexpr Index kMostChecked = Index{1} << 20;
+  if (grid_.voxels() > kMostChecked) {
+    opening.warn(aboutFile(
+        path_, "has too many chunks to check them all. A damaged one is an error when it is read."));
+    return;
+  }
   std::string first_cause;
   for (Index key = 0; key < grid_.voxels(); ++key) {
     opening.job().report("check", static_cast<double>(key) / static_cast<double>(grid_.voxels()));

@@ -36,6 +36,13 @@ bool appendParsedSample(std::string_view word, SampleType type, std::string& sam
 }  // namespace
 
 std::string decodeBzip2(const File& file, Index offset, Index bytes, Opening& opening) {
+  // A block takes over 20 bytes, and holds under 46 MB.
+  constexpr Index kBestRatio = 2'300'000;
+  if (bytes / kBestRatio > file.size() - offset) {
+    throw file.error(
+        "is truncated or damaged: its header claims more than the file can hold. Copy it again from the "
+        "original.");
+  }
   bz_stream stream{};
   const auto begin = [&] {
     if (BZ2_bzDecompressInit(&stream, 0, 0) != BZ_OK) throw std::bad_alloc();

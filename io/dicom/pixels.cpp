@@ -125,9 +125,11 @@ Codestream codestreamOf(std::string_view stored, const Frame& frame) {
       found->bits > most_bits) {
     throw undecodable(frame);
   }
-  // JPEG spends at least a bit on each block of 8 x 8.
-  if (format.compression == Compression::Jpeg && format.height * format.width > 512 * std::ssize(stored))
-    throw undecodable(frame);
+  // JPEG spends at least a bit on each block of 8 x 8, and JPEG-LS on each row.
+  const Index least_bits = format.compression == Compression::Jpeg     ? format.height * format.width / 64
+                           : format.compression == Compression::JpegLs ? format.height
+                                                                       : 0;
+  if (least_bits > 8 * std::ssize(stored)) throw undecodable(frame);
   return *found;
 }
 

@@ -13,6 +13,8 @@ function(lamina_fuzzer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "SAMPLE;PART" "")
   if(LAMINA_FUZZ)
     add_executable(fuzz-${name} fuzzer.cpp)
+    # So that the compiler's cache sees the same source each time.
+    set_target_properties(fuzz-${name} PROPERTIES UNITY_BUILD OFF)
     target_compile_definitions(fuzz-${name} PRIVATE
       LAMINA_FUZZ_SAMPLE="${samples}/${arg_SAMPLE}" LAMINA_FUZZ_PART="${arg_PART}")
     target_link_libraries(fuzz-${name} PRIVATE lamina_exercise GTest::gtest -fsanitize=fuzzer)

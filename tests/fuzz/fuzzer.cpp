@@ -24,6 +24,11 @@ struct Stage {
 }  // namespace
 }  // namespace lamina::testing
 
+// These libraries lose some memory when they give up on damaged data.
+extern "C" const char* __lsan_default_suppressions() {  // NOLINT(bugprone-reserved-identifier)
+  return "leak:libgdcmMSFF\nleak:libopenjp2\nleak:libhdf5\n";
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const lamina::testing::Stage stage;
   lamina::testing::replaceContent(stage.replaced, {reinterpret_cast<const char*>(data), size});

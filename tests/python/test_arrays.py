@@ -379,3 +379,9 @@ def test_planes_beyond_those_of_the_header_are_said(cli, name):
     with (cli.folder / name).open("ab") as file:
         file.write(volume[0].tobytes())
     assert "more than its header" in check_reads(cli, name, volume)["warnings"][0]
+
+
+def test_bzip2_that_cannot_hold_its_claim_is_not_unpacked(cli):
+    header = NRRD.replace("6 5 4", "30000 30000 30000") + "encoding: bz2\n\n"
+    (cli.folder / "a.nrrd").write_bytes(header.encode() + bz2.compress(bytes(4 << 20)) * 200)
+    check_refuses(cli, "a.nrrd", "more than the file can hold")

@@ -210,3 +210,11 @@ def test_jpeg_ls_with_a_scan_for_each_colour(cli):
     dataset = picture(RGB[0], "RGB", PixelData=pydicom.encaps.encapsulate([encoded + b"\xff\xd9"]))
     save(dataset, cli.folder / "a.dcm", uid.JPEGLSLossless)
     check_reads(cli, "a.dcm", colours[:, None])
+
+
+@pytest.mark.parametrize("syntax", [uid.JPEGLosslessSV1, uid.JPEGLSLossless])
+def test_a_frame_that_cannot_hold_the_size_that_it_and_its_file_claim(cli, syntax):
+    encoded = bytes(ENCODERS[syntax](VOLUME[0], 16)).replace(b"\x10\0\x12\0\x14", b"\x10" + 4 * b"\x77")
+    pixels = pydicom.encaps.encapsulate([encoded])
+    save(picture(VOLUME[0], Rows=0x7777, Columns=0x7777, PixelData=pixels), cli.folder / "a.dcm", syntax)
+    check_refuses(cli, "a.dcm", "damaged")

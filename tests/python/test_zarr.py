@@ -150,3 +150,8 @@ def test_a_copy_without_chunks_and_a_zipped_store_are_said(cli):
 def test_the_user_names_axes_as_they_are_listed_not_as_chunks_have_them(cli):
     write_array(cli.folder / "a.zarr", STACK[0], zarr_format=2, order="F")
     check_reads(cli, "a.zarr", STACK[0, :, None], "--axes", "TZ")
+
+
+def test_a_vast_sparse_array_is_not_checked_chunk_by_chunk(cli):
+    zarr.create_array(cli.folder / "a.zarr", shape=(30000,) * 3, chunks=(8, 8, 8), dtype="u1")[0, 0, 0] = 1
+    assert "too many chunks" in cli.json("info", "a.zarr", "--allow-partial")["warnings"][0]
