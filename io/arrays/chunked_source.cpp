@@ -40,16 +40,17 @@ Shape unbrokenChunk(Shape shape, SampleType type, const std::string& axes) {
   return shape;
 }
 
-ChunkedSource::ChunkedSource(const std::filesystem::path& path, StackInfo stack, ChunkLayout layout)
-    : StoredSource(path, std::move(stack),
+ChunkedSource::ChunkedSource(const std::filesystem::path& path, StackInfo info, ChunkLayout layout)
+    : StoredSource(path, std::move(info),
                    planeOrderOf(layout.listed_axes.empty() ? layout.axes : layout.listed_axes)),
       path_(path),
       layout_(std::move(layout)),
-      chunk_bytes_(checkedChunkBytes(path, layout_.chunk, info().type)),
-      grid_(combineLengths(info().shape, layout_.chunk, divideUp)),
-      held_(combineLengths(info().shape, layout_.chunk, [](Index a, Index b) { return std::min(a, b); })),
-      steps_(stepsOf(layout_.chunk, info().type, layout_.axes)),
-      run_planes_(std::clamp<Index>(kLayerBytes / info().planeBytes(), 1, held_.planes())),
+      chunk_bytes_(checkedChunkBytes(path, layout_.chunk, this->info().type)),
+      grid_(combineLengths(this->info().shape, layout_.chunk, divideUp)),
+      held_(
+          combineLengths(this->info().shape, layout_.chunk, [](Index a, Index b) { return std::min(a, b); })),
+      steps_(stepsOf(layout_.chunk, this->info().type, layout_.axes)),
+      run_planes_(std::clamp<Index>(kLayerBytes / this->info().planeBytes(), 1, held_.planes())),
       regroups_(run_planes_ < held_.planes() || held_ != layout_.chunk || !layout_.axes.ends_with('X')),
       cache_(cacheCapacity()) {}
 

@@ -62,7 +62,8 @@ void Contents::record(Directory directory) {
   }
   try {
     const Page page(std::move(directory), tiff_->lsm);
-    entry.format = page.layout();
+    const PageFormat& format = page.layout();
+    entry.format = format;
     entry.first_offset = page.firstOffset();
     entry.whole = page.whole();
     if (!entry.whole) noteFlaw(concat("is truncated or damaged: page ", pages_.size(), " is not whole"));

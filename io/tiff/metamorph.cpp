@@ -69,7 +69,7 @@ KeyValues planeProperties(const std::string& xml) {
   document.load_string(asUtf8(xml).c_str());
   KeyValues properties;
   for (const pugi::xml_node property :
-       childrenOf(childOf(childOf(document, "MetaData"), "PlaneInfo"), "prop")) {
+       childrenOf(childOf(childOf(document.root(), "MetaData"), "PlaneInfo"), "prop")) {
     properties.entries.emplace(property.attribute("id").value(), property.attribute("value").value());
   }
   return properties;

@@ -207,7 +207,7 @@ class OmeReader {
 pugi::xml_node parseOme(pugi::xml_document& document, std::string_view xml) {
   const std::string text = asUtf8(xml);
   return document.load_buffer(text.data(), text.size(), pugi::parse_default, pugi::encoding_utf8)
-             ? childOf(document, "OME")
+             ? childOf(document.root(), "OME")
              : pugi::xml_node();
 }
 
