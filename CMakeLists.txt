@@ -18,7 +18,7 @@ endif()
 add_subdirectory(io)
 add_subdirectory(pipeline)
 add_subdirectory(regions)
-add_subdirectory(figure/look)
+add_subdirectory(figure)
 add_subdirectory(ui)
 add_subdirectory(app)
 

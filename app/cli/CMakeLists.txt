@@ -10,13 +10,16 @@ add_library(lamina_commands STATIC
   info.cpp
   input.cpp
   ops.cpp
+  render.cpp
+  render_options.cpp
   run.cpp
   run_report.cpp
   system.cpp
+  work.cpp
 )
 target_link_libraries(lamina_commands
   PUBLIC lamina_devices lamina_pipeline
-  PRIVATE nlohmann_json::nlohmann_json OpenSSL::Crypto
+  PRIVATE lamina_figure nlohmann_json::nlohmann_json OpenSSL::Crypto
 )
 
 add_executable(lamina-cli main.cpp)

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -49,6 +50,21 @@ using BackendStarter = std::function<std::shared_ptr<Backend>(app::Device)>;
 /// Throws Cancelled once `stop` is requested.
 void run(const RunOptions& options, Console& console, std::stop_token stop,
          const BackendStarter& start_backend = app::startBackend);
+
+struct RenderOptions {
+  InputOptions input{};
+  WorkOptions work{};
+  std::filesystem::path output{};
+  /// As those of RunOptions.
+  std::filesystem::path recipe{};
+  std::vector<std::string> steps{};
+  /// The value of each of figureOptions() that was given, by its name. That of a flag is empty.
+  std::map<std::string, std::string> figure{};
+};
+
+/// Throws Cancelled once `stop` is requested.
+void render(const RenderOptions& options, Console& console, std::stop_token stop,
+            const BackendStarter& start_backend = app::startBackend);
 
 enum class OpsFormat : std::uint8_t { Text, Json, Markdown };
 

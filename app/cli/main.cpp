@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "app/cli/commands.h"
+#include "app/cli/render_options.h"
 #include "app/cli/system.h"
 #include "core/text.h"
 #include "io/utf8_path.h"
@@ -71,6 +72,14 @@ void addWorkOptions(CLI::App& command, WorkOptions& work) {
   command.add_flag("--overwrite", work.overwrite, "Replace files that exist");
 }
 
+void addStepOptions(CLI::App& command, std::vector<std::string>& steps, std::filesystem::path& recipe) {
+  command.add_option("--step", steps, "Add a step; 'lamina-cli ops' lists them")
+      ->option_text("'NAME KEY=VALUE ...'")
+      ->allow_extra_args(false);
+  addPath(command, "--recipe", "FILE", "Begin with the steps of a recipe, or of a stack that Lamina saved",
+          recipe);
+}
+
 void addInfo(CLI::App& program, Console& console) {
   const auto options = std::make_shared<InfoOptions>();
   CLI::App& command = *program.add_subcommand("info", "Describe a stack: its size, type and calibration");
@@ -88,11 +97,7 @@ void addRun(CLI::App& program, Console& console) {
                                 "Save the result, in the format that the name asks for", options->output);
   command.add_flag("--compress", options->compress, "Compress the result without loss, if its format can")
       ->needs(output);
-  command.add_option("--step", options->steps, "Add a step; 'lamina-cli ops' lists them")
-      ->option_text("'NAME KEY=VALUE ...'")
-      ->allow_extra_args(false);
-  addPath(command, "--recipe", "FILE", "Begin with the steps of a recipe, or of a stack that Lamina saved",
-          options->recipe);
+  addStepOptions(command, options->steps, options->recipe);
   addPath(command, "--save-recipe", "FILE", "Save all the steps as a recipe", options->save_recipe);
   addPath(command, "--table", "FILE.csv", "Save the last table that a step makes", options->table);
   command.add_flag("--json", options->json, "Print each step's values and time");
@@ -103,6 +108,30 @@ void addRun(CLI::App& program, Console& console) {
   command.callback([options, &console] {
     const Interruption interruption;
     run(*options, console, interruption.token());
+  });
+}
+
+void addRender(CLI::App& program, Console& console) {
+  const auto options = std::make_shared<RenderOptions>();
+  CLI::App& command = *program.add_subcommand("render", "Draw a figure, a montage or a movie of a stack");
+  addPath(command, "-o,--output", "FIGURE", "A .png file, or for a movie .mp4", options->output)->required();
+  addStepOptions(command, options->steps, options->recipe);
+  for (const FigureOption& option : figureOptions()) {
+    const auto take = [options, &option](const std::string& text) { options->figure[option.name] = text; };
+    command.option_defaults()->group(option.group);
+    if (option.placeholder.empty()) {
+      command.add_flag_callback(
+          option.name, [take] { take(""); }, option.help);
+    } else {
+      addValue(command, option.name, option.placeholder, option.help, take);
+    }
+  }
+  addInputOptions(command, options->input);
+  addWorkOptions(command, options->work);
+  command.footer("Example:\n  lamina-cli render cells.tif -o cells.png --project max --colours cyan,magenta");
+  command.callback([options, &console] {
+    const Interruption interruption;
+    render(*options, console, interruption.token());
   });
 }
 
@@ -149,6 +178,7 @@ void parseAndRun(int argc, char** argv, Console& console) {
   program.set_version_flag("--version", "lamina-cli " LAMINA_VERSION, "Print the version and exit");
   addInfo(program, console);
   addRun(program, console);
+  addRender(program, console);
   addOps(program, console);
   program.add_subcommand("doctor", "Show the GPU and its driver, and why a device is not available")
       ->callback([&console] { doctor(console); });

@@ -3,6 +3,7 @@
 #include "app/cli/commands.h"
 #include "app/cli/findings.h"
 #include "app/cli/run_report.h"
+#include "app/cli/work.h"
 #include "core/text.h"
 #include "io/atomic_file.h"
 #include "io/utf8_path.h"
@@ -12,19 +13,6 @@
 
 namespace lamina::cli {
 namespace {
-
-Recipe recipeOf(const RunOptions& options) {
-  Recipe recipe = options.recipe.empty() ? Recipe{} : loadRecipe(options.recipe);
-  for (const std::string& text : options.steps) {
-    try {
-      recipe.steps.push_back(parseStep(text));
-    } catch (const UsageError& error) {
-      throw UsageError(concat("Step ", recipe.steps.size() + 1, " ('", text, "'): ", error.what()));
-    }
-  }
-  checkRecipe(recipe);
-  return recipe;
-}
 
 bool samePlace(const std::filesystem::path& one, const std::filesystem::path& other) {
   if (one.empty() || other.empty()) return false;
@@ -103,29 +91,12 @@ class Computation {
   bool image_saved_ = false;
 };
 
-/// With --device auto, what the GPU fails at or has no room for is done again on the CPU.
-std::string compute(Computation& computation, const WorkOptions& work, Console& console,
-                    const BackendStarter& start_backend) {
-  std::shared_ptr<Backend> backend = start_backend(work.device);
-  if (work.device != app::Device::Auto || backend->name() == "cpu")
-    return computation.runOn(std::move(backend));
-  try {
-    return computation.runOn(std::move(backend));
-  } catch (const DeviceError& error) {
-    console.tell("warning", concat(error.what(), " The work starts again on the CPU."));
-  } catch (const OutOfMemory&) {
-    if (work.memory_bytes) throw;
-    console.tell("warning", "The GPU has too little free memory. The work starts again on the CPU.");
-  }
-  return computation.runOn(start_backend(app::Device::Cpu));
-}
-
 }  // namespace
 
 void run(const RunOptions& options, Console& console, std::stop_token stop,
          const BackendStarter& start_backend) {
   const Job job = console.job(std::move(stop));
-  const Recipe recipe = recipeOf(options);
+  const Recipe recipe = recipeOf(options.recipe, options.steps);
   checkSideFiles(options);
   const io::Dataset dataset = openInput(options.input, console, job);
   const Graph graph = bindRecipe(recipe, sourceNode(dataset, options.input.series));
@@ -133,11 +104,7 @@ void run(const RunOptions& options, Console& console, std::stop_token stop,
   const io::SaveOptions saving = saveOptionsOf(options, recipe, dataset);
   if (!options.output.empty()) checkOutput(options.output, result->info, saving);
 
-  for (std::size_t i = 0; i < graph.steps.size(); ++i) {
-    for (const std::string& note : graph.steps[i].notes) {
-      console.tell("note", concat("Step ", i + 1, " (", recipe.steps[i].op, "): ", note));
-    }
-  }
+  tellNotes(recipe, graph, console);
   if (options.output.empty() && options.table.empty() && options.save_recipe.empty() && !options.json) {
     console.tell("note", "The result is not kept. Give -o to save it.");
   }
@@ -145,7 +112,9 @@ void run(const RunOptions& options, Console& console, std::stop_token stop,
   WorkOptions work = options.work;
   if (work.device == app::Device::Auto && result == graph.source) work.device = app::Device::Cpu;
   Computation computation(options, saving, recipe, graph, job);
-  const std::string report = compute(computation, work, console, start_backend);
+  std::string report;
+  computeOnDevice(work, console, start_backend,
+                  [&](std::shared_ptr<Backend> backend) { report = computation.runOn(std::move(backend)); });
   if (!options.save_recipe.empty()) saveRecipe(recipe, options.save_recipe, options.work.overwrite);
   console.print(report);
 }

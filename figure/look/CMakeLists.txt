@@ -1,5 +1,3 @@
-lamina_optimise_lightly()
-
 add_library(lamina_look STATIC
   appearance.cpp
   colour_maps.cpp

@@ -125,6 +125,11 @@ bool numbersSlices(const std::filesystem::path& path) {
   return parsePattern(path).has_value();
 }
 
+std::filesystem::path numberedPath(const std::filesystem::path& path, Index number) {
+  const std::optional<NamePattern> pattern = parsePattern(path);
+  return pattern ? path.parent_path() / pathFromUtf8(sliceName(*pattern, {}, {0, 0, number})) : path;
+}
+
 void saveFileOrSlices(const std::filesystem::path& path, const StackInfo& info, const VolumeFeed& feed,
                       const SaveOptions& options, FileWriter write) {
   const std::optional<NamePattern> found = parsePattern(path);
