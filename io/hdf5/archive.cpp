@@ -63,6 +63,13 @@ Id openAfresh(const std::string& name, hid_t access) {
   return open();
 }
 
+/// The library checks every address against the length that the file states, and crashes or fills the memory
+/// if that is absurd. `reason` is its message about a truncated file, which ends with that length.
+bool isWorthSalvaging(const File& file, std::string_view reason) {
+  const Index stated_bytes = parseInteger(reason.substr(reason.rfind(' ') + 1)).value_or(-1);
+  return stated_bytes > 0 && stated_bytes / 1000 <= std::max<Index>(file.size(), Index{1} << 16);
+}
+
 Id openLibraryFile(const File& file, Opening& opening) {
   silence();
   const H5Z_class2_t lzf{H5Z_CLASS_T_VERS, 32000, 0, 1, "lzf", nullptr, nullptr, decodeLzf};
@@ -77,7 +84,7 @@ Id openLibraryFile(const File& file, Opening& opening) {
     Id id = openAfresh(name, access);
     if (id >= 0) return id;
     reason = lastReason();
-    if (may_be_short || !reason.starts_with("truncated")) break;
+    if (may_be_short || !reason.starts_with("truncated") || !isWorthSalvaging(file, reason)) break;
     opening.reportDamage(file.path(), "is truncated", "What lay beyond its end is missing or black");
   }
   throw file.error("is truncated or damaged, or is being written (", reason, "). Try another copy of it.");

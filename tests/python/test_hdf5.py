@@ -120,3 +120,13 @@ def test_a_dataset_that_cannot_be_opened_is_named(cli):
     content = (cli.folder / "a.h5").read_bytes()
     (cli.folder / "a.h5").write_bytes(content.replace(b"\3\1" + offset, b"\x7f\1" + offset))
     assert "/lost" in check_reads(cli, "a.h5", STACK)["warnings"][0]
+
+
+@pytest.mark.parametrize("stated_bytes", [1 << 32, 1 << 62, (1 << 64) - 2])
+def test_a_file_that_states_an_absurd_length_is_not_opened_in_part(cli, stated_bytes):
+    with h5py.File(cli.folder / "a.h5", "w") as file:
+        file["a"] = STACK
+    content = (cli.folder / "a.h5").read_bytes()
+    assert content[40:48] == len(content).to_bytes(8, "little")
+    (cli.folder / "a.h5").write_bytes(content[:40] + stated_bytes.to_bytes(8, "little") + content[48:])
+    assert "damaged" in cli.refusal("info", "a.h5", "--allow-partial", status=1)
