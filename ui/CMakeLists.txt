@@ -42,6 +42,7 @@ lamina_ui_folder(commands
   command_search.cpp
   commands.cpp
   help_menu.cpp
+  shortcut_sheet.cpp
   view_actions.cpp
 )
 lamina_ui_folder(dialogs

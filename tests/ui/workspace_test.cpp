@@ -1,4 +1,6 @@
 #include <QApplication>
+#include <QLabel>
+#include <QMenuBar>
 #include <QTabBar>
 
 #include "io/sequence/selection.h"
@@ -140,6 +142,34 @@ TEST_F(Stacks, ShareOneBudgetAndGiveTheirMemoryBackWhenClosed) {
   EXPECT_TRUE(eventually([&] { return source.use_count() == 1; }));
   // Its threads refer to this test's variables.
   openWindow();
+}
+
+TEST_F(Stacks, NoTwoCommandsShareAKeyAndTheSheetListsThemAll) {
+  press(Qt::Key_F1);
+  QStringList listed;
+  for (const QLabel* keys : find("shortcuts").findChildren<QLabel*>("keys"))
+    listed << keys->text().split("   ");
+
+  std::map<QKeySequence, const QAction*> owners;
+  const auto claim = [](auto& taken, const QKeySequence& key, const QAction* action) {
+    const auto [owner, fresh] = taken.emplace(key, action);
+    EXPECT_TRUE(fresh || key.isEmpty())
+        << key.toString().toStdString() << ": " << action->text().toStdString() << " and "
+        << owner->second->text().toStdString();
+  };
+  for (const QAction* action : window().findChildren<QAction*>()) {
+    for (const QKeySequence& key : action->shortcuts()) claim(owners, key, action);
+    if (action->shortcut().isEmpty()) continue;
+    EXPECT_TRUE(listed.contains(action->shortcut().toString(QKeySequence::NativeText)))
+        << action->text().toStdString();
+  }
+  EXPECT_GT(owners.size(), 40);
+  for (const QAction* entry : window().menuBar()->actions()) {
+    claim(owners, QKeySequence::mnemonic(entry->text()), entry);
+    std::map<QKeySequence, const QAction*> underlined;
+    for (const QAction* action : QMenu::menuInAction(entry)->actions())
+      claim(underlined, QKeySequence::mnemonic(action->text()), action);
+  }
 }
 
 TEST_F(Stacks, TheThemeChangesAtOnceAndTheLayoutIsRemembered) {

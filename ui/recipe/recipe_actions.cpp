@@ -153,7 +153,7 @@ void RecipeActions::createEditActions() {
   redo_action_ = document_.undoStack().createRedoAction(this);
   undo_action_->setIcon(theme::icon(theme::Icon::Undo));
   redo_action_->setIcon(theme::icon(theme::Icon::Redo));
-  undo_action_->setShortcut(Qt::CTRL | Qt::Key_Z);
+  undo_action_->setShortcuts({Qt::CTRL | Qt::Key_Z, Qt::Key_Z});
   redo_action_->setShortcuts({Qt::CTRL | Qt::SHIFT | Qt::Key_Z, Qt::CTRL | Qt::Key_Y});
   window_->addActions({undo_action_, redo_action_});
   auto* separator = new QAction(this);
