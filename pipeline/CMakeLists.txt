@@ -6,6 +6,7 @@ add_library(lamina_pipeline STATIC
   evaluator.cpp
   export.cpp
   graph.cpp
+  json_text.cpp
   passes.cpp
   recipe.cpp
   recipe_file.cpp

@@ -34,14 +34,6 @@ Recipe withPaths(Recipe recipe, const std::function<Path(const Path&)>& change) 
   return recipe;
 }
 
-/// Links among the folders are followed, so that a folder has one name. The file keeps its own.
-Path inFull(const Path& path) {
-  const Path absolute = std::filesystem::absolute(path);
-  std::error_code failure;
-  const Path folder = std::filesystem::weakly_canonical(absolute.parent_path(), failure);
-  return failure ? absolute : folder / absolute.filename();
-}
-
 Path seenFrom(const Path& folder, const Path& path) {
   const Path full = inFull(path);
   const Path relative = full.lexically_relative(folder);
@@ -94,6 +86,21 @@ std::string recipeText(const Path& path) {
 
 }  // namespace
 
+Path inFull(const Path& path) {
+  const Path absolute = std::filesystem::absolute(path);
+  std::error_code failure;
+  const Path folder = std::filesystem::weakly_canonical(absolute.parent_path(), failure);
+  return failure ? absolute : folder / absolute.filename();
+}
+
+Recipe recipeForFolder(const Recipe& recipe, const Path& folder) {
+  return withPaths(recipe, [&folder](const Path& file) { return seenFrom(folder, file); });
+}
+
+Recipe recipeFromFolder(const Recipe& recipe, const Path& folder) {
+  return withPaths(recipe, [&folder](const Path& file) { return folder / file; });
+}
+
 std::string recipeToJson(const Recipe& recipe) {
   return writeRecipeJson(withPaths(recipe, inFull));
 }
@@ -104,9 +111,7 @@ Recipe recipeFromJson(std::string_view bytes) {
 
 Recipe loadRecipe(const Path& path) {
   try {
-    const Recipe recipe = readRecipeJson(recipeText(path));
-    const Path folder = inFull(path).parent_path();
-    return withPaths(recipe, [&folder](const Path& file) { return folder / file; });
+    return recipeFromFolder(readRecipeJson(recipeText(path)), inFull(path).parent_path());
   } catch (const UsageError& error) {
     throw UsageError(concat(io::toUtf8(path), ": ", error.what()));
   }
@@ -114,8 +119,7 @@ Recipe loadRecipe(const Path& path) {
 
 void saveRecipe(const Recipe& recipe, const Path& path, bool overwrite) {
   checkRecipe(recipe);
-  const Path folder = inFull(path).parent_path();
-  const Recipe portable = withPaths(recipe, [&folder](const Path& file) { return seenFrom(folder, file); });
+  const Recipe portable = recipeForFolder(recipe, inFull(path).parent_path());
   io::writeTextFile(path, writeRecipeJson(portable), overwrite);
 }
 

@@ -19,4 +19,12 @@ Recipe loadRecipe(const std::filesystem::path& path);
 /// Throws Error, also if the file exists and `overwrite` is false.
 void saveRecipe(const Recipe& recipe, const std::filesystem::path& path, bool overwrite);
 
+/// Links among the folders are followed, so that a folder has one name. The file keeps its own.
+std::filesystem::path inFull(const std::filesystem::path& path);
+/// With its files named as a file in `folder` names them: from there if they are in or below it, and
+/// otherwise in full. `folder` is as inFull() gives it.
+Recipe recipeForFolder(const Recipe& recipe, const std::filesystem::path& folder);
+/// The other way round.
+Recipe recipeFromFolder(const Recipe& recipe, const std::filesystem::path& folder);
+
 }  // namespace lamina

@@ -1,12 +1,11 @@
 #include "pipeline/recipe_json.h"
 
-#include <map>
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "core/error.h"
 #include "core/text.h"
 #include "ops/operation.h"
+#include "pipeline/json_text.h"
 #include "pipeline/step_settings.h"
 
 namespace lamina {
@@ -15,8 +14,6 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr int kRecipeVersion = 1;
-/// In a step's object "op" names the operation, so a parameter of that name has another key.
-constexpr std::string_view kKeyOfOpParameter = "operator";
 
 std::string jsonString(std::string_view text) {
   return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
@@ -42,44 +39,6 @@ std::string stepToJson(const Step& step) {
   if (!step.name.empty()) add("as", jsonString(step.name));
   if (!step.enabled) add("enabled", "false");
   return json + "}";
-}
-
-/// JSON begins with an ASCII character, so UTF-16 without a byte-order mark shows by a zero byte.
-std::optional<std::u16string> asUtf16(std::string_view bytes) {
-  if (bytes.size() < 2) return std::nullopt;
-  const bool big_endian = bytes.starts_with("\xFE\xFF") || bytes[0] == '\0';
-  if (!big_endian && !bytes.starts_with("\xFF\xFE") && bytes[1] != '\0') return std::nullopt;
-  std::u16string text;
-  for (; bytes.size() >= 2; bytes.remove_prefix(2)) {
-    const auto first = static_cast<unsigned char>(bytes[0]);
-    const auto second = static_cast<unsigned char>(bytes[1]);
-    text += static_cast<char16_t>(big_endian ? first << 8 | second : second << 8 | first);
-  }
-  return text;
-}
-
-/// Left alone, the parser would keep the last of two equal keys without a word.
-Json parseJson(std::string_view bytes) {
-  std::map<int, std::set<std::string>> keys_at_depth;
-  const auto refuse_repeats = [&keys_at_depth](int depth, Json::parse_event_t event, const Json& parsed) {
-    if (event == Json::parse_event_t::object_start) keys_at_depth[depth + 1].clear();
-    if (event != Json::parse_event_t::key) return true;
-    const std::string key = lowerCase(parsed.get<std::string>());
-    if (keys_at_depth[depth].insert(key).second) return true;
-    throw UsageError(
-        concat("\"", key, "\" is given twice. ",
-               key == "op" ? concat("Write a step's op= as \"", kKeyOfOpParameter, "\".") : "Keep one."));
-  };
-  try {
-    const std::optional<std::u16string> wide = asUtf16(bytes);
-    return wide ? Json::parse(*wide, refuse_repeats, true, true)
-                : Json::parse(bytes, refuse_repeats, true, true);
-  } catch (const Json::exception& error) {
-    std::string_view cause = error.what();
-    cause.remove_prefix(cause.find("] ") + 2);
-    throw UsageError(concat(
-        "The recipe is not JSON in UTF-8 or UTF-16: ", cause.substr(0, cause.find("; last read")), "."));
-  }
 }
 
 const Json* findMember(const Json& object, std::string_view key) {
@@ -138,14 +97,18 @@ void checkVersion(const Json& document) {
 
 }  // namespace
 
-std::string writeRecipeJson(const Recipe& recipe) {
+std::string writeStepsJson(const Recipe& recipe) {
   std::string steps;
   for (const Step& step : recipe.steps) steps += concat(steps.empty() ? "" : ",", "\n  ", stepToJson(step));
-  return concat("{\"lamina_recipe\": ", kRecipeVersion, ", \"steps\": [", steps, "\n]}\n");
+  return concat("[", steps, "\n]");
+}
+
+std::string writeRecipeJson(const Recipe& recipe) {
+  return concat("{\"lamina_recipe\": ", kRecipeVersion, ", \"steps\": ", writeStepsJson(recipe), "}\n");
 }
 
 Recipe readRecipeJson(std::string_view bytes) {
-  const Json document = parseJson(bytes);
+  const Json document = parseJsonText(bytes, "recipe");
   checkVersion(document);
   for (auto member = document.begin(); member != document.end(); ++member) {
     const std::string key = lowerCase(member.key());
@@ -154,11 +117,15 @@ Recipe readRecipeJson(std::string_view bytes) {
         concat("A recipe has no key '", member.key(), "'. ", suggestAmong(key, {"lamina_recipe", "steps"})));
   }
   const Json* steps = findMember(document, "steps");
-  if (steps == nullptr || !steps->is_array())
-    throw UsageError(R"(The recipe needs a list of "steps": [...].)");
+  const Json none;
+  return readStepsJson(steps == nullptr ? none : *steps);
+}
+
+Recipe readStepsJson(const nlohmann::json& steps) {
+  if (!steps.is_array()) throw UsageError(R"(The recipe needs a list of "steps": [...].)");
 
   Recipe recipe;
-  for (const Json& step : *steps) {
+  for (const Json& step : steps) {
     try {
       recipe.steps.push_back(stepFromJson(step));
     } catch (const UsageError& error) {

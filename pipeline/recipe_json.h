@@ -1,5 +1,6 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
 #include <string>
 #include <string_view>
 
@@ -12,5 +13,9 @@ namespace lamina {
 std::string writeRecipeJson(const Recipe& recipe);
 /// UTF-8 or UTF-16. The recipe is checked. Throws UsageError.
 Recipe readRecipeJson(std::string_view bytes);
+
+/// Likewise for the list of steps alone, as it is within another file.
+std::string writeStepsJson(const Recipe& recipe);
+Recipe readStepsJson(const nlohmann::json& steps);
 
 }  // namespace lamina

@@ -1,8 +1,9 @@
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets OpenGL)
+find_package(nlohmann_json REQUIRED)
 lamina_optimise_lightly()
 
 add_library(lamina_ui STATIC)
-target_link_libraries(lamina_ui PUBLIC lamina_look lamina_regions Qt6::Widgets PRIVATE Qt6::OpenGL)
+target_link_libraries(lamina_ui PUBLIC lamina_look lamina_regions Qt6::Widgets PRIVATE Qt6::OpenGL nlohmann_json::nlohmann_json)
 set_target_properties(lamina_ui PROPERTIES AUTOMOC ON)
 
 # Qt's headers cost more to compile than any of these files. So they are precompiled, and each folder is one
@@ -98,6 +99,13 @@ lamina_ui_folder(panels
   objects_bar.cpp
   status_bar.cpp
 )
+lamina_ui_folder(project
+  autosave.cpp
+  fields.cpp
+  project.cpp
+  project_actions.cpp
+  view_fields.cpp
+)
 lamina_ui_folder(recipe
   card.cpp
   card_dragger.cpp
@@ -133,6 +141,8 @@ lamina_ui_folder(widgets
 )
 lamina_ui_folder(workspace
   reception.cpp
+  recovery_bar.cpp
+  stack_closer.cpp
   stack_page.cpp
   stage.cpp
   tab_row.cpp

@@ -12,8 +12,9 @@
 #include "ui/commands/help_menu.h"
 #include "ui/files/file_actions.h"
 #include "ui/files/preferences.h"
-#include "ui/recipe/recipe_actions.h"
+#include "ui/project/project_actions.h"
 #include "ui/widgets/arrange.h"
+#include "ui/workspace/recovery_bar.h"
 #include "ui/workspace/tab_row.h"
 
 namespace lamina::ui {
@@ -39,15 +40,17 @@ MainWindow::MainWindow(preview::Options options, bool try_interop)
     : stage_(new Stage),
       workspace_(std::move(options), try_interop, stage_),
       reception_(workspace_),
+      closer_(workspace_, this),
       actions_(workspace_, this),
+      recovery_(new RecoveryBar(reception_)),
       help_menu_(makeHelpMenu(this)),
       headers_(columnOf({}, nullptr)),
       sidebars_(columnOf({}, nullptr)),
       status_bars_(columnOf({}, nullptr)) {
-  splitter_ = sideBySide(columnOf({new TabRow(workspace_, actions_), headers_, stage_}, stage_), sidebars_,
-                         kSidebarWidth);
+  splitter_ = sideBySide(columnOf({new TabRow(workspace_, actions_, closer_), headers_, stage_}, stage_),
+                         sidebars_, kSidebarWidth);
   splitter_->setChildrenCollapsible(false);
-  setCentralWidget(columnOf({hairline(), splitter_, hairline(), status_bars_}, splitter_));
+  setCentralWidget(columnOf({hairline(), recovery_, splitter_, hairline(), status_bars_}, splitter_));
   setAcceptDrops(true);
 
   connect(&workspace_, &Workspace::pageAdded, this, &MainWindow::takeIn);
@@ -65,24 +68,34 @@ MainWindow::~MainWindow() {
   workspace_.disconnect();
 }
 
+void MainWindow::guardWork(const QString& folder) {
+  autosave_folder_ = folder;
+  closer_.setAsking(true);
+  for (StackPage* each : workspace_.pages()) each->project().autosave().keepIn(folder);
+  recovery_->lookIn(folder);
+}
+
 bool MainWindow::idle() const {
-  return !reception_.busy() && std::ranges::all_of(workspace_.pages(), &StackPage::idle);
+  return !reception_.busy() && !recovery_->busy() &&
+         std::ranges::all_of(workspace_.pages(), &StackPage::idle);
 }
 
 void MainWindow::takeIn(StackPage& page) {
   headers_->layout()->addWidget(&page.header());
   sidebars_->layout()->addWidget(&page.sidebar());
   status_bars_->layout()->addWidget(&page.statusBar());
+  page.project().autosave().keepIn(autosave_folder_);
   const FileActions* files = &page.fileActions();
   connect(files, &FileActions::openRequested, &reception_, &Reception::openFiles);
   connect(files, &FileActions::inputChosen, this, [this](const Input& input) { reception_.open(input); });
-  connect(files, &FileActions::closeRequested, this, [this, &page] { actions_.close({&page}); });
-  connect(files, &FileActions::closeAllRequested, this, [this] { actions_.close(workspace_.pages()); });
+  connect(files, &FileActions::closeRequested, this, [this, &page] { closer_.close({&page}); });
+  connect(files, &FileActions::closeAllRequested, this, [this] { closer_.close(workspace_.pages()); });
 }
 
 void MainWindow::followWorkspace() {
   StackPage& current = page();
-  setWindowTitle(current.title().isEmpty() ? "Lamina" : current.title() + " – Lamina");
+  setWindowTitle(current.title().isEmpty() ? "Lamina[*]" : current.title() + "[*] – Lamina");
+  setWindowModified(current.project().hasUnsavedWork());
   if (presented_ == &current) return;
   // First, since a panel that is hidden with the keyboard in it would hand that to any page.
   if (!current.isAncestorOf(focusWidget())) current.setFocus();
@@ -117,8 +130,8 @@ bool MainWindow::event(QEvent* event) {
   return true;
 }
 
-void MainWindow::closeEvent(QCloseEvent* /*event*/) {
-  page().recipeActions().keepRecipe();
+void MainWindow::closeEvent(QCloseEvent* event) {
+  if (!closer_.releaseWindow()) return event->ignore();
   rememberLayout();
 }
 

@@ -3,12 +3,15 @@
 #include <QMainWindow>
 
 #include "ui/workspace/reception.h"
+#include "ui/workspace/stack_closer.h"
 #include "ui/workspace/stage.h"
 #include "ui/workspace/window_actions.h"
 
 class QSplitter;
 
 namespace lamina::ui {
+
+class RecoveryBar;
 
 /// Holds the pages of the open stacks, and shows the menus and panels of the current one.
 class MainWindow : public QMainWindow {
@@ -26,6 +29,10 @@ class MainWindow : public QMainWindow {
   RegionDocument& regions() { return page().regions(); }
   Viewer& viewer() { return page().viewer(); }
   SliceView& sliceView() { return page().sliceView(); }
+
+  /// From now on closing with unsaved work asks, and such work is saved in `folder` as it is done. What a
+  /// crash has left there is offered back. A window that nobody is at goes without.
+  void guardWork(const QString& folder);
 
   /// The window shows all that it is going to, until the user does something.
   bool idle() const;
@@ -45,7 +52,10 @@ class MainWindow : public QMainWindow {
   Stage* stage_;
   Workspace workspace_;
   Reception reception_;
+  StackCloser closer_;
   WindowActions actions_;
+  RecoveryBar* recovery_;
+  QString autosave_folder_;
   QMenu* help_menu_;
   /// Each holds that part of every page.
   QWidget* headers_;

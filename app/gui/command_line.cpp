@@ -6,6 +6,7 @@
 
 #include "core/text.h"
 #include "io/utf8_path.h"
+#include "ui/project/project.h"
 #include "ui/text.h"
 
 namespace lamina::gui {
@@ -140,6 +141,14 @@ Settings readSettings(const QStringList& arguments) {
   if (parser.isSet("help")) settings.answer = helpFor(options);
   for (const QString& path : parser.positionalArguments())
     settings.input.paths.push_back(ui::pathOfText(path));
+  const bool changes_stack = std::ranges::any_of(std::array{"recipe", "series", "axes", "spacing", "raw"},
+                                                 [&parser](const char* name) { return parser.isSet(name); });
+  const std::vector<std::filesystem::path>& paths = settings.input.paths;
+  if (changes_stack && !paths.empty() && std::ranges::all_of(paths, ui::isProjectName)) {
+    throw UsageError(
+        "A project has its own recipe, and knows how to read its stack. Leave out --recipe, --series, "
+        "--axes, --spacing and --raw.");
+  }
   readEnvironment(settings);
   return settings;
 }

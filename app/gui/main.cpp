@@ -1,4 +1,5 @@
 #include <QApplication>
+#include <QStandardPaths>
 #include <QTemporaryDir>
 #include <iostream>
 
@@ -91,6 +92,7 @@ int runWindow(const Settings& settings, char* program) {
   if (settings.isScripted()) {
     runScript(window, settings);
   } else {
+    window.guardWork(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/autosave");
     QApplication::exec();
   }
   return lacks_gpu ? kExitFailed : 0;

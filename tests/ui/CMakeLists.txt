@@ -5,12 +5,14 @@ lamina_test(ui OWN_MAIN
     display_test.cpp
     files_test.cpp
     objects_test.cpp
+    project_test.cpp
     recipe_test.cpp
     window_test.cpp
     work_test.cpp
     workspace_test.cpp
   LIBRARIES lamina_ui lamina_test_support Qt6::Test
 )
+target_compile_definitions(test-ui PRIVATE LAMINA_PROJECTS="${CMAKE_CURRENT_SOURCE_DIR}/projects")
 add_dependencies(test-ui lamina lamina-cli)
 set_target_properties(test-ui PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 # The tests spend their time in the window's code, not in their own.

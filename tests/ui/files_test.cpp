@@ -299,6 +299,13 @@ TEST_F(Files, TheProgramOpensWhatItIsGivenAndCanBeScripted) {
   ASSERT_EQ(mask.status, 0) << mask.output;
   EXPECT_NEAR(middle_of("mask.png"), 0.6 * volume.at(1, 1, 1) + 0.4 * 255, 1);
   EXPECT_THAT(mask.output, HasSubstr("Drag value in threshold"));
+
+  io::writeTextFile(folder() / "work.lamina",
+                    R"({"lamina_project": 1, "source": {"files": "in.tif"}, "view": {"z": 2}})", false);
+  const Outcome project = shell("lamina work.lamina --size 900x600 --screenshot project.png");
+  ASSERT_EQ(project.status, 0) << project.output;
+  EXPECT_EQ(middle_of("project.png"), volume.at(2, 1, 1));
+  for (const char* kept : {"Lamina", "QtProject.conf"}) EXPECT_FALSE(exists(folder() / "settings" / kept));
 }
 
 TEST_F(Files, TheProgramSaysWhatIsWrongWithACall) {
@@ -309,6 +316,8 @@ TEST_F(Files, TheProgramSaysWhatIsWrongWithACall) {
       {"lamina --memory lots", 2, "512M"},
       {"LAMINA_DISPLAY=intreop lamina", 2, "interop"},
       {"lamina --recipe none.json", 1, "none.json"},
+      {"lamina none.lamina --screenshot out.png", 1, "none.lamina"},
+      {"lamina work.lamina --series 1", 2, "A project has its own"},
       {"lamina none.tif --screenshot out.png", 1, "none.tif"},
       {"CUDA_VISIBLE_DEVICES= lamina --device cuda", 1, "lamina: error"},
       {"env -u DISPLAY -u WAYLAND_DISPLAY -u QT_QPA_PLATFORM lamina", 1, "no display"},

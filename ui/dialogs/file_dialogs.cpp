@@ -23,6 +23,12 @@ void askForFile(QWidget* owner, const FileQuestion& question, const FileChosen& 
   dialog->open();
 }
 
+void askForFolder(QWidget* owner, const FileQuestion& question, const FileChosen& chosen) {
+  QFileDialog* dialog = dialogFor(owner, question, chosen);
+  dialog->setFileMode(QFileDialog::Directory);
+  dialog->open();
+}
+
 void askForNewFile(QWidget* owner, const FileQuestion& question, const FileChosen& chosen) {
   QFileDialog* dialog = dialogFor(owner, question, chosen);
   dialog->setAcceptMode(QFileDialog::AcceptSave);

@@ -20,6 +20,7 @@ struct FileQuestion {
 using FileChosen = std::function<void(const std::filesystem::path& path)>;
 
 void askForFile(QWidget* owner, const FileQuestion& question, const FileChosen& chosen);
+void askForFolder(QWidget* owner, const FileQuestion& question, const FileChosen& chosen);
 /// A name with no suffix gets that of the proposed file. If the file exists, the user has agreed to replace
 /// it.
 void askForNewFile(QWidget* owner, const FileQuestion& question, const FileChosen& chosen);

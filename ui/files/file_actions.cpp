@@ -117,7 +117,8 @@ void FileActions::askForFiles(bool folder) {
   dialog->setFileMode(folder ? QFileDialog::Directory : QFileDialog::ExistingFiles);
   if (!folder)
     dialog->setNameFilters(
-        {tr("Images (%1)").arg(qString(join(io::readablePatterns(), " "))), tr("All files (*)")});
+        {tr("Images and projects (*.lamina %1)").arg(qString(join(io::readablePatterns(), " "))),
+         tr("All files (*)")});
   dialog->setOption(QFileDialog::HideNameFilterDetails);
   connect(dialog, &QDialog::accepted, this, [this, dialog] { emit openRequested(dialog->selectedFiles()); });
   dialog->open();

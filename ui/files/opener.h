@@ -1,17 +1,9 @@
 #pragma once
 
-#include "io/dataset.h"
 #include "ui/files/errand.h"
+#include "ui/files/input.h"
 
 namespace lamina::ui {
-
-/// What to open, and how.
-struct Input {
-  /// None for the sample.
-  std::vector<std::filesystem::path> paths{};
-  io::OpenOptions options{};
-  Index series = 0;
-};
 
 /// Opens stacks off the GUI thread.
 class Opener : public Errand {

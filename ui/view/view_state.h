@@ -2,6 +2,7 @@
 
 #include "figure/look/appearance.h"
 #include "figure/look/marks.h"
+#include "pipeline/views/sight.h"
 #include "ui/view/camera.h"
 
 namespace lamina::ui {
@@ -12,6 +13,7 @@ struct ViewState : Appearance {
   /// It may lie outside the stack on show, so that it is still there after a look at a projection.
   preview::Position position{};
   Camera camera{};
+  views::Sight sight{};
   Marks marks{};
   /// Where, from 0 to 1, the canvas is split between the selected step's input and its result.
   std::optional<double> split{};

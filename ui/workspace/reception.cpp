@@ -1,19 +1,32 @@
 #include "ui/workspace/reception.h"
 
 #include "io/sequence/selection.h"
+#include "pipeline/recipe_file.h"
 #include "ui/files/file_actions.h"
 #include "ui/panels/notice_bar.h"
+#include "ui/project/project_actions.h"
 #include "ui/recipe/recipe_actions.h"
 #include "ui/text.h"
 #include "ui/workspace/workspace.h"
 
 namespace lamina::ui {
 
-Reception::Reception(Workspace& workspace) : workspace_(workspace) {
-  connect(&sorting_, &Errand::failed, this, [this](const QString& reason) {
+Reception::Reception(Workspace& workspace) : workspace_(workspace) {}
+
+bool Reception::busy() const {
+  return std::ranges::any_of(findChildren<Errand*>(), &Errand::busy);
+}
+
+void Reception::send(Errand::Work work) {
+  auto* errand = new Errand(this);
+  connect(errand, &Errand::failed, this, [this](const QString& reason) {
     workspace_.current().notices().fail(reason);
     emit failed(reason);
   });
+  connect(errand, &Errand::progressed, this, [errand] {
+    if (!errand->busy()) errand->deleteLater();
+  });
+  errand->start(std::move(work));
 }
 
 void Reception::openFiles(const QStringList& paths) {
@@ -31,13 +44,17 @@ void Reception::openFiles(const QStringList& paths) {
 }
 
 void Reception::open(Input selection, Prepare prepare) {
+  for (const std::filesystem::path& path : selection.paths) {
+    if (isProjectName(path)) openProject(path);
+  }
+  if (std::erase_if(selection.paths, isProjectName) > 0 && selection.paths.empty()) return;
   // Axes say how the files make one stack.
   if (selection.paths.size() < 2 || !selection.options.axes.empty()) {
     openStack(std::move(selection), prepare);
     return;
   }
-  sorting_.start([this, selection = std::move(selection),
-                  prepare = std::move(prepare)](const Job& job) -> Errand::Finish {
+  send([this, selection = std::move(selection),
+        prepare = std::move(prepare)](const Job& job) -> Errand::Finish {
     return [this, selection, prepare, stacks = io::splitSelection(selection.paths, job)] {
       std::vector<StackPage*> pages;
       pages.reserve(stacks.size());
@@ -46,6 +63,37 @@ void Reception::open(Input selection, Prepare prepare) {
       workspace_.setCurrent(*pages.front());
     };
   });
+}
+
+void Reception::openProject(const std::filesystem::path& path) {
+  send([this, path](const Job& /*job*/) -> Errand::Finish {
+    return [this, project = loadProject(path), full = inFull(path)] {
+      // Two pages would save over each other.
+      for (StackPage* page : workspace_.pages()) {
+        if (page->project().path() == full) return workspace_.setCurrent(*page);
+      }
+      pageForProject().project().resume(project, full);
+    };
+  });
+}
+
+void Reception::recover(const QString& autosave) {
+  send([this, autosave](const Job& /*job*/) -> Errand::Finish {
+    return [this, autosave, project = loadProject(pathOfText(autosave))] {
+      pageForProject().project().recover(project, autosave);
+    };
+  });
+}
+
+StackPage& Reception::pageForProject() {
+  // Were its source missing, the project would be shown on the sample.
+  if (StackPage& vacant = vacantPage(); vacant.viewer().dataset() != nullptr) {
+    workspace_.addPage();
+    workspace_.closePage(vacant);
+  }
+  StackPage& page = workspace_.current();
+  connect(&page.project(), &ProjectActions::failed, this, &Reception::failed);
+  return page;
 }
 
 StackPage& Reception::vacantPage() {

@@ -17,21 +17,26 @@ class Reception : public QObject {
 
   explicit Reception(Workspace& workspace);
 
-  /// Stacks, and recipes, which go to those stacks or else to the current one.
+  /// Stacks, projects, and recipes, which go to those stacks or else to the current one.
   void openFiles(const QStringList& paths);
-  /// Each stack of the selection gets a page, and the first becomes the current one.
+  /// Each stack or project of the selection gets a page, and the first stack becomes the current one.
   void open(Input selection, Prepare prepare = {});
-  bool busy() const { return sorting_.busy(); }
+  /// Opens what a crash has left as unsaved work.
+  void recover(const QString& autosave);
+  bool busy() const;
 
  signals:
   void failed(const QString& reason);
 
  private:
+  /// An errand of its own, so that it stops no other.
+  void send(Errand::Work work);
+  void openProject(const std::filesystem::path& path);
+  StackPage& pageForProject();
   StackPage& vacantPage();
   StackPage& openStack(Input input, const Prepare& prepare);
 
   Workspace& workspace_;
-  Errand sorting_;
 };
 
 }  // namespace lamina::ui

@@ -13,6 +13,7 @@
 #include "ui/panels/notice_bar.h"
 #include "ui/panels/objects_bar.h"
 #include "ui/panels/status_bar.h"
+#include "ui/project/project_actions.h"
 #include "ui/recipe/recipe_actions.h"
 #include "ui/recipe/recipe_panel.h"
 #include "ui/text.h"
@@ -36,6 +37,9 @@ StackPage::StackPage(preview::Options options, bool try_interop, QWidget* parent
   auto* table_panel = new TablePanel(document_, *table_link, *object_actions);
   object_actions->takeKeysIn(*view_);
   object_actions->menu()->insertAction(object_actions->copyAction(), recipe_actions_->tableAction());
+
+  project_ = new ProjectActions(*this);
+  file_actions_->menu()->insertActions(file_actions_->saveAction(), project_->actions());
 
   auto* edit_menu = new QMenu(tr("&Edit"), this);
   edit_menu->addActions(recipe_actions_->editActions());
@@ -62,6 +66,8 @@ StackPage::StackPage(preview::Options options, bool try_interop, QWidget* parent
 
   const auto show_message = [this](const QString& text) { status_bar_->showMessage(text, 5000); };
   connect(recipe_actions_, &RecipeActions::message, this, show_message);
+  connect(project_, &ProjectActions::message, this, show_message);
+  connect(project_, &ProjectActions::changed, this, &StackPage::titleChanged);
   connect(file_actions_, &FileActions::message, this, show_message);
   connect(object_actions, &ObjectActions::message, this, show_message);
   connect(recipe_actions_, &RecipeActions::tableRequested, table_panel,
@@ -91,19 +97,20 @@ StackPage::~StackPage() {
 }
 
 QString StackPage::title() const {
+  if (!project_->path().empty()) return textOfPath(project_->path().filename());
   if (viewer_.dataset() != nullptr) return qString(viewer_.dataset()->name);
   return opener_.busy() ? tr("Opening…") : QString();
 }
 
 bool StackPage::isVacant() const {
-  if (opener_.busy()) return false;
+  if (opener_.busy() || project_->awaitsSource() || !project_->path().empty()) return false;
   const bool has_work = document_.stepCount() > 0 || !regions_.regions().empty();
   return viewer_.dataset() == nullptr || (file_actions_->input().paths.empty() && !has_work);
 }
 
 bool StackPage::idle() const {
   const bool canvas_is_seen = view_->isVisible() && viewer_.dataset() != nullptr;
-  return !opener_.busy() && !recipe_actions_->busy() && viewer_.idle() &&
+  return !opener_.busy() && !recipe_actions_->busy() && !project_->busy() && viewer_.idle() &&
          (!canvas_is_seen || view_->upToDate());
 }
 

@@ -15,6 +15,7 @@ namespace lamina::ui {
 
 class FileActions;
 class NoticeBar;
+class ProjectActions;
 class RecipeActions;
 
 /// One open stack with its recipe, its commands and its panels, which it lays out and connects.
@@ -35,6 +36,7 @@ class StackPage : public QWidget {
   SliceView& sliceView() { return *view_; }
   NoticeBar& notices() { return *notices_; }
   FileActions& fileActions() { return *file_actions_; }
+  ProjectActions& project() const { return *project_; }
   RecipeActions& recipeActions() { return *recipe_actions_; }
 
   const QList<QMenu*>& menus() const { return menus_; }
@@ -52,6 +54,7 @@ class StackPage : public QWidget {
   void setCurrent(bool current);
 
  signals:
+  /// Also when its work becomes saved or unsaved.
   void titleChanged();
 
  private:
@@ -66,6 +69,7 @@ class StackPage : public QWidget {
   NoticeBar* notices_;
   RecipeActions* recipe_actions_;
   FileActions* file_actions_;
+  ProjectActions* project_ = nullptr;
   QList<QMenu*> menus_;
   QWidget* header_ = nullptr;
   QWidget* body_ = nullptr;

@@ -3,15 +3,17 @@
 #include <QBoxLayout>
 #include <QTabBar>
 
+#include "ui/project/project_actions.h"
 #include "ui/text.h"
 #include "ui/widgets/buttons.h"
+#include "ui/workspace/stack_closer.h"
 #include "ui/workspace/window_actions.h"
 #include "ui/workspace/workspace.h"
 
 namespace lamina::ui {
 
-TabRow::TabRow(Workspace& workspace, WindowActions& actions)
-    : workspace_(workspace), actions_(actions), tabs_(new QTabBar) {
+TabRow::TabRow(Workspace& workspace, const WindowActions& actions, StackCloser& closer)
+    : workspace_(workspace), closer_(closer), tabs_(new QTabBar) {
   tabs_->setObjectName("tabs");
   tabs_->setAccessibleName(tr("Open stacks"));
   tabs_->setFocusPolicy(Qt::NoFocus);
@@ -50,7 +52,8 @@ void TabRow::refresh() {
   while (tabs_->count() < count) addTab();
   for (int i = 0; i < count; ++i) {
     const QString title = pages[i]->title().isEmpty() ? tr("Empty") : pages[i]->title();
-    const QString text = QString(title).replace("&", "&&");
+    const QString text =
+        QString(title).replace("&", "&&") + (pages[i]->project().hasUnsavedWork() ? " •" : "");
     if (tabs_->tabText(i) != text) tabs_->setTabText(i, text);
     tabs_->setTabToolTip(i, plainTip(title));
     if (pages[i] == &workspace_.current()) tabs_->setCurrentIndex(i);
@@ -64,7 +67,7 @@ void TabRow::addTab() {
   tabs_->setTabButton(tabs_->addTab({}), QTabBar::RightSide, close);
   connect(close, &QToolButton::clicked, this, [this, close] {
     for (int i = 0; i < tabs_->count(); ++i) {
-      if (tabs_->tabButton(i, QTabBar::RightSide) == close) return actions_.close({workspace_.pages().at(i)});
+      if (tabs_->tabButton(i, QTabBar::RightSide) == close) return closer_.close({workspace_.pages().at(i)});
     }
   });
 }

@@ -6,20 +6,21 @@ class QTabBar;
 
 namespace lamina::ui {
 
+class StackCloser;
 class WindowActions;
 class Workspace;
 
 /// A tab for each stack, and the buttons that arrange them. With one stack it is hidden.
 class TabRow : public QWidget {
  public:
-  TabRow(Workspace& workspace, WindowActions& actions);
+  TabRow(Workspace& workspace, const WindowActions& actions, StackCloser& closer);
 
  private:
   void refresh();
   void addTab();
 
   Workspace& workspace_;
-  WindowActions& actions_;
+  StackCloser& closer_;
   QTabBar* tabs_;
 };
 

@@ -5,7 +5,6 @@
 #include "ui/commands/command_palette.h"
 #include "ui/commands/commands.h"
 #include "ui/files/preferences.h"
-#include "ui/recipe/recipe_actions.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
 #include "ui/workspace/workspace.h"
@@ -63,13 +62,6 @@ void WindowActions::addLayoutCommands() {
 void WindowActions::shareRecipe() {
   const Recipe recipe = workspace_.current().document().recipe();
   for (StackPage* page : workspace_.pages()) page->document().replaceRecipe(recipe, tr("Take Recipe"));
-}
-
-void WindowActions::close(const std::vector<StackPage*>& pages) {
-  for (StackPage* page : std::vector(pages)) {
-    page->recipeActions().keepRecipe();
-    workspace_.closePage(*page);
-  }
 }
 
 void WindowActions::refresh() {

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <QObject>
-#include <vector>
 
 class QAction;
 class QMenu;
@@ -9,7 +8,6 @@ class QWidget;
 
 namespace lamina::ui {
 
-class StackPage;
 class Workspace;
 
 /// The Window menu: the open stacks, how they are arranged, and the theme.
@@ -25,8 +23,6 @@ class WindowActions : public QObject {
   QAction* linkAction() const { return link_; }
   /// Checked while the sidebar is wanted.
   QAction* sidebarAction() const { return sidebar_; }
-
-  void close(const std::vector<StackPage*>& pages);
 
  private:
   void addStackCommands();
