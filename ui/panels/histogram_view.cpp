@@ -72,12 +72,14 @@ void HistogramView::paintCounts(QPainter& painter) const {
   const QRectF area = plot();
   const QColor tint = theme::colourOf(shading_.colours[160]);
   const QColor inside = QColor::fromHslF(tint.hslHueF(), tint.hslSaturationF() * 0.42F, 0.52F);
+  QColor outside = inside;
+  outside.setAlphaF(0.4F);
   double x = area.left();
   for (const double height : histogramHeights(*histogram_, domain_, static_cast<int>(area.width()))) {
     const bool within = x + 1 >= xOf(shading_.range.low) && x <= xOf(shading_.range.high);
     painter.setRenderHint(QPainter::Antialiasing, false);
     painter.fillRect(QRectF(x++, area.bottom() - height * area.height(), 1, height * area.height()),
-                     within ? inside : inside.darker(190));
+                     within ? inside : outside);
   }
   painter.setRenderHint(QPainter::Antialiasing);
 }

@@ -17,6 +17,7 @@ TabRow::TabRow(Workspace& workspace, const WindowActions& actions, StackCloser& 
   tabs_->setObjectName("tabs");
   tabs_->setAccessibleName(tr("Open stacks"));
   tabs_->setFocusPolicy(Qt::NoFocus);
+  tabs_->setForegroundRole(QPalette::WindowText);
   tabs_->setDrawBase(false);
   tabs_->setExpanding(false);
   tabs_->setMovable(true);
