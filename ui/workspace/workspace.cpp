@@ -127,6 +127,7 @@ void Workspace::lead() {
       view.position.t = leader.view().position.t;
       view.position.z = leader.view().position.z;
       view.camera = leader.view().camera;
+      view.sight = leader.view().sight;
     });
   }
 }
