@@ -28,6 +28,7 @@ add_library(lamina_cpu STATIC
   kernels/mean.cpp
   kernels/median.cpp
   kernels/non_local_means.cpp
+  kernels/nuclei.cpp
   kernels/pick.cpp
   kernels/pointwise.cpp
   kernels/project.cpp

@@ -31,6 +31,7 @@ add_library(lamina_gpu STATIC
   kernels/median/median.cu
   kernels/median/network.cu
   kernels/non_local_means.cu
+  kernels/nuclei.cu
   kernels/pick.cu
   kernels/pointwise.cu
   kernels/project.cu
@@ -42,4 +43,4 @@ add_library(lamina_gpu STATIC
   kernels/views.cu
 )
 target_link_libraries(lamina_gpu PUBLIC lamina_ops PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
-set_source_files_properties(kernels/distance.cu kernels/segmentation.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
+set_source_files_properties(kernels/distance.cu kernels/nuclei.cu kernels/segmentation.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)

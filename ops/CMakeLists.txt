@@ -13,6 +13,10 @@ add_library(lamina_ops STATIC
   kernels/fourier.cpp
   kernels/keyed_sums.cpp
   kernels/median_network.cpp
+  nuclei/levels.cpp
+  nuclei/nuclei_plan.cpp
+  nuclei/scale.cpp
+  nuclei/selection.cpp
   restoration/deconvolution_plan.cpp
   restoration/optics.cpp
   restoration/peak_patch.cpp
@@ -61,6 +65,7 @@ add_library(lamina_ops STATIC
   steps/reslice.cpp
   steps/rotate.cpp
   steps/section.cpp
+  steps/segment_nuclei.cpp
   steps/select_objects.cpp
   steps/sizes.cpp
   steps/subtract_background.cpp

@@ -20,6 +20,7 @@
 #include "ops/kernels/mean.h"
 #include "ops/kernels/median.h"
 #include "ops/kernels/non_local_means.h"
+#include "ops/kernels/nuclei.h"
 #include "ops/kernels/objects.h"
 #include "ops/kernels/peaks.h"
 #include "ops/kernels/pick.h"
@@ -56,6 +57,7 @@ using Kernels = KernelList<
     Arithmetic,
     BlockMean,
     Cast,
+    ClampToRange,
     CompareWithMean,
     Convert,
     Convolve,
@@ -80,7 +82,9 @@ using Kernels = KernelList<
     FourierTransform,
     JoinTerms,
     KeepSharpest,
+    KeepSummits,
     LabelComponents,
+    MarkBackground,
     Mean,
     MeasureIntensities,
     MeasureShapes,
@@ -89,6 +93,7 @@ using Kernels = KernelList<
     NonZero,
     PadAsFloat,
     ProjectMedian,
+    RateOutlines,
     Rearrange,
     Rectify,
     Reindex,
@@ -102,12 +107,14 @@ using Kernels = KernelList<
     ShrinkSmoothed,
     SpreadLabels,
     SquareLaplacian,
+    Steepness,
     SubtractShrunken,
     SumAlong,
     SumSlices,
     SumWeighted,
     TabulateTiles,
-    Threshold>;
+    Threshold,
+    WeighDistances>;
 // clang-format on
 
 }  // namespace lamina

@@ -46,6 +46,7 @@ const std::vector<Operation>& operations() {
       steps::label(),
       steps::distance(),
       steps::splitObjects(),
+      steps::segmentNuclei(),
       steps::findSpots(),
 
       steps::filterObjects(),

@@ -46,6 +46,7 @@ Operation fillHoles();
 Operation label();
 Operation distance();
 Operation splitObjects();
+Operation segmentNuclei();
 Operation findSpots();
 
 Operation filterObjects();

@@ -108,6 +108,8 @@ std::vector<Example> exampleTable() {
       {.steps = "threshold value=100 below=true | distance", .small_reach = false},
       {.steps = "threshold value=60 | split distance=2 depth=0.3", .small_reach = false},
       {.steps = "threshold value=60 | split distance=0,2,2", .small_reach = false},
+      {.steps = "segment-nuclei diameter=6 sensitivity=3", .small_reach = false},
+      {.steps = "segment-nuclei diameter=0,5,8 sensitivity=3", .small_reach = false},
       {"find-spots sigma=0,1,1"},
 
       {.steps = "threshold value=100 | filter-objects min-voxels=2 edges=drop", .small_reach = false},
