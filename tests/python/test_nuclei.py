@@ -1,6 +1,7 @@
 """segment-nuclei against published labels, and against those of simulated nuclei."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pytest
@@ -36,7 +37,7 @@ def test_published_labels(cli, device, corpus, name, labels, diameter, least):
     assert f1(read_stack(cli.folder / "out.tif"), tifffile.imread(folder / f"{name}_{labels}.tif")) >= least
 
 
-SCENES = {
+SCENES: dict[str, dict[str, Any]] = {
     "touching": {"apart": 0.95},
     "sparse": {"most": 3},
     "faint": {"brightness": (8, 12), "background": 30, "apart": 1.2},
@@ -96,7 +97,7 @@ def test_labels_have_no_gaps_and_are_counted(cli, device):
     write_stack(cli.folder / "in.tif", SOLID.render()[0], SOLID.spacing)
     report = cli.json("run", "in.tif", "-o", "out.tif", "--device", device, "--step", "segment-nuclei")
     labels = read_stack(cli.folder / "out.tif")
-    assert (labels.dtype, report["kind"]) == ("uint32", "labels")
+    assert (labels.dtype.name, report["kind"]) == ("uint32", "labels")
     np.testing.assert_array_equal(np.unique(labels), np.arange(labels.max() + 1))
     wanted = {"t": 0, "c": 0, "objects": labels.max(), "foreground": np.mean(labels > 0)}
     assert report["steps"][0]["values"] == [wanted]

@@ -32,7 +32,7 @@ def table_of(cli, device, stack, *steps, spacing=None, options=()):
         device,
         *options,
     )
-    with open(cli.folder / "out.csv", newline="") as file:
+    with (cli.folder / "out.csv").open(newline="") as file:
         names, *rows = csv.reader(file)
     cells = np.array(rows).reshape(-1, len(names)).T
     return {
@@ -239,6 +239,6 @@ def test_more_voxels_than_31_bits_count(cli, device, step):
         "fill-holes as=filled", "distance as=depth", f"{step} from=filled", "measure intensity=depth"
     )
     cli("run", "large.npy", *steps, "--table", "out.csv", "--device", device, "--memory", "48G")
-    with open(cli.folder / "out.csv", newline="") as file:
+    with (cli.folder / "out.csv").open(newline="") as file:
         rows = [(row["voxels"], row["centroid_z"], row["max_c0"]) for row in csv.DictReader(file)]
     assert rows == [("1", "0", "1"), ("729", "2044", "9")]

@@ -228,7 +228,7 @@ def test_colour_maps_and_lut_files_are_imagejs(cli, draw):
         f"{command} getLut(r, g, b); Array.print(Array.concat(r, g, b));" for command in commands.values()
     )
     (cli.folder / "luts.ijm").write_text(macro, encoding="utf-8")
-    java = ["java", f"-Duser.home={cli.folder}", "-jar", IMAGEJ, "-batch", cli.folder / "luts.ijm"]
+    java = ["java", f"-Duser.home={cli.folder}", "-jar", str(IMAGEJ), "-batch", f"{cli.folder}/luts.ijm"]
     done = subprocess.run(
         ["xvfb-run", "--auto-servernum", *java], check=True, timeout=TIMEOUT_S, capture_output=True, text=True
     )

@@ -1,6 +1,8 @@
 """The steps that turn masks into labels, against SciPy and scikit-image."""
 
 import csv
+from functools import partial
+from typing import Any
 
 import numpy as np
 import pytest
@@ -51,8 +53,8 @@ def sparse_labels(shape, count, dtype="uint32"):
 
 
 LABELS = {"volume": sparse_labels((13, 30, 70), 90), "one-slice": sparse_labels((50, 41), 40, "uint16")}
-ON_MASKS = {"stacks": MASKS, "any_type": True}
-ON_LABELS = {"stacks": LABELS, "any_type": True, "dtype": "uint32"}
+ON_MASKS: dict[str, Any] = {"stacks": MASKS, "any_type": True}
+ON_LABELS: dict[str, Any] = {"stacks": LABELS, "any_type": True, "dtype": "uint32"}
 CASES = [
     *(Case(f"label connectivity={n}", labelled(n), dtype="uint32", **ON_MASKS) for n in (26, 6, 8, 4)),
     Case(
@@ -67,7 +69,7 @@ CASES = [
         **ON_MASKS,
     ),
     *(
-        Case(f"expand-labels distance={d}", per_image(lambda a, d=d: expand_labels(a, d)), **ON_LABELS)
+        Case(f"expand-labels distance={d}", per_image(partial(expand_labels, distance=d)), **ON_LABELS)
         for d in (0, 1, 5, 60)
     ),
 ]
@@ -148,7 +150,7 @@ def test_split_leaves_long_objects_whole(cli, device, spacing):
 def spots_in(cli, device, image, step):
     write_stack(cli.folder / "in.tif", image)
     cli("run", "in.tif", "--step", step, "--table", "spots.csv", "--overwrite", "--device", device)
-    with open(cli.folder / "spots.csv", newline="") as file:
+    with (cli.folder / "spots.csv").open(newline="") as file:
         return np.array(
             [
                 [float(row[key]) for key in ("centroid_z", "centroid_y", "centroid_x", "strength")]

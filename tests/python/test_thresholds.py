@@ -73,7 +73,7 @@ def imagej_masks(tmp_path_factory):
             macro.append(f'open("{path}");setAutoThreshold("Default dark");run("Convert to Mask");')
             macro.append(f'save("{path}");close();')
     (folder / "all.ijm").write_text("\n".join(macro), encoding="utf-8")
-    java = ["java", f"-Duser.home={folder}", "-jar", IMAGEJ, "-batch", folder / "all.ijm"]
+    java = ["java", f"-Duser.home={folder}", "-jar", str(IMAGEJ), "-batch", f"{folder}/all.ijm"]
     subprocess.run(["xvfb-run", "--auto-servernum", *java], check=True, timeout=TIMEOUT_S)
     return {
         name: np.reshape(
@@ -119,7 +119,7 @@ def local(radius, offset=0, below=False):
     def of_volume(volume, _):
         sums, counts = np.nan_to_num(volume), 1.0 * ~np.isnan(volume)
         for axis, reach in enumerate(on_long_axes(radius, volume)):
-            box = np.ones(2 * reach + 1)
+            box = np.ones(2 * int(reach) + 1)
             sums, counts = (ndimage.correlate1d(terms, box, axis, mode="nearest") for terms in (sums, counts))
         level = sums / counts + offset
         return 255 * (volume <= level if below else volume > level)
