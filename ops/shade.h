@@ -116,8 +116,11 @@ struct Marker {
 
   LAMINA_HD Ink inkFor(std::uint64_t label) const {
     if (mask_pixel != 0) return {mask_pixel, mask_pixel, fill, outline, outline_width};
-    Index first = 0;
-    for (Index end = style_count; first < end;) {
+    // Where all labels from 1 on have a style, there is nothing to search for.
+    const bool in_place =
+        label - 1 < static_cast<std::uint64_t>(style_count) && styles[label - 1].label == label;
+    Index first = in_place ? static_cast<Index>(label - 1) : 0;
+    for (Index end = in_place ? first : style_count; first < end;) {
       const Index middle = (first + end) / 2;
       if (styles[middle].label < label) {
         first = middle + 1;

@@ -39,6 +39,11 @@ Box activeSliceIn(Request request, const Shape& shape) {
   return request.boxesIn(shape).front();
 }
 
+std::optional<double> foregroundIn(const std::vector<std::pair<std::string, double>>& values) {
+  const auto found = std::ranges::find(values, "foreground", &std::pair<std::string, double>::first);
+  return found == values.end() ? std::nullopt : std::optional(found->second);
+}
+
 /// The share of a volume's voxels that are not 0.
 double foregroundOf(Evaluator& evaluator, const Node& mask, Index t, Index c, const Job& job) {
   const Histogram histogram = evaluator.histogram(mask, t, c, {0, mask.info.shape.z}, 256, job);
@@ -184,16 +189,14 @@ void Subject::find(Evaluator& evaluator, std::size_t step, const Job& job) {
   const double seconds = evaluator.effort(node).seconds - seconds_before;
   if (seconds > 0) noteSeconds(step, seconds);
   std::optional<double> foreground;
-  if (node.info.kind == StackKind::Mask && isCountedPerValue(node.info.type))
+  if (node.info.kind == StackKind::Mask && isCountedPerValue(node.info.type) &&
+      !(summary && foregroundIn(summary->values)))
     foreground = foregroundOf(evaluator, node, at.t, at.c, job);
 
   Findings& findings = steps_[step].findings;
   findings = {.t = at.t, .c = at.c};
   if (summary) noteSummary(step, node, summary);
-  if (foreground) {
-    std::erase_if(findings.values, [](const auto& value) { return value.first == "foreground"; });
-    findings.values.emplace_back("foreground", *foreground);
-  }
+  if (foreground) findings.values.emplace_back("foreground", *foreground);
   findings.complete = true;
 }
 
@@ -210,11 +213,10 @@ void Subject::noteSummary(std::size_t step, const Node& node, const std::shared_
   const Position at = request_->position.within(node.info.shape);
   Findings noted{.values = summary->values, .t = at.t, .c = at.c};
   if (!summary->table.columns.empty()) noted.table = {summary, &summary->table};
-  // A mask's foreground is counted after its picture. Until then the last count stands in.
-  for (const auto& value : findings.values) {
-    if (value.first != "foreground" || node.info.kind != StackKind::Mask) continue;
-    std::erase_if(noted.values, [&](const auto& own) { return own.first == value.first; });
-    noted.values.push_back(value);
+  // Where a mask's summary lacks the foreground, that is counted after its picture. The last count stands in.
+  const std::optional<double> last = foregroundIn(findings.values);
+  if (last && node.info.kind == StackKind::Mask && !foregroundIn(noted.values)) {
+    noted.values.emplace_back("foreground", *last);
     noted.outdated = true;
   }
   findings = std::move(noted);

@@ -322,7 +322,7 @@ TEST_P(Display, PaintsMasksAndLabelsOverTheirGreyImage) {
 
   click("step-0/title");
   EXPECT_TRUE(shows(look(0, 1, 3, kMaskColour)));
-  click("alone");
+  press(Qt::Key_V);
   EXPECT_TRUE(shows(look(1, 1, 0, Rgb{255, 255, 255})));
   click("step-1/title");
   EXPECT_TRUE(shows(look(1, 1, 0)));

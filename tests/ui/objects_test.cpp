@@ -161,6 +161,24 @@ TEST_F(Objects, TheCountFollowsASliderBeforeTheMask) {
   EXPECT_EQ(textOf("objects-bar/count"), "1 object · 0.556% foreground");
 }
 
+TEST_F(Objects, OfSeveralChannelsTheSelectedOneIsMarkedAndListed) {
+  const StackInfo info{.shape = {.c = 2, .y = 20, .x = 30}};
+  std::vector<Volume> volumes(2, Volume(info.shape.volume(0, 0), info.type));
+  volumes[0].paste(Volume::constant({0, 0, {0, 1}, {2, 6}, {2, 6}}, info.type, 200));
+  volumes[1].paste(Volume::constant({0, 0, {0, 1}, {10, 15}, {20, 25}}, info.type, 200));
+  show({std::make_shared<MemorySource>(info, volumes)});
+  window().resize(1366, 740);
+  setRecipe({"threshold value=100", "measure"});
+  EXPECT_THAT(cells("voxels"), ElementsAre(16));
+  EXPECT_TRUE(paints(12, 22, {255, 0, 255}));
+  press(Qt::Key_Right);
+  EXPECT_THAT(cells("voxels"), ElementsAre(25));
+  EXPECT_THAT(cells("mean_c1"), ElementsAre(200));
+  EXPECT_TRUE(paints(4, 4, {0, 255, 0}));
+  click("alone");
+  EXPECT_TRUE(paints(12, 22, colourOfLabel(1)));
+}
+
 TEST_F(Objects, APictureDoesNotWaitForItsTable) {
   // Only measuring reads the other slices of a file of labels.
   StackInfo info{.shape = {.z = 3, .y = 8, .x = 8}, .type = SampleType::UInt32, .kind = StackKind::Labels};
@@ -312,6 +330,29 @@ TEST_F(Objects, APlotSelectsAndShowsTheSelection) {
   click("keep-range");
   EXPECT_THAT(cells("label"), ElementsAre(3, 4));
   EXPECT_THAT(textOf("table/filter"), ::testing::MatchesRegex("voxels<[0-9.]+, mean_c0>=[0-9.]+"));
+}
+
+TEST_F(Objects, ManyPointsAreACloudThatStillSelects) {
+  // 3,600 objects of one voxel, whose value is their row's number.
+  Volume volume(boxOf({1, 120, 120}), SampleType::UInt8);
+  forEachVoxel(volume.box(), [&](Index z, Index y, Index x) { volume.set(z, y, x, y % 2 * (x % 2) * y); });
+  window().resize(1366, 740);
+  show({std::make_shared<MemorySource>(volume)});
+  setRecipe({"threshold value=0", "measure"});
+  settle();
+  pick("plot-x", "mean_c0");
+  pick("plot-y", "centroid_x");
+  auto& plot = find<ui::PlotView>("plot");
+  const auto red_at = [&](double x, double y) {
+    const QImage near = plot.grab({plot.pointOf(x, y).toPoint(), QSize(8, 8)}).toImage();
+    int most = 0;
+    for (int pixel = 0; pixel < 64; ++pixel)
+      most = std::max(most, near.pixelColor(pixel % 8, pixel / 8).red());
+    return most;
+  };
+  drag(plot, plot.pointOf(40, 50).toPoint(), plot.pointOf(80, 0).toPoint() + QPoint(0, 9));
+  EXPECT_EQ(textOf("table/tally"), "3,600 objects · 500 selected");
+  EXPECT_GT(red_at(61, 21), red_at(101, 21) + 50);
 }
 
 TEST_F(Objects, AMeasurementColoursThem) {

@@ -66,7 +66,7 @@ void ViewActions::addDisplayCommands() {
     viewer_.editView([](ViewState& view) { view.composite = !view.composite; });
   });
   composite_->setCheckable(true);
-  addCommand(*menu_, tr("O&bjects: Filled, Outlines or Alone"), {"M"},
+  addCommand(*menu_, tr("O&bjects: Filled, Outlines or Alone"), {"V"},
              tr("Change how masks and labels are drawn"), [this] {
                viewer_.editView([](ViewState& view) {
                  view.object_look = static_cast<ObjectLook>((static_cast<int>(view.object_look) + 1) % 3);

@@ -48,7 +48,7 @@ void ObjectTable::sort(const Order& order) {
   if (std::exchange(order_, order) == order) return;
   sortRows();
   listRows();
-  emit rowsChanged();
+  emit reordered();
 }
 
 void ObjectTable::sortRows() {
@@ -139,9 +139,12 @@ void ObjectTable::fitColours() {
   styles_.reset();
   coloured_by_ = column(colour_column_);
   if (coloured_by_ == nullptr) return;
+  // An even sample tells them as well as all rows do.
+  constexpr std::size_t kRowsLookedAt = 20'000;
   std::vector<double> numbers;
-  for (std::uint32_t row = 0; row < states_.size(); ++row) {
-    if (passes(row) && std::isfinite(coloured_by_->values[row])) numbers.push_back(coloured_by_->values[row]);
+  for (std::size_t line = 0; line < rows_.size(); line += rows_.size() / kRowsLookedAt + 1) {
+    const double number = coloured_by_->values[rows_[line]];
+    if (std::isfinite(number)) numbers.push_back(number);
   }
   colour_range_ = {0, 1};
   if (numbers.empty()) return;
@@ -157,8 +160,8 @@ void ObjectTable::fitColours() {
 Rgb ObjectTable::colourOfValue(double value) const {
   if (std::isnan(value)) return kNoColour;
   const auto [low, high] = colour_range_;
-  const double fraction = high > low ? std::clamp((value - low) / (high - low), 0.0, 1.0) : 0.5;
-  return measurementColours()[std::lround(255 * fraction)];
+  const double fraction = high > low ? (value - low) / (high - low) : 0.5;
+  return measurementColours()[fraction > 0 ? static_cast<int>(std::min(256 * fraction, 255.0)) : 0];
 }
 
 Rgb ObjectTable::colourOf(std::uint32_t row) const {
@@ -171,6 +174,8 @@ std::shared_ptr<const LabelStyles> ObjectTable::styles() const {
   if (styles_ || labels_ == nullptr) return styles_;
   if (coloured_by_ == nullptr && filter_.empty() && selection_.empty()) return nullptr;
   auto styles = std::make_shared<LabelStyles>();
+  styles->reserve(coloured_by_ != nullptr ? states_.size()
+                                          : states_.size() - rows_.size() + selection_.size());
   for (std::uint32_t row = 0; row < states_.size(); ++row) {
     if (coloured_by_ == nullptr && states_[row] == Emphasis::Normal) continue;
     styles->push_back({static_cast<std::uint32_t>(labels_->values[row]), colourOf(row), states_[row]});

@@ -66,8 +66,9 @@ class ObjectTable : public QObject {
   std::shared_ptr<const LabelStyles> styles() const;
 
  signals:
-  /// The table, its order or its filter. The selection and the colours may have changed with it.
+  /// The table or its filter. The order, the selection and the colours may have changed with it.
   void rowsChanged();
+  void reordered();
   void selectionChanged();
   void coloursChanged();
 

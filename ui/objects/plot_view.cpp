@@ -124,7 +124,7 @@ QImage PlotView::cloudOf(const Rows& rows, bool selected) const {
     QColor colour = selected                        ? QColor(Qt::white)
                     : table_.colourColumn().empty() ? theme::kAccent.lighter(115)
                                                     : theme::colourOf(table_.colourOf(last_rows[cell]));
-    colour.setAlphaF(static_cast<float>(0.4 + 0.6 * std::log(counts[cell]) / most));
+    colour.setAlphaF(static_cast<float>(0.55 + 0.45 * std::log(counts[cell]) / most));
     image.setPixel(cell % columns, cell / columns, colour.rgba());
   }
   return image;
@@ -298,7 +298,7 @@ void PlotView::mouseMoveEvent(QMouseEvent* event) {
 
 void PlotView::mouseReleaseEvent(QMouseEvent* event) {
   if (!press_) return;
-  if (!dragged_ && y_ != nullptr) {
+  if (!dragged_ && (event->position() - *press_).manhattanLength() <= 3 && y_ != nullptr) {
     clickPoint(*press_, event->modifiers());
   } else {
     dragTo(event->position());

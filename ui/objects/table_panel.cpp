@@ -85,6 +85,7 @@ TablePanel::TablePanel(const RecipeDocument& document, TableLink& link, ObjectAc
   connect(&link_, &TableLink::measuringBegan, this, [this] { setWanted(true); });
   connect(&link_, &TableLink::changed, this, &TablePanel::refresh);
   connect(&table_, &ObjectTable::rowsChanged, this, &TablePanel::presentRows);
+  connect(&table_, &ObjectTable::reordered, this, &TablePanel::presentRows);
   connect(&table_, &ObjectTable::selectionChanged, this, &TablePanel::refresh);
   hide();
 }
@@ -218,11 +219,13 @@ void TablePanel::refresh() {
     for (QToolButton* button : object_buttons_) button->setVisible(table_.hasObjects());
   }
 
-  const std::string& failure = document_.status().steps.at(*step).failure;
-  list_->setPlaceholder(!failure.empty() ? qString(failure)
-                        : !known         ? tr("Measuring…")
-                        : all == 0       ? tr("Nothing was found in this volume.")
-                                         : tr("No row passes the filter."));
+  const StepStatus& status = document_.status().steps.at(*step);
+  list_->setPlaceholder(!status.failure.empty() ? qString(status.failure)
+                        : !known && status.result && !status.counts
+                            ? tr("The step leaves out the selected channel.")
+                        : !known   ? tr("Measuring…")
+                        : all == 0 ? tr("Nothing was found in this volume.")
+                                   : tr("No row passes the filter."));
   const QColor ink = link_.isCurrent() ? theme::kText : theme::kDimText;
   if (QPalette colours = list_->palette(); colours.color(QPalette::Text) != ink) {
     colours.setColor(QPalette::Text, ink);

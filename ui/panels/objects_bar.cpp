@@ -28,9 +28,9 @@ ObjectsBar::ObjectsBar(Viewer& viewer, const RecipeDocument& document)
     : viewer_(viewer),
       document_(document),
       count_(Label::heading({})),
-      looks_{new Chip(tr("Filled"), tr("Tint the objects (M changes the look)"), this),
-             new Chip(tr("Outlines"), tr("Draw only their rims (M changes the look)"), this),
-             new Chip(tr("Alone"), tr("Leave out the grey image (M changes the look)"), this)},
+      looks_{new Chip(tr("Filled"), tr("Tint the objects (V changes the look)"), this),
+             new Chip(tr("Outlines"), tr("Draw only their rims (V changes the look)"), this),
+             new Chip(tr("Alone"), tr("Leave out the grey image (V changes the look)"), this)},
       opacity_(new QSlider(Qt::Horizontal)) {
   setObjectName("objects-bar");
   count_->setObjectName("count");

@@ -76,9 +76,12 @@ void StepCard::present(int index) {
 
   std::string failure = step.enabled ? describeProblem(document_.recipe(), index) : "";
   if (failure.empty()) failure = status.failure;
+  const std::string settings = describeSettings(step);
+  const std::string count = status.spots ? describeCount(static_cast<std::size_t>(*status.spots), "spot")
+                                         : describeObjects(status.objects, status.foreground);
   setFace({.number = index + 1,
            .title = QString::fromStdString(operation.title),
-           .subtitle = QString::fromStdString(describeSettings(step)),
+           .subtitle = qString(settings.empty() ? count : settings),
            .selected = selected,
            .idle = index > document_.selected(),
            .switched_off = !step.enabled,
@@ -96,9 +99,7 @@ void StepCard::present(int index) {
   if (!document_.isDragging() || index >= document_.selected()) {
     setMessages(QString::fromStdString(failure), QString::fromStdString(join(notes, "\n")));
   }
-  if (!document_.isDragging()) setCounting(status.counts && failure.empty());
-  const std::string count = status.spots ? describeCount(static_cast<std::size_t>(*status.spots), "spot")
-                                         : describeObjects(status.objects, status.foreground);
+  if (!document_.isDragging()) setCounting(status.counts && failure.empty() && !settings.empty());
   setCount(count.empty() ? "…" : qString(count), status.outdated || count.empty());
   if (status.progress && !running_) progress_delay_->start(kProgressDelayMs);
   running_ = status.progress.has_value();

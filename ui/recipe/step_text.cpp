@@ -60,7 +60,7 @@ std::string describeValues(const StepStatus& status) {
   parts.reserve(status.values.size());
   for (const auto& [name, value] : status.values) {
     const bool whole = value == std::round(value);
-    parts.push_back(concat(name, " ", whole ? formatNumber(value) : formatNumber(value, 5)));
+    parts.push_back(concat(name, " ", whole ? formatNumber(value) : formatNumber(value, 6)));
   }
   return join(parts, kDot);
 }
