@@ -312,14 +312,16 @@ TEST_F(Objects, APlotSelectsAndShowsTheSelection) {
   begin();
   auto& plot = find<ui::PlotView>("plot");
   const auto at = [&](double x, double y) { return plot.pointOf(x, y).toPoint(); };
-  const auto is_white = [&](QPoint point) { return plot.grab().toImage().pixelColor(point) == Qt::white; };
+  const auto is_marked = [&](QPoint point) {
+    return plot.grab().toImage().pixelColor(point) == ui::theme::kText;
+  };
   pick("plot-x", "voxels");
   drag(plot, at(45, 0.5), at(150, 0.5));
   EXPECT_THAT(selected(), ElementsAre(1, 2));
-  EXPECT_TRUE(is_white(at(150, 0.5)));
+  EXPECT_TRUE(is_marked(at(150, 0.5)));
   clickRow(3);
-  EXPECT_FALSE(is_white(at(150, 0.5)));
-  EXPECT_TRUE(is_white(at(30, 0.25)));
+  EXPECT_FALSE(is_marked(at(150, 0.5)));
+  EXPECT_TRUE(is_marked(at(30, 0.25)));
 
   pick("plot-y", "mean_c0");
   clickAt(plot, at(144, 160));
@@ -394,7 +396,7 @@ TEST_F(Objects, SpotsHaveRingsOnTheSlicesNearThem) {
 
 TEST_F(Objects, EveryStartingRecipeRuns) {
   begin({});
-  for (const char* start : {"Count Spots", "Remove Background", "Porosity"}) {
+  for (const char* start : {"Count Nuclei", "Count Spots", "Remove Background", "Porosity"}) {
     command(start);
     settle();
     EXPECT_TRUE(viewer().frame().picture) << start << ": " << viewer().frame().failure;

@@ -121,7 +121,7 @@ QImage PlotView::cloudOf(const Rows& rows, bool selected) const {
   const double most = std::log(std::max(2.0, static_cast<double>(std::ranges::max(counts))));
   for (int cell = 0; cell < std::ssize(counts); ++cell) {
     if (counts[cell] == 0) continue;
-    QColor colour = selected                        ? QColor(Qt::white)
+    QColor colour = selected                        ? theme::kText
                     : table_.colourColumn().empty() ? theme::kAccent.lighter(115)
                                                     : theme::colourOf(table_.colourOf(last_rows[cell]));
     colour.setAlphaF(static_cast<float>(0.55 + 0.45 * std::log(counts[cell]) / most));
@@ -141,8 +141,10 @@ void PlotView::paintEvent(QPaintEvent* /*event*/) {
     const QRectF brushed(box.left() + brush_->left() * box.width(),
                          box.bottom() - brush_->bottom() * box.height(), brush_->width() * box.width(),
                          brush_->height() * box.height());
-    painter.setPen(QColor(255, 255, 255, y_ != nullptr ? 90 : 0));
-    painter.setBrush(QColor(255, 255, 255, 18));
+    QColor veil = theme::kText;
+    veil.setAlpha(20);
+    painter.setPen(y_ != nullptr ? QPen(theme::kFaintText) : QPen(Qt::NoPen));
+    painter.setBrush(veil);
     painter.drawRect(brushed);
   }
   y_ != nullptr ? paintPoints(painter) : paintBars(painter);
@@ -195,7 +197,7 @@ void PlotView::paintBars(QPainter& painter) const {
     fill(counts_[bin], table_.colourColumn() == x_name_
                            ? theme::colourOf(table_.colourOfValue(x_axis_.valueAt((bin + 0.5) / bins)))
                            : theme::kAccent);
-    fill(selected[bin], Qt::white);
+    fill(selected[bin], theme::kText);
   }
 }
 
@@ -203,7 +205,7 @@ void PlotView::paintPoints(QPainter& painter) {
   const auto paint_dots = [&](const Rows& rows, bool selected) {
     painter.setRenderHint(QPainter::Antialiasing);
     const double radius = (rows_.size() > 300 ? 2 : 3.2) + (selected ? 1 : 0);
-    painter.setPen(selected ? QPen(Qt::white, 1.6) : QPen(Qt::NoPen));
+    painter.setPen(selected ? QPen(theme::kText, 1.6) : QPen(Qt::NoPen));
     for (const std::uint32_t row : rows) {
       const QPointF place = placeOf(x_->values[row], y_->values[row]);
       if (!std::isfinite(place.x() + place.y())) continue;
