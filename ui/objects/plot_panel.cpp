@@ -91,6 +91,7 @@ PlotPanel::PlotPanel(ObjectTable& table, QWidget* parent)
   column->addWidget(plot_, 1);
   column->addWidget(colour_row_);
 
+  keep_range_->setEnabled(false);
   for (Picker* picker : {x_, y_}) {
     connect(picker, &QComboBox::activated, this, [this] {
       plot_->setColumns(x_->value(), y_->value());
