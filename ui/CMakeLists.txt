@@ -36,6 +36,7 @@ lamina_ui_folder(canvas
   gl_check.cpp
   gl_surface.cpp
   interop_renderer.cpp
+  refiner.cpp
   slice_view.cpp
 )
 lamina_ui_folder(commands
@@ -133,6 +134,16 @@ lamina_ui_folder(view
   histogram_heights.cpp
   readout.cpp
   view_state.cpp
+)
+lamina_ui_folder(views
+  guides.cpp
+  opacity_editor.cpp
+  plane_layout.cpp
+  sight_actions.cpp
+  sight_bar.cpp
+  sight_panel.cpp
+  sight_panes.cpp
+  sights.cpp
 )
 lamina_ui_folder(widgets
   arrange.cpp

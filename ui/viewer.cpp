@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "figure/look/colour_maps.h"
 #include "ui/recipe/recipe_document.h"
 #include "ui/recipe_status.h"
 #include "ui/text.h"
@@ -142,6 +143,11 @@ void Viewer::submit() {
                            .composite = view_.composite,
                            .hidden_channels = view_.hidden_channels,
                            .region = region_};
+  request.cut = view_.sight.cut;
+  for (const auto& [c, style] : view_.styles) {
+    if (request.cut != views::Cut{} && !style.colour_map.empty())
+      request.shown_as_labels[c] = style.colour_map == kLabelColours;
+  }
   if (document_.selected() != RecipeDocument::kSource) {
     request.step = document_.selected();
     request.with_before = view_.split || view_.peek;

@@ -1,5 +1,6 @@
 #include "app/gui/benchmark.h"
 
+#include <QDeadlineTimer>
 #include <algorithm>
 
 #include "app/gui/scripting.h"
@@ -85,6 +86,42 @@ std::string timeDragging(ui::MainWindow& window) {
   return {};
 }
 
+/// The CPU first shows a coarse picture, so its time is that to the full one, of fewer frames.
+std::string timeVolume(ui::MainWindow& window) {
+  ui::Viewer& viewer = window.viewer();
+  ui::SliceView& view = window.sliceView();
+  if (viewer.info().shape.z == 1 || ui::isHuge(viewer.info().shape)) return {};
+  viewer.editView([](ui::ViewState& state) { state.sight = {.cut = {.view = views::View::Volume}}; });
+  runUntil(window, [&] { return window.idle(); });
+  const QSize wanted(1920, 1080);
+  window.resize(window.size() + wanted / view.devicePixelRatioF() - view.size());
+  const QDeadlineTimer resized(300);
+  runUntil(window, [&] { return resized.hasExpired() && window.idle(); });
+
+  const bool on_cpu = view.path() == ui::DisplayPath::Cpu;
+  std::string report;
+  for (const RayMode mode : {RayMode::Maximum, RayMode::Translucent, RayMode::Surface}) {
+    Durations to_full;
+    const int frames = on_cpu ? 2 : 36;
+    const Timings timings = timeChanges(window, frames, [&](int frame) {
+      const Clock::time_point start = Clock::now();
+      viewer.editView([&](ui::ViewState& state) {
+        state.sight.look.mode = mode;
+        state.sight.look.orientation.turn = 360.0 * frame / frames - 25;
+      });
+      if (!on_cpu) return;
+      runUntil(window, [&] { return view.upToDate(); });
+      to_full.push_back(Clock::now() - start);
+    });
+    report += reportLine(concat("3D frame, ", views::kRayModeNames[static_cast<std::size_t>(mode)], ", ",
+                                view.deviceSize().width(), " x ", view.deviceSize().height()),
+                         on_cpu ? to_full : timings.drawing);
+  }
+  const std::optional<preview::Picture>& picture = viewer.frame().picture;
+  const std::string note = picture && !picture->sightings.empty() ? picture->sightings.front().note() : "";
+  return note.empty() ? report : report + note + "\n";
+}
+
 }  // namespace
 
 std::string benchmarkWindow(ui::MainWindow& window) {
@@ -94,7 +131,8 @@ std::string benchmarkWindow(ui::MainWindow& window) {
                               ", ", ui::nameOf(view.path()), ", ", view.deviceSize().width(), " x ",
                               view.deviceSize().height(), " pixels\n");
   report += timeScrubbing(window);
-  return report + timeDragging(window);
+  report += timeDragging(window);
+  return report + timeVolume(window);
 }
 
 }  // namespace lamina::gui

@@ -69,6 +69,16 @@ std::vector<Option> optionsFor(Settings& settings) {
        [&](Text text) {
          settings.memory_bytes = orRefuse(parseBytes(text), text, "an amount such as 512M or 4G");
        }},
+      {"view", "VIEW", "Begin with this view: xy, xz, yz, ortho, oblique or 3d",
+       [&](Text text) {
+         settings.view = orRefuse(views::parseName<views::View>(views::kViewNames, lowerCase(text)), text,
+                                  "xy, xz, yz, ortho, oblique or 3d");
+       }},
+      {"mode", "MODE", "How the 3D view is drawn: max, translucent or surface",
+       [&](Text text) {
+         settings.mode = orRefuse(views::parseName<RayMode>(views::kRayModeNames, lowerCase(text)), text,
+                                  "max, translucent or surface");
+       }},
       {"size", "WxH", "The size of the window",
        [&](Text text) {
          settings.window_size = orRefuse(parseWindowSize(text), text, "a size such as 1366x768");
@@ -79,7 +89,7 @@ std::vector<Option> optionsFor(Settings& settings) {
        [&](Text text) { settings.look = orRefuse(parseLook(lowerCase(text)), text, "dark or light"); }},
       {"screenshot", "FILE.png", "Save a picture of the window once it is at rest, and quit",
        [&](Text text) { settings.screenshot = ui::qString(text); }},
-      {"benchmark", "", "Time drawing, scrubbing and changing the first step, and quit",
+      {"benchmark", "", "Time drawing, scrubbing, changing the first step and 3D, and quit",
        [&](Text) { settings.benchmark = true; }},
       {"version", "", "Print the version", [&](Text) { settings.answer = "lamina " LAMINA_VERSION "\n"; }},
   };

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "app/devices.h"
+#include "pipeline/views/sight.h"
 #include "ui/canvas/display_path.h"
 #include "ui/files/opener.h"
 #include "ui/theme/theme.h"
@@ -21,6 +22,8 @@ struct Settings {
   std::optional<Index> memory_bytes{};
   /// From LAMINA_DISPLAY.
   std::optional<ui::DisplayPath> display{};
+  std::optional<views::View> view{};
+  std::optional<RayMode> mode{};
   std::optional<QSize> window_size{};
   std::optional<ui::theme::Look> look{};
   bool side_by_side = false;

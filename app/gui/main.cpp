@@ -84,6 +84,17 @@ int runWindow(const Settings& settings, char* program) {
     lacks_gpu = true;
     window.close();
   });
+  if (settings.view || settings.mode) {
+    ui::Viewer* viewer = &window.viewer();
+    const auto begin_with = [&settings](ui::ViewState& view) {
+      view.sight.cut.view = settings.view.value_or(views::View::Volume);
+      view.sight.look.mode = settings.mode.value_or(view.sight.look.mode);
+    };
+    // Queued, so that it comes after the view that a project brings.
+    QObject::connect(
+        viewer, &ui::Viewer::datasetChanged, viewer, [viewer, begin_with] { viewer->editView(begin_with); },
+        static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
+  }
   if (settings.trace) traceWindow(window);
   if (settings.window_size) window.resize(*settings.window_size);
   if (settings.side_by_side) window.workspace().setSideBySide(true);

@@ -5,6 +5,7 @@ add_library(lamina_preview STATIC
   previewer.cpp
   referee.cpp
   request.cpp
+  sightings.cpp
   studio.cpp
   subject.cpp
   survey.cpp

@@ -7,13 +7,14 @@
 #include "pipeline/graph.h"
 #include "pipeline/preview/request.h"
 #include "pipeline/preview/tally.h"
+#include "pipeline/views/sighting.h"
 
 // What a Previewer tells its owner. These are values, so they can be handed to any thread.
 namespace lamina::preview {
 
 /// One channel of a picture.
 struct Slice {
-  /// It may have more rows and columns than were asked for.
+  /// It may have more rows and columns than were asked for. Where a slab was, it is that.
   Block block{};
   Tally tally{};
 };
@@ -27,6 +28,8 @@ struct Picture {
   std::vector<Slice> slices{};
   /// Of `node`, in the active channel, if it hasObjects().
   std::optional<Block> objects{};
+  /// The request's views other than XY, each with a block for every slice and then one for the objects.
+  std::vector<views::Sighting> sightings{};
 };
 
 /// The answer to a request: a picture, or why there is none.

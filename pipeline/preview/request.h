@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
@@ -7,6 +8,7 @@
 
 #include "io/dataset.h"
 #include "pipeline/recipe.h"
+#include "pipeline/views/sight.h"
 
 namespace lamina::preview {
 
@@ -45,6 +47,9 @@ struct Request {
   std::set<Index> hidden_channels{};
   /// Without one, whole slices.
   std::optional<Region> region{};
+  views::Cut cut{};
+  /// For the channels whose colours the user has chosen: whether their values are labels, which must not mix.
+  std::map<Index, bool> shown_as_labels{};
 
   /// One slice for each wanted channel of a stack.
   std::vector<Box> boxesIn(const Shape& shape) const;

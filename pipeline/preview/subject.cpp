@@ -6,6 +6,7 @@
 
 #include "pipeline/preview/job_part.h"
 #include "pipeline/preview/objects.h"
+#include "pipeline/preview/sightings.h"
 
 namespace lamina::preview {
 namespace {
@@ -158,6 +159,7 @@ Picture Subject::takePicture(Evaluator& evaluator, const NodePtr& node, const Jo
         *shaded, box, picture.objects ? job.silent() : partOf(job, picture.slices.size(), boxes.size()));
     picture.slices.push_back({std::move(block), survey(evaluator, *shaded, box, job.silent()).tally()});
   }
+  addSightings(picture, *request_, evaluator, job);
   return picture;
 }
 

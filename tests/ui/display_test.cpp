@@ -169,7 +169,7 @@ TEST_P(Display, TakesLimitsThatAreTypedOrDragged) {
 
 TEST_P(Display, ReadsOutTheVoxelThatIsDrawnUnderThePointer) {
   const auto source =
-      byteStack({.z = 3, .y = 2, .x = 2}, {.spacing = {2, 0.5, 0.25}, .unit = Unit::Micrometre});
+      byteStack({.z = 3, .y = 2, .x = 2}, {.spacing = {2, 0.25, 0.25}, .unit = Unit::Micrometre});
   show({source});
   window().sliceView().zoomTo(32);
   ASSERT_TRUE(shows(greyLook(source->volume(), 1)));
@@ -186,7 +186,7 @@ TEST_P(Display, ReadsOutTheVoxelThatIsDrawnUnderThePointer) {
                          view.mapTo(&window(), QPoint()) * view.devicePixelRatioF();
     EXPECT_THAT(textOf("readout"), EndsWith(concat("value = ", qRed(image.pixel(pixel))))) << offset;
   }
-  EXPECT_THAT(textOf("readout"), StartsWith("x 1, y 1, z 1   (0.25, 0.5, 2 µm)"));
+  EXPECT_THAT(textOf("readout"), StartsWith("x 1, y 1, z 1   (0.25, 0.25, 2 µm)"));
   moveMouse(view, {5, 5});
   EXPECT_EQ(textOf("readout"), "");
 }

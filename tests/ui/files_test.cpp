@@ -299,6 +299,7 @@ TEST_F(Files, TheProgramOpensWhatItIsGivenAndCanBeScripted) {
   ASSERT_EQ(mask.status, 0) << mask.output;
   EXPECT_NEAR(middle_of("mask.png"), 0.6 * volume.at(1, 1, 1) + 0.4 * 255, 1);
   EXPECT_THAT(mask.output, HasSubstr("Drag value in threshold"));
+  EXPECT_THAT(mask.output, HasSubstr("3D frame, translucent"));
 
   io::writeTextFile(folder() / "work.lamina",
                     R"({"lamina_project": 1, "source": {"files": "in.tif"}, "view": {"z": 2}})", false);
@@ -314,6 +315,7 @@ TEST_F(Files, TheProgramSaysWhatIsWrongWithACall) {
       {"lamina --recipie x", 2, "--recipe"},
       {"lamina --device gpu", 2, "auto, cpu or cuda"},
       {"lamina --memory lots", 2, "512M"},
+      {"lamina --view side", 2, "ortho, oblique or 3d"},
       {"LAMINA_DISPLAY=intreop lamina", 2, "interop"},
       {"lamina --recipe none.json", 1, "none.json"},
       {"lamina none.lamina --screenshot out.png", 1, "none.lamina"},

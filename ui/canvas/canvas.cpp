@@ -6,9 +6,36 @@
 #include <algorithm>
 
 #include "ui/canvas/gl_surface.h"
+#include "ui/canvas/refiner.h"
 #include "ui/theme/theme.h"
 
 namespace lamina::ui {
+namespace {
+
+/// A coarse image is enlarged by its device pixel ratio, and gets its pane's strokes here.
+void paintPane(QPainter& painter, const Pane& pane, const QImage& image) {
+  // Undoing all of the painter's scaling puts each pixel of the image on one of the screen.
+  const QTransform to_device = painter.deviceTransform();
+  const QPoint corner = to_device.map(QPointF()).toPoint() + pane.corner;
+  painter.save();
+  painter.setWorldTransform(to_device.inverted());
+  if (image.devicePixelRatio() == 1) {
+    painter.drawImage(corner, image);
+  } else {
+    painter.translate(corner);
+    painter.setClipRect(QRect(QPoint(), pane.area().size()));
+    painter.setRenderHints(QPainter::SmoothPixmapTransform | QPainter::Antialiasing);
+    painter.drawImage(QRectF({}, image.deviceIndependentSize()), image, image.rect());
+    for (const Stroke& stroke : pane.scene.strokes) {
+      const QColor colour(stroke.colour.red, stroke.colour.green, stroke.colour.blue, stroke.opacity);
+      painter.setPen(QPen(colour, stroke.width, Qt::SolidLine, Qt::RoundCap));
+      painter.drawLine(QLineF(stroke.from_x, stroke.from_y, stroke.to_x, stroke.to_y));
+    }
+  }
+  painter.restore();
+}
+
+}  // namespace
 
 Canvas::Canvas(bool try_interop, QWidget* parent) : QWidget(parent), try_interop_(try_interop) {
   setAttribute(Qt::WA_OpaquePaintEvent);
@@ -20,6 +47,7 @@ Canvas::Canvas(bool try_interop, QWidget* parent) : QWidget(parent), try_interop
 }
 
 Canvas::~Canvas() {
+  refiner_.reset();
   stopInterop();
 }
 
@@ -35,6 +63,7 @@ void Canvas::setBackend(const std::shared_ptr<Backend>& backend) {
   if (backend == backend_) return;
   stopInterop();
   drawn_ = {};
+  refiner_.reset();
   presenter_.reset();
   backend_ = backend;
   why_no_interop_.clear();
@@ -139,30 +168,42 @@ void Canvas::paintEvent(QPaintEvent* event) {
     if (devicePixelRatioF() == 1) background -= pane.area();
   }
   for (const QRect& part : background) painter.fillRect(part, theme::kCanvas);
+  bool in_full = true;
   try {
-    for (const Pane& pane : drawing.panes) paintPane(painter, pane);
+    in_full = paintPanes(painter, drawing.panes);
   } catch (const Error& error) {
     return reportFailure(error);
   }
   paintOverlay(painter, drawing.overlay, size());
   finishDrawing(std::move(drawing), {start, std::chrono::steady_clock::now()});
+  outdated_ = outdated_ || !in_full;
 }
 
-void Canvas::paintPane(QPainter& painter, const Pane& pane) {
-  const Viewport& viewport = pane.scene.viewport;
-  const std::size_t count = static_cast<std::size_t>(viewport.width) * viewport.height;
-  pixels_.resize(std::max(count, pixels_.size()));
-  presenter_->draw(pane.scene, std::span(pixels_).first(count));
-  const QImage image(reinterpret_cast<const uchar*>(pixels_.data()), viewport.width, viewport.height,
-                     QImage::Format_RGB32);
+bool Canvas::paintPanes(QPainter& painter, const std::vector<Pane>& panes) {
+  if (path_ == DisplayPath::Cpu &&
+      std::ranges::any_of(panes, [](const Pane& pane) { return pane.scene.rays.has_value(); })) {
+    if (!refiner_) {
+      refiner_ = std::make_unique<Refiner>(*backend_, [this] {
+        QMetaObject::invokeMethod(
+            this, [this] { update(); }, Qt::QueuedConnection);
+      });
+    }
+    const std::vector<QImage>& images = refiner_->picturesOf(panes);
+    for (std::size_t i = 0; i < panes.size(); ++i) paintPane(painter, panes[i], images[i]);
+    return !refiner_->isCoarse();
+  }
 
-  // Undoing all of the painter's scaling puts each pixel of the image on one of the screen.
-  const QTransform to_device = painter.deviceTransform();
-  const QPoint corner = to_device.map(QPointF()).toPoint() + pane.corner;
-  painter.save();
-  painter.setWorldTransform(to_device.inverted());
-  painter.drawImage(corner, image);
-  painter.restore();
+  refiner_.reset();
+  for (const Pane& pane : panes) {
+    const Viewport& viewport = pane.scene.viewport;
+    const std::size_t count = static_cast<std::size_t>(viewport.width) * viewport.height;
+    pixels_.resize(std::max(count, pixels_.size()));
+    presenter_->draw(pane.scene, std::span(pixels_).first(count));
+    paintPane(painter, pane,
+              QImage(reinterpret_cast<const uchar*>(pixels_.data()), viewport.width, viewport.height,
+                     QImage::Format_RGB32));
+  }
+  return true;
 }
 
 void Canvas::finishDrawing(Drawing drawing, const DrawTime& time) {

@@ -12,6 +12,7 @@
 namespace lamina::ui {
 
 class GlSurface;
+class Refiner;
 
 /// When a picture was begun, and when it was ready for the display.
 struct DrawTime {
@@ -65,7 +66,8 @@ class Canvas : public QWidget {
   void stopInterop();
   void setPath(DisplayPath path);
   void drawThroughInterop();
-  void paintPane(QPainter& painter, const Pane& pane);
+  /// Says whether they are in full detail.
+  bool paintPanes(QPainter& painter, const std::vector<Pane>& panes);
   void finishDrawing(Drawing drawing, const DrawTime& time);
   void reportFailure(const std::exception& error);
 
@@ -73,6 +75,8 @@ class Canvas : public QWidget {
   std::shared_ptr<Backend> backend_;
   /// Null after the GPU has failed.
   std::unique_ptr<Presenter> presenter_;
+  /// Only while the CPU shows a volume.
+  std::unique_ptr<Refiner> refiner_;
   DisplayPath path_ = DisplayPath::Cpu;
   QString why_no_interop_;
   /// Owns surface_.

@@ -84,6 +84,22 @@ void paintMessage(QPainter& painter, const Overlay& overlay, const QSizeF& size)
 
 }  // namespace
 
+Pane Pane::within(const QRect& part) const {
+  const QRect kept = area().intersected(part);
+  const QPoint cut_off = kept.topLeft() - corner;
+  Pane pane{kept.topLeft(), scene};
+  Viewport& viewport = pane.scene.viewport;
+  viewport.width = kept.width();
+  viewport.height = kept.height();
+  viewport.left += cut_off.x() / viewport.zoom;
+  viewport.top += cut_off.y() / viewport.zoomDown();
+  for (Stroke& stroke : pane.scene.strokes) {
+    for (float* x : {&stroke.from_x, &stroke.to_x}) *x -= static_cast<float>(cut_off.x());
+    for (float* y : {&stroke.from_y, &stroke.to_y}) *y -= static_cast<float>(cut_off.y());
+  }
+  return pane;
+}
+
 bool sameLayout(const Drawing& first, const Drawing& second) {
   return first.overlay == second.overlay &&
          std::ranges::equal(first.panes, second.panes, {}, &Pane::area, &Pane::area);
@@ -101,7 +117,8 @@ bool samePixels(const Drawing& first, const Drawing& second) {
   };
   const auto same_scene = [&](const Scene& one, const Scene& other) {
     return one.viewport == other.viewport && std::ranges::equal(one.layers, other.layers, same_layer) &&
-           std::ranges::equal(one.objects, other.objects, same_objects) && one.styles == other.styles;
+           std::ranges::equal(one.objects, other.objects, same_objects) && one.styles == other.styles &&
+           one.rays == other.rays && one.strokes == other.strokes;
   };
   return sameLayout(first, second) &&
          std::ranges::equal(first.panes, second.panes, same_scene, &Pane::scene, &Pane::scene);
@@ -110,6 +127,10 @@ bool samePixels(const Drawing& first, const Drawing& second) {
 void paintOverlay(QPainter& painter, const Overlay& overlay, const QSizeF& size) {
   painter.setRenderHint(QPainter::Antialiasing);
   paintRings(painter, overlay.rings);
+  for (const Tag& tag : overlay.tags) {
+    painter.setPen(tag.colour);
+    painter.drawText(QRectF(tag.at - QPointF(0, 20), QSizeF(size.width(), 40)), Qt::AlignVCenter, tag.text);
+  }
   if (overlay.split) {
     const double x = std::round(*overlay.split * size.width());
     paintSplit(painter, x, size.height());

@@ -19,6 +19,8 @@ struct Pane {
   Scene scene{};
 
   QRect area() const { return {corner, QSize(scene.viewport.width, scene.viewport.height)}; }
+  /// The part of it that lies within a part of the canvas.
+  Pane within(const QRect& part) const;
 };
 
 /// A circle around a point of the slice, in the widget's units.
@@ -29,6 +31,15 @@ struct Ring {
   bool bold = false;
 
   bool operator==(const Ring&) const = default;
+};
+
+/// A line of text that begins at a point, in the widget's units.
+struct Tag {
+  QPointF at{};
+  QString text{};
+  QColor colour{};
+
+  bool operator==(const Tag&) const = default;
 };
 
 /// What is painted over the panes. It is a value, so that a canvas can tell when it has not changed.
@@ -42,6 +53,7 @@ struct Overlay {
   QString headline{};
   QString detail{};
   bool is_failure = false;
+  std::vector<Tag> tags{};
   std::vector<Ring> rings{};
 
   bool operator==(const Overlay&) const = default;

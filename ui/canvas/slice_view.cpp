@@ -62,14 +62,24 @@ void SliceView::follow() {
 }
 
 Viewport SliceView::viewport() const {
-  return viewportFor(viewer_.info().shape);
+  return viewportFor(viewer_.info());
 }
 
-Viewport SliceView::viewportFor(const Shape& shape) const {
-  return viewportOf(viewer_.view().camera, shape, {deviceSize().width(), deviceSize().height()});
+double SliceView::zoom() const {
+  return showsSightings() ? vantage_->zoom() : viewport().zoom;
+}
+
+bool SliceView::showsSightings() const {
+  const std::optional<preview::Picture>& picture = viewer_.frame().picture;
+  return vantage_ != nullptr && picture && !picture->sightings.empty();
+}
+
+Viewport SliceView::viewportFor(const StackInfo& stack) const {
+  return viewportOf(viewer_.view().camera, stack, {deviceSize().width(), deviceSize().height()});
 }
 
 void SliceView::zoomTo(double zoom) {
+  if (showsSightings()) return vantage_->zoomTo(zoom, pointer_);
   const Viewport now = viewport();
   const QPointF anchor = pointer_.value_or(QPointF(now.width, now.height) / 2);
   viewer_.editView([&](ViewState& view) { view.camera = zoomedAbout(now, anchor.x(), anchor.y(), zoom); });
@@ -84,28 +94,34 @@ std::optional<double> SliceView::split() const {
   return viewer_.frame().before && !viewer_.view().peek ? viewer_.view().split : std::nullopt;
 }
 
-std::vector<SliceView::Side> SliceView::sides() const {
+std::vector<std::pair<const preview::Picture*, QRect>> SliceView::halves() const {
   const preview::Frame& frame = viewer_.frame();
   const int width = deviceSize().width();
   const int divide = frame.before && viewer_.view().peek
                          ? width
                          : static_cast<int>(std::lround(split().value_or(0) * width));
+  const int height = deviceSize().height();
+  std::vector<std::pair<const preview::Picture*, QRect>> halves;
+  if (frame.before) halves.emplace_back(&*frame.before, QRect(0, 0, divide, height));
+  if (frame.picture) halves.emplace_back(&*frame.picture, QRect(divide, 0, width - divide, height));
+  return halves;
+}
+
+std::vector<SliceView::Side> SliceView::sides() const {
   std::vector<Side> sides;
-  const auto add = [&](const std::optional<preview::Picture>& picture, int begin, int end) {
-    if (!picture) return;
+  for (const auto& [picture, half] : halves()) {
+    if (vantage_ != nullptr && !picture->sightings.empty()) continue;
     const Shape& shape = picture->node->info.shape;
-    const Viewport all = viewportFor(shape);
-    const Range columns = pixelsOver(shape.x, all.left, all.zoom).within({begin, end});
-    const Range rows = pixelsOver(shape.y, all.top, all.zoom).within({0, all.height});
-    if (columns.empty() || rows.empty()) return;
+    const Viewport all = viewportFor(picture->node->info);
+    const Range columns = pixelsOver(shape.x, all.left, all.zoom).within({half.x(), half.x() + half.width()});
+    const Range rows = pixelsOver(shape.y, all.top, all.zoomDown()).within({0, all.height});
+    if (columns.empty() || rows.empty()) continue;
     const QRect area = QRectF(columns.begin, rows.begin, columns.size(), rows.size()).toRect();
     sides.push_back({*picture,
                      area,
                      {area.width(), area.height(), all.left + area.x() / all.zoom,
-                      all.top + area.y() / all.zoom, all.zoom}});
-  };
-  add(frame.before, 0, divide);
-  add(frame.picture, divide, width);
+                      all.top + area.y() / all.zoomDown(), all.zoom, all.stretch}});
+  }
   return sides;
 }
 
@@ -120,13 +136,18 @@ Drawing SliceView::compose() const {
     if (annotator_ != nullptr) {
       scene.styles = annotator_->stylesFor(picture);
       const QSize size = area.size() / ratio;
-      for (Ring ring : annotator_->ringsFor(
-               picture, {size.width(), size.height(), shown.left, shown.top, shown.zoom / ratio})) {
+      for (Ring ring : annotator_->ringsFor(picture, {size.width(), size.height(), shown.left, shown.top,
+                                                      shown.zoom / ratio, shown.stretch})) {
         ring.centre += QPointF(area.topLeft()) / ratio;
         drawing.overlay.rings.push_back(ring);
       }
     }
     drawing.panes.push_back({area.topLeft(), std::move(scene)});
+  }
+  for (const auto& [picture, half] : halves()) {
+    if (vantage_ == nullptr || picture->sightings.empty() || half.isEmpty()) continue;
+    vantage_->compose(*picture, half, annotator_ != nullptr ? annotator_->stylesFor(*picture) : nullptr,
+                      drawing);
   }
   return drawing;
 }
@@ -158,11 +179,16 @@ void SliceView::updateReadout() {
   std::string text;
   const QPoint pixel =
       pointer_ ? QPoint(std::floor(pointer_->x()), std::floor(pointer_->y())) : QPoint(-1, -1);
+  const ValueReader read = [this](const Block& block, Index y, Index x) { return readValue(block, y, x); };
   for (const auto& [picture, area, shown] : sides()) {
     if (!area.contains(pixel)) continue;
-    text = readout(picture, viewer_.view(), voxelUnder(pixel.y() - area.y(), shown.top, shown.zoom),
-                   voxelUnder(pixel.x() - area.x(), shown.left, shown.zoom),
-                   [this](const Block& block, Index y, Index x) { return readValue(block, y, x); });
+    const Index y = voxelUnder(pixel.y() - area.y(), shown.top, shown.zoomDown());
+    const Index x = voxelUnder(pixel.x() - area.x(), shown.left, shown.zoom);
+    text = readout(picture, viewer_.view(), {picture.position.z, y, x}, y, x, read);
+  }
+  for (const auto& [picture, half] : halves()) {
+    if (vantage_ != nullptr && !picture->sightings.empty() && half.contains(pixel))
+      text = vantage_->readoutAt(*picture, pixel, read);
   }
   emit readoutChanged(qString(text));
 }
@@ -173,7 +199,7 @@ void SliceView::reportClick(const QPointF& at, Qt::KeyboardModifiers modifiers) 
     if (!area.contains(pixel)) continue;
     // Whoever hears of it may change the frame.
     const preview::Picture kept = picture;
-    SliceClick click{kept, shown.top + (pixel.y() - area.y() + 0.5) / shown.zoom - 0.5,
+    SliceClick click{kept, shown.top + (pixel.y() - area.y() + 0.5) / shown.zoomDown() - 0.5,
                      shown.left + (pixel.x() - area.x() + 0.5) / shown.zoom - 0.5, 0, modifiers};
     const Index y = std::llround(click.y);
     const Index x = std::llround(click.x);
@@ -243,7 +269,7 @@ void SliceView::wheelEvent(QWheelEvent* event) {
 
   const std::optional<Stride> stride = viewer_.axes().strideFor(alt ? StepKey::Alt : StepKey::Plain);
   if (!stride || event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier)) {
-    zoomTo(steppedZoom(viewport().zoom, notches));
+    zoomTo(steppedZoom(zoom(), notches));
   } else {
     viewer_.step(stride->axis, -notches * stride->steps);
   }

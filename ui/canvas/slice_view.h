@@ -2,6 +2,7 @@
 
 #include "ui/canvas/annotator.h"
 #include "ui/canvas/canvas.h"
+#include "ui/canvas/vantage.h"
 #include "ui/viewer.h"
 
 namespace lamina::ui {
@@ -24,7 +25,13 @@ class SliceView : public Canvas {
  public:
   SliceView(Viewer& viewer, bool try_interop, QWidget* parent = nullptr);
 
+  /// Of the XY slice, whether or not that is on show.
   Viewport viewport() const;
+  /// Of what is on show.
+  double zoom() const;
+  /// The picture is another view than XY, which the vantage draws.
+  bool showsSightings() const;
+  void setVantage(Vantage* vantage) { vantage_ = vantage; }
   /// About the pointer if that is over the canvas, and otherwise about the middle.
   void zoomTo(double zoom);
   /// While a stack is on its way, an empty canvas does not ask for one.
@@ -32,6 +39,7 @@ class SliceView : public Canvas {
   /// It is asked for every picture, until it is replaced. May be null.
   void setAnnotator(const Annotator* annotator) { annotator_ = annotator; }
   void refreshAnnotations() { refresh(); }
+  bool pointerIsOnSplit() const;
 
  signals:
   void viewportChanged();
@@ -64,15 +72,18 @@ class SliceView : public Canvas {
   void updateReadout();
   void updateCursor();
   void reportClick(const QPointF& at, Qt::KeyboardModifiers modifiers);
-  Viewport viewportFor(const Shape& shape) const;
+  Viewport viewportFor(const StackInfo& stack) const;
   /// The split, if both of its sides are there to be shown.
   std::optional<double> split() const;
-  bool pointerIsOnSplit() const;
+  /// The pictures before and after the step, each with its part of the canvas.
+  std::vector<std::pair<const preview::Picture*, QRect>> halves() const;
+  /// Those that are XY slices.
   std::vector<Side> sides() const;
   Overlay overlay() const;
 
   Viewer& viewer_;
   const Annotator* annotator_ = nullptr;
+  Vantage* vantage_ = nullptr;
   /// In device pixels.
   std::optional<QPointF> pointer_;
   Drag drag_ = Drag::None;

@@ -26,13 +26,18 @@ ViewActions::ViewActions(Viewer& viewer, SliceView& view, Player& player, QWidge
 
 void ViewActions::addZoomCommands() {
   const auto zoom_by = [this](int steps) {
-    return [this, steps] { view_.zoomTo(steppedZoom(view_.viewport().zoom, steps)); };
+    return [this, steps] { view_.zoomTo(steppedZoom(view_.zoom(), steps)); };
   };
   zoom_in_ = addCommand(*menu_, tr("Zoom &In"), {"+", "=", "Ctrl++", "Ctrl+="}, tr("Zoom in"), zoom_by(1));
   zoom_out_ = addCommand(*menu_, tr("Zoom &Out"), {"-", "Ctrl+-"}, tr("Zoom out"), zoom_by(-1));
-  fit_ =
-      addCommand(*menu_, tr("&Fit to Window"), {"4", "Ctrl+4", "Ctrl+0"}, tr("Fit the image to the window"),
-                 [this] { viewer_.editView([](ViewState& view) { view.camera = {}; }); });
+  fit_ = addCommand(*menu_, tr("&Fit to Window"), {"4", "Ctrl+4", "Ctrl+0"},
+                    tr("Fit the image to the window"), [this] {
+                      viewer_.editView([](ViewState& view) {
+                        view.camera = {};
+                        view.sight.look.zoom = 1;
+                        view.sight.look.right = view.sight.look.down = 0;
+                      });
+                    });
   actual_size_ = addCommand(*menu_, tr("&100%"), {"5", "Ctrl+5", "Ctrl+1"},
                             tr("One voxel to a pixel of the screen"), [this] { view_.zoomTo(1); });
   zoom_in_->setIcon(theme::icon(theme::Icon::ZoomIn));

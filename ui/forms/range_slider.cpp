@@ -40,7 +40,7 @@ void RangeSlider::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(QPen(colour, 4, Qt::SolidLine, Qt::RoundCap));
     painter.drawLine(QPointF(xOf(part.begin), y), QPointF(xOf(part.end), y));
   }
-  painter.setPen(theme::kWindow);
+  painter.setPen(hasFocus() ? QPen(theme::kAccent, 2) : QPen(theme::kWindow));
   painter.setBrush(theme::kText);
   for (const Index end : {range_.begin, range_.end}) painter.drawEllipse(QPointF(xOf(end), y), 6.5, 6.5);
 }
@@ -60,6 +60,18 @@ void RangeSlider::mouseMoveEvent(QMouseEvent* event) {
   range.*held_ = held_ == &Range::begin ? std::clamp<Index>(index, 0, range.end - 1)
                                         : std::clamp(index, range.begin + 1, length_);
   if (range != range_) moved_(range);
+}
+
+void RangeSlider::keyPressEvent(QKeyEvent* event) {
+  const int key = event->key();
+  const Index step = divideUp(length_, 100) * (key == Qt::Key_Right || key == Qt::Key_Up ? 1 : -1);
+  if (key == Qt::Key_Left || key == Qt::Key_Right) {
+    moved_({std::clamp<Index>(range_.begin + step, 0, range_.end - 1), range_.end});
+  } else if (key == Qt::Key_Down || key == Qt::Key_Up) {
+    moved_({range_.begin, std::clamp(range_.end + step, range_.begin + 1, length_)});
+  } else {
+    event->ignore();
+  }
 }
 
 void RangeSlider::mouseReleaseEvent(QMouseEvent* event) {

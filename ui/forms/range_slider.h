@@ -7,8 +7,8 @@
 
 namespace lamina::ui {
 
-/// A slider with a handle for each end of a range of indices. It is for the mouse: the keyboard has the field
-/// beside it.
+/// A slider with a handle for each end of a range of indices. If it is given the focus, Left and Right move
+/// the start, and Down and Up the end.
 class RangeSlider : public QWidget {
  public:
   /// `moved` is told each range that the user gives it, which is never empty. `dragged` is told true before
@@ -23,6 +23,7 @@ class RangeSlider : public QWidget {
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
+  void keyPressEvent(QKeyEvent* event) override;
 
  private:
   double xOf(Index index) const;

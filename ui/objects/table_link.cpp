@@ -33,7 +33,7 @@ double spotSizeOf(const Step& step, const Calibration& calibration) {
 }
 
 QPointF placeIn(const Viewport& viewport, double y, double x) {
-  return QPointF(x + 0.5 - viewport.left, y + 0.5 - viewport.top) * viewport.zoom;
+  return {(x + 0.5 - viewport.left) * viewport.zoom, (y + 0.5 - viewport.top) * viewport.zoomDown()};
 }
 
 }  // namespace
@@ -130,6 +130,10 @@ void TableLink::goTo(std::uint32_t row, bool close_up) {
   const Index z = std::llround(table_.value("centroid_z", row));
   viewer_.editView([&](ViewState& view) {
     view.position.z = z;
+    if (view.sight.cut.view != views::View::XY) {
+      view.sight.cut.y = std::llround(y);
+      view.sight.cut.x = std::llround(x);
+    }
     if (close_up || (!in_sight && !view.camera.fit))
       view.camera = {false, close_up ? steppedZoom(close_zoom, -1) : viewport.zoom, y + 0.5, x + 0.5};
   });

@@ -93,7 +93,7 @@ HeaderBar::HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& f
     facts->setText(
         QString(all).replace(" channels", " ch").replace(" time points", " frames").replace(", ", " · "));
     facts->setToolTip(plainTip(all));
-    const double percent = view.viewport().zoom * 100;
+    const double percent = view.zoom() * 100;
     zoom->setText(QString::number(percent, 'f', percent < 10 ? 1 : 0) + "%");
   });
 }

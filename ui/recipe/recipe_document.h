@@ -49,6 +49,8 @@ class RecipeDocument : public QObject {
   void addStep(const std::string& op);
   /// Puts `step` before the step at `index`, whose input it takes over. The selection stays where it is.
   void interpose(int index, Step step, const QString& description);
+  /// Selects it.
+  void insertStep(int index, const Step& step, const QString& description);
   void duplicateStep(int index);
   void removeStep(int index);
   /// Switches it on or off.
@@ -78,7 +80,6 @@ class RecipeDocument : public QObject {
   class Change;
 
   State freshState(const Recipe& recipe);
-  void insertStep(int index, const Step& step, const QString& description);
   void commit(State state, const QString& description);
   void restore(const State& state);
 

@@ -22,6 +22,22 @@ void drawLogo(QPainter& painter) {
   }
 }
 
+/// A cube, with a plane of it filled.
+void drawCube(QPainter& painter, const QPolygonF& plane) {
+  QColor faint = painter.pen().color();
+  faint.setAlpha(plane.isEmpty() ? 255 : 130);
+  painter.save();
+  painter.setPen(QPen(faint, plane.isEmpty() ? 1.2 : 1, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+  drawLines(painter,
+            {{{1.5, 5.5}, {5.5, 1.5}, {14.5, 1.5}, {14.5, 10.5}, {10.5, 14.5}, {1.5, 14.5}, {1.5, 5.5}},
+             {{1.5, 5.5}, {10.5, 5.5}, {10.5, 14.5}},
+             {{10.5, 5.5}, {14.5, 1.5}}});
+  painter.restore();
+  faint.setAlpha(190);
+  painter.setBrush(faint);
+  painter.drawPolygon(plane);
+}
+
 void drawAlert(QPainter& painter, Icon which) {
   painter.setPen(
       QPen(which == Icon::Warning ? kWarning : kError, 1.4, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
@@ -83,6 +99,20 @@ void drawIcon(QPainter& painter, Icon which, const QColor& ink) {
     case Icon::ZoomOut:
       painter.drawEllipse(QPointF(7, 7), 5, 5);
       return drawLines(painter, {{{4.8, 7}, {9.2, 7}}, {{10.8, 10.8}, {14, 14}}});
+    case Icon::PlaneXy:
+      return drawCube(painter, {{1.5, 5.5}, {10.5, 5.5}, {10.5, 14.5}, {1.5, 14.5}});
+    case Icon::PlaneXz:
+      return drawCube(painter, {{1.5, 5.5}, {5.5, 1.5}, {14.5, 1.5}, {10.5, 5.5}});
+    case Icon::PlaneYz:
+      return drawCube(painter, {{10.5, 5.5}, {14.5, 1.5}, {14.5, 10.5}, {10.5, 14.5}});
+    case Icon::Oblique:
+      return drawCube(painter, {{1.5, 5.5}, {14.5, 1.5}, {10.5, 14.5}});
+    case Icon::Volume:
+      return drawCube(painter, {});
+    case Icon::Orthogonal:
+      for (const QRectF& pane : {QRectF(1.5, 1.5, 8, 8), QRectF(11.5, 1.5, 3, 8), QRectF(1.5, 11.5, 8, 3)})
+        painter.drawRect(pane);
+      return;
     case Icon::Play:
       painter.setBrush(ink);
       return painter.drawPolygon(QPolygonF{{5, 3.8}, {12, 8}, {5, 12.2}});

@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "ops/steps/section.h"
+
 namespace lamina::ui {
 namespace {
 
@@ -21,34 +23,41 @@ Range tilesOver(double start, double length, Index limit) {
 
 }  // namespace
 
-Viewport viewportOf(const Camera& camera, const Shape& shape, CanvasSize canvas) {
-  const auto rows = static_cast<double>(shape.y);
-  const auto columns = static_cast<double>(shape.x);
+Viewport viewportOf(const Camera& camera, const StackInfo& stack, CanvasSize canvas) {
+  const auto rows = static_cast<double>(stack.shape.y);
+  const auto columns = static_cast<double>(stack.shape.x);
+  const Vector sides = steps::Proportions(stack).sides;
+  const double stretch = sides.y / sides.x;
   double zoom = camera.zoom;
   double y = std::clamp(camera.y, 0.0, rows);
   double x = std::clamp(camera.x, 0.0, columns);
   if (camera.fit) {
     constexpr int kMargins = 20;
     zoom = std::min(std::max(1, canvas.width - kMargins) / columns,
-                    std::max(1, canvas.height - kMargins) / rows);
+                    std::max(1, canvas.height - kMargins) / (rows * stretch));
     y = rows / 2;
     x = columns / 2;
   }
-  return {canvas.width, canvas.height, std::round(x * zoom - canvas.width / 2.0) / zoom,
-          std::round(y * zoom - canvas.height / 2.0) / zoom, zoom};
+  return {canvas.width,
+          canvas.height,
+          std::round(x * zoom - canvas.width / 2.0) / zoom,
+          std::round(y * zoom * stretch - canvas.height / 2.0) / (zoom * stretch),
+          zoom,
+          stretch};
 }
 
 Camera zoomedAbout(const Viewport& viewport, double x, double y, double zoom) {
-  return {.fit = false,
-          .zoom = zoom,
-          .y = viewport.top + y / viewport.zoom + (viewport.height / 2.0 - y) / zoom,
-          .x = viewport.left + x / viewport.zoom + (viewport.width / 2.0 - x) / zoom};
+  return {
+      .fit = false,
+      .zoom = zoom,
+      .y = viewport.top + y / viewport.zoomDown() + (viewport.height / 2.0 - y) / (zoom * viewport.stretch),
+      .x = viewport.left + x / viewport.zoom + (viewport.width / 2.0 - x) / zoom};
 }
 
 Camera panned(const Viewport& viewport, double right, double down) {
   return {.fit = false,
           .zoom = viewport.zoom,
-          .y = viewport.top + (viewport.height / 2.0 - down) / viewport.zoom,
+          .y = viewport.top + (viewport.height / 2.0 - down) / viewport.zoomDown(),
           .x = viewport.left + (viewport.width / 2.0 - right) / viewport.zoom};
 }
 
@@ -65,7 +74,7 @@ bool isHuge(const Shape& shape) {
 
 std::optional<preview::Region> regionToFetch(const Viewport& viewport, const Shape& shape) {
   if (!isHuge(shape)) return std::nullopt;
-  return preview::Region{tilesOver(viewport.top, viewport.height / viewport.zoom, shape.y),
+  return preview::Region{tilesOver(viewport.top, viewport.height / viewport.zoomDown(), shape.y),
                          tilesOver(viewport.left, viewport.width / viewport.zoom, shape.x)};
 }
 

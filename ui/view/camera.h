@@ -17,17 +17,19 @@ struct CanvasSize {
 struct Camera {
   /// The whole slice, as large as it can be. The other members then mean nothing.
   bool fit = true;
-  /// Device pixels per voxel.
+  /// Device pixels per column.
   double zoom = 1;
   /// The point of the slice in the middle of the canvas.
   double y = 0;
   double x = 0;
+  /// Likewise, for the views in which z can be seen. Without it, the slice on show.
+  std::optional<double> z{};
 
   bool operator==(const Camera&) const = default;
 };
 
 /// The slice's corner falls on the corner of a pixel, so at a whole zoom all voxels have one size.
-Viewport viewportOf(const Camera& camera, const Shape& shape, CanvasSize canvas);
+Viewport viewportOf(const Camera& camera, const StackInfo& stack, CanvasSize canvas);
 
 /// `viewport` at another zoom, with the same point of the slice under the canvas's point (x, y).
 Camera zoomedAbout(const Viewport& viewport, double x, double y, double zoom);

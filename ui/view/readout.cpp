@@ -4,12 +4,13 @@
 
 namespace lamina::ui {
 
-std::string readout(const preview::Picture& picture, const ViewState& view, Index y, Index x,
-                    const ValueReader& read) {
+std::string readout(const preview::Picture& picture, const ViewState& view, const Zyx<Index>& voxel,
+                    Index row, Index column, const ValueReader& read) {
   const StackInfo& info = picture.shaded->info;
-  if (!Range{0, info.shape.y}.contains(y) || !Range{0, info.shape.x}.contains(x)) return {};
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!Range{0, info.shape.size()[axis]}.contains(voxel[axis])) return {};
+  }
 
-  const Zyx<Index> voxel{picture.position.z, y, x};
   std::vector<std::string> indices;
   std::vector<std::string> lengths;
   for (int axis = 2; axis >= (info.shape.z > 1 ? 0 : 1); --axis) {
@@ -22,16 +23,16 @@ std::string readout(const preview::Picture& picture, const ViewState& view, Inde
   if (info.calibration.unit && lengths.size() >= 2) {
     parts.push_back(concat("(", join(lengths, ", "), " ", symbolOf(*info.calibration.unit), ")"));
   }
-  if (picture.objects && picture.objects->box.y.contains(y) && picture.objects->box.x.contains(x)) {
+  if (picture.objects && picture.objects->box.y.contains(row) && picture.objects->box.x.contains(column)) {
     parts.push_back(concat(picture.node->info.kind == StackKind::Mask ? "mask" : "label", " = ",
-                           read(*picture.objects, y, x)));
+                           read(*picture.objects, row, column)));
     if (picture.shaded == picture.node) return join(parts, "   ");
   }
   for (const preview::Slice& slice : picture.slices) {
     const Box& box = slice.block.box;
-    if (!view.shows(picture, box.c) || !box.y.contains(y) || !box.x.contains(x)) continue;
-    parts.push_back(
-        concat(info.shape.c > 1 ? view.styleOf(info, box.c).name : "value", " = ", read(slice.block, y, x)));
+    if (!view.shows(picture, box.c) || !box.y.contains(row) || !box.x.contains(column)) continue;
+    parts.push_back(concat(info.shape.c > 1 ? view.styleOf(info, box.c).name : "value", " = ",
+                           read(slice.block, row, column)));
   }
   return join(parts, "   ");
 }

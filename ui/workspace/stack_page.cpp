@@ -17,6 +17,7 @@
 #include "ui/recipe/recipe_actions.h"
 #include "ui/recipe/recipe_panel.h"
 #include "ui/text.h"
+#include "ui/views/sights.h"
 #include "ui/widgets/arrange.h"
 #include "ui/workspace/welcome.h"
 
@@ -49,8 +50,9 @@ StackPage::StackPage(preview::Options options, bool try_interop, QWidget* parent
   menus_ << recipe_actions_->processMenu();
   menus_ << object_actions->menu();
 
+  QWidget* sights = withSights(*view_, viewer_, document_, *view_actions->menu());
   QWidget* image =
-      columnOf({view_, new ObjectsBar(viewer_, document_), new AxisBar(viewer_, player_)}, view_);
+      columnOf({sights, new ObjectsBar(viewer_, document_), new AxisBar(viewer_, player_)}, sights);
   QWidget* stage = sideBySide(image, table_panel, 400);
   body_ = columnOf({notices_, stage}, stage);
   header_ = new HeaderBar(viewer_, *view_, *file_actions_, *view_actions);
