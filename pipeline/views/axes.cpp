@@ -50,6 +50,15 @@ std::vector<Spot> letterOf(int axis) {
   return {{-1, -1}, {1, 1}, {1, -1}, {-1, 1}};
 }
 
+bool liesOnALongerArm(const Basis& basis, int axis) {
+  const auto lengthOf = [&](int arm) { return std::hypot(basis.right[arm], basis.down[arm]); };
+  return std::ranges::any_of(std::array{0, 1, 2}, [&](int other) {
+    const double shared = basis.right[axis] * basis.right[other] + basis.down[axis] * basis.down[other];
+    return std::pair(lengthOf(other), other) > std::pair(lengthOf(axis), axis) &&
+           shared > 0.96 * lengthOf(axis) * lengthOf(other);
+  });
+}
+
 void addArms(const Basis& basis, const Viewport& viewport, double unit, std::vector<Stroke>& strokes) {
   constexpr double kArm = 26;
   constexpr double kToLetter = 9;
@@ -61,8 +70,13 @@ void addArms(const Basis& basis, const Viewport& viewport, double unit, std::vec
     strokes.push_back(strokeBetween(hub, along(kArm), 2 * unit, kAxisColours[axis]));
     const double shown = std::hypot(basis.right[axis], basis.down[axis]);
     // An arm that points at the eye has no end to put its letter at.
-    const Spot middle = shown > 0.05 ? along(kArm + kToLetter / shown)
-                                     : Spot{hub.x - kToLetter * unit, hub.y - kToLetter * unit};
+    Spot middle = shown > 0.05 ? along(kArm + kToLetter / shown)
+                               : Spot{hub.x - kToLetter * unit, hub.y - kToLetter * unit};
+    if (shown > 0.05 && liesOnALongerArm(basis, axis)) {
+      const Spot end = along(kArm);
+      middle = {end.x - basis.down[axis] / shown * kToLetter * unit,
+                end.y + basis.right[axis] / shown * kToLetter * unit};
+    }
     const auto placed = [&](Spot spot) {
       return Spot{middle.x + 3 * unit * spot.x, middle.y + 4 * unit * spot.y};
     };

@@ -73,7 +73,7 @@ struct OpacityPoint {
 /// How the 3D view is drawn. It has no perspective, so a scale bar holds at every depth.
 struct VolumeLook {
   RayMode mode = RayMode::Maximum;
-  Orientation orientation{.turn = -30, .tilt = 20};
+  Orientation orientation{.turn = -30, .tilt = -20};
   /// At 1, the volume fits the picture however it is turned.
   double zoom = 1;
   /// Where the volume's centre is, from the middle of the picture, in its diagonals.

@@ -1,5 +1,7 @@
 #include "ui/views/guides.h"
 
+#include <cmath>
+
 #include "pipeline/views/axes.h"
 #include "pipeline/views/nodes.h"
 #include "ui/theme/theme.h"
@@ -15,6 +17,32 @@ Stroke guideBetween(QPointF from, QPointF to, double width, Rgb colour, std::uin
           static_cast<float>(width),
           colour,
           opacity};
+}
+
+/// Where the oblique plane through `pivot` cuts the stack's edges, in order around it.
+std::vector<QPointF> cornersOfCut(const PlaneLayout& layout, const Zyx<Interval>& box, const Vector& pivot) {
+  const auto depthOf = [&](const Vector& point) {
+    return layout.grid().placeOf(point).z - layout.grid().placeOf(pivot).z;
+  };
+  std::vector<QPointF> corners;
+  for (int edge = 0; edge < 12; ++edge) {
+    const int axis = edge / 4;
+    Vector from;
+    for (const int side : {1, 2}) {
+      const int other = (axis + side) % 3;
+      from[other] = (edge & side) != 0 ? box[other].high : box[other].low;
+    }
+    Vector to = from;
+    from[axis] = box[axis].low;
+    to[axis] = box[axis].high;
+    if ((depthOf(from) < 0) == (depthOf(to) < 0)) continue;
+    from[axis] = std::lerp(from[axis], to[axis], depthOf(from) / (depthOf(from) - depthOf(to)));
+    corners.push_back(layout.pixelOf(layout.panes().front(), from));
+  }
+  const QPointF within = layout.pixelOf(layout.panes().front(), pivot);
+  std::ranges::sort(corners, {},
+                    [&](QPointF at) { return std::atan2(at.y() - within.y(), at.x() - within.x()); });
+  return corners;
 }
 
 }  // namespace
@@ -70,6 +98,15 @@ std::vector<Stroke> obliqueGuidesOf(const PlaneLayout& layout, const Vector& piv
   const double scale = pane.viewport.zoom / grid.pixel;
   std::vector<Stroke> strokes = views::axesOf(
       rays, {pane.area.width(), pane.area.height(), -centre.x() / scale, -centre.y() / scale, scale}, ratio);
+
+  // The edges cross the picture, and must not be taken for a part of it.
+  for (Stroke& stroke : strokes) {
+    if (stroke.opacity < 255) stroke.opacity /= 2;
+  }
+  const std::vector<QPointF> corners = cornersOfCut(layout, rays.clip, pivot);
+  for (std::size_t i = 0; i < corners.size(); ++i)
+    strokes.push_back(
+        guideBetween(corners[i], corners[(i + 1) % corners.size()], ratio, {232, 182, 86}, 200));
 
   const QPointF at = layout.pixelOf(pane, pivot);
   for (const QPointF way : {QPointF(1, 0), QPointF(-1, 0), QPointF(0, 1), QPointF(0, -1)})

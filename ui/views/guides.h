@@ -10,7 +10,8 @@ namespace lamina::ui {
 std::vector<Stroke> crosshairOf(const PlaneLayout& layout, const PlanePane& pane, const StackInfo& stack,
                                 views::Cut cut, Index z, double ratio);
 
-/// The stack's edges and axes as the oblique plane sees them, and the point that it turns about.
+/// The stack's edges and axes as the oblique plane sees them, the rim of the plane, and the point that it
+/// turns about.
 std::vector<Stroke> obliqueGuidesOf(const PlaneLayout& layout, const Vector& pivot, double ratio);
 
 /// The name of an orthogonal pane, in the colour of its line in the others.

@@ -72,7 +72,7 @@ void SightActions::addViews(QMenu& menu) {
       refresh();
     });
     action->setCheckable(true);
-    action->setIconText(caption);
+    action->setIconText(" " + caption);
     action->setIcon(theme::icon(icon));
     action->setIconVisibleInMenu(false);
     views_.at(static_cast<std::size_t>(view)) = action;

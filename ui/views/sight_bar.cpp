@@ -113,7 +113,7 @@ QWidget* SightBar::makeModeControls() {
 }
 
 void SightBar::resizeEvent(QResizeEvent* /*event*/) {
-  const bool roomy = width() >= 118 * fontMetrics().averageCharWidth();
+  const bool roomy = width() >= 124 * fontMetrics().averageCharWidth();
   for (QToolButton* button : buttons_)
     button->setToolButtonStyle(roomy ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
   slab_controls_->setMinimumWidth(roomy ? slab_controls_->minimumSizeHint().width() + 150 : 0);
