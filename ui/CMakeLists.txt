@@ -37,6 +37,7 @@ lamina_ui_folder(canvas
   gl_surface.cpp
   interop_renderer.cpp
   refiner.cpp
+  sketch.cpp
   slice_view.cpp
 )
 lamina_ui_folder(commands
@@ -80,6 +81,7 @@ lamina_ui_folder(forms
 )
 lamina_ui_folder(objects
   columns.cpp
+  curves.cpp
   object_actions.cpp
   object_table.cpp
   plot_axis.cpp
@@ -121,7 +123,15 @@ lamina_ui_folder(recipe
   step_text.cpp
 )
 lamina_ui_folder(regions
+  region_actions.cpp
+  region_desk.cpp
+  region_dialog.cpp
   region_document.cpp
+  region_list.cpp
+  region_meter.cpp
+  region_plot.cpp
+  region_scene.cpp
+  region_tool.cpp
 )
 lamina_ui_folder(theme
   flat_style.cpp

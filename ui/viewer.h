@@ -64,6 +64,9 @@ class Viewer : public QObject {
   void startTask(preview::Task task, std::optional<std::size_t> step);
   bool hasTask() const { return tasks_awaited_ > 0; }
   void cancelTask() { previewer_.cancelTasks(); }
+  void setAside(preview::Urgency urgency, preview::Aside aside) {
+    previewer_.setAside(urgency, std::move(aside));
+  }
 
   void setBudgetShare(double share) { previewer_.setBudgetShare(share); }
   void startGpu(preview::BackendFactory factory);

@@ -61,6 +61,16 @@ class Previewer::Worker {
     });
   }
 
+  void setAside(Urgency urgency, Aside aside) {
+    const std::lock_guard lock(mutex_);
+    Waiting& waiting = asideOf(urgency);
+    if (!aside && !waiting.aside) return;
+    // A quick one is left to finish, or a drag might never see a result.
+    if (!running_aside_ || running_aside_ == Urgency::Idle || !aside) referee_.stop(Work::Chore);
+    waiting = {aside ? std::make_shared<Aside>(std::move(aside)) : nullptr};
+    ordered_.notify_one();
+  }
+
   void startGpu(BackendFactory factory) {
     gpu_starter_ = std::jthread([this, factory = std::move(factory)] {
       Move move;
@@ -94,6 +104,40 @@ class Previewer::Worker {
     std::shared_ptr<Backend> gpu{};
     std::string reason{};
   };
+
+  struct Waiting {
+    std::shared_ptr<Aside> aside{};
+    bool tried = false;
+  };
+
+  Waiting& asideOf(Urgency urgency) { return asides_.at(static_cast<std::size_t>(urgency)); }
+
+  /// They take turns, so that neither keeps the other waiting.
+  std::optional<Urgency> urgentAside() {
+    const bool turned = last_aside_ == Urgency::Soon;
+    for (const Urgency urgency :
+         {turned ? Urgency::Next : Urgency::Soon, turned ? Urgency::Soon : Urgency::Next}) {
+      const Waiting& waiting = asideOf(urgency);
+      if (waiting.aside && (!picture_due_ || (!waiting.tried && asides_since_picture_ < 2))) return urgency;
+    }
+    return std::nullopt;
+  }
+
+  void doAside(Lock& lock, Urgency urgency) {
+    Waiting& waiting = asideOf(urgency);
+    waiting.tried = true;
+    running_aside_ = last_aside_ = urgency;
+    asides_since_picture_ += picture_due_ ? 1 : 0;
+    const std::shared_ptr<Aside> aside = waiting.aside;
+    Job job{referee_.begin(Work::Chore, newest_)};
+    if (urgency == Urgency::Idle) {
+      job.progress = [this](std::string_view, double fraction) {
+        studio_.reportActivity(Activity::Kind::Loading, fraction);
+      };
+    }
+    if (attempt(lock, [&] { (*aside)(studio_.evaluator(), job); }) && waiting.aside == aside) waiting = {};
+    running_aside_.reset();
+  }
 
   void order(const std::function<void()>& change) {
     const std::lock_guard lock(mutex_);
@@ -135,6 +179,8 @@ class Previewer::Worker {
         changeShare(lock);
       } else if (!tasks_.empty()) {
         doTask(lock);
+      } else if (const std::optional<Urgency> urgency = urgentAside()) {
+        doAside(lock, *urgency);
       } else if (picture_due_) {
         makeFrame(lock);
       } else {
@@ -185,6 +231,7 @@ class Previewer::Worker {
   }
 
   void makeFrame(Lock& lock) {
+    asides_since_picture_ = 0;
     picture_due_ = false;
     const std::shared_ptr<const Request> request = newest_;
     const std::stop_token stop = referee_.begin(Work::Picture, request);
@@ -209,10 +256,13 @@ class Previewer::Worker {
       const Job job{
           referee_.begin(Work::Chore, newest_, [next](const Request& asked) { return asked == next; })};
       attempt(lock, [&] { chores->prefetch(job); });
-    } else if (!to_find && (chores == nullptr || !loading_ || chores->loaded())) {
+    } else if (asideOf(Urgency::Idle).aside && std::chrono::steady_clock::now() >= quiet_from_) {
+      doAside(lock, Urgency::Idle);
+    } else if (!to_find && !asideOf(Urgency::Idle).aside &&
+               (chores == nullptr || !loading_ || chores->loaded())) {
       studio_.reportActivity(Activity::Kind::Idle);
       ordered_.wait(lock);
-    } else if (std::chrono::steady_clock::now() < quiet_from_) {
+    } else if (std::chrono::steady_clock::now() < quiet_from_ || asideOf(Urgency::Idle).aside) {
       // In the middle of a drag, the next picture would only have to wait for this to stop.
       ordered_.wait_until(lock, std::chrono::steady_clock::time_point(quiet_from_));
     } else if (to_find && (!loading_ || !chores->needsFirstLook())) {
@@ -244,6 +294,10 @@ class Previewer::Worker {
   std::shared_ptr<const Request> newest_;
   std::chrono::steady_clock::time_point quiet_from_;
   std::deque<Task> tasks_;
+  std::array<Waiting, 3> asides_;
+  std::optional<Urgency> running_aside_;
+  Urgency last_aside_ = Urgency::Idle;
+  int asides_since_picture_ = 0;
   std::optional<Move> move_;
   double wanted_share_ = 1;
   bool picture_due_ = false;
@@ -285,6 +339,10 @@ void Previewer::addTask(Task task) {
 
 void Previewer::cancelTasks() {
   worker_->cancelTasks();
+}
+
+void Previewer::setAside(Urgency urgency, Aside aside) {
+  worker_->setAside(urgency, std::move(aside));
 }
 
 void Previewer::startGpu(BackendFactory factory) {

@@ -22,6 +22,13 @@ struct Options {
   std::shared_ptr<DefaultBudgets> default_budgets = std::make_shared<DefaultBudgets>();
 };
 
+/// Work for the previewer's evaluator besides its pictures, which hands on its own results. It gives way to
+/// any request or order, and is called again until it returns.
+using Aside = std::function<void(Evaluator& evaluator, const Job& job)>;
+
+/// The first two get one try ahead of a picture that is due, so that they keep up with a drag.
+enum class Urgency : std::uint8_t { Soon, Next, Idle };
+
 /// Turns requests into pictures on a thread of its own, which owns the evaluator. Only the newest request is
 /// taken up. No call here waits for the work, except the destructor, which first stops it.
 class Previewer {
@@ -46,6 +53,8 @@ class Previewer {
   /// Pictures wait while it runs, and it ends with a TaskEnd.
   void addTask(Task task);
   void cancelTasks();
+  /// Takes the place of the last aside of that urgency. May be empty.
+  void setAside(Urgency urgency, Aside aside);
 
   /// Calls `factory` on another thread, and moves the work to what it gives. Ends with a Device. Call it
   /// once.

@@ -16,6 +16,8 @@ class Studio {
   void useBackend(std::shared_ptr<Backend> backend, Index budget_bytes);
   void setBudget(Index budget_bytes) { evaluator_->setBudget(budget_bytes); }
 
+  Evaluator& evaluator() { return *evaluator_; }
+
   void makeFrame(const std::shared_ptr<const Request>& request, std::stop_token stop);
   /// In place of the frame that was stopped.
   void reportCancelledFrame(std::shared_ptr<const Request> request);

@@ -7,6 +7,7 @@ lamina_test(ui OWN_MAIN
     objects_test.cpp
     project_test.cpp
     recipe_test.cpp
+    regions_test.cpp
     views_test.cpp
     window_test.cpp
     work_test.cpp

@@ -131,6 +131,7 @@ void paintOverlay(QPainter& painter, const Overlay& overlay, const QSizeF& size)
     painter.setPen(tag.colour);
     painter.drawText(QRectF(tag.at - QPointF(0, 20), QSizeF(size.width(), 40)), Qt::AlignVCenter, tag.text);
   }
+  paintSketches(painter, overlay.sketches);
   if (overlay.split) {
     const double x = std::round(*overlay.split * size.width());
     paintSplit(painter, x, size.height());

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ops/presenter.h"
+#include "ui/canvas/sketch.h"
 
 class QPainter;
 class QSizeF;
@@ -55,6 +56,7 @@ struct Overlay {
   bool is_failure = false;
   std::vector<Tag> tags{};
   std::vector<Ring> rings{};
+  std::vector<Sketch> sketches{};
 
   bool operator==(const Overlay&) const = default;
 };

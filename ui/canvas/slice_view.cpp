@@ -127,6 +127,7 @@ std::vector<SliceView::Side> SliceView::sides() const {
 
 Drawing SliceView::compose() const {
   Drawing drawing{.overlay = overlay()};
+  if (sketcher_) drawing.overlay.sketches = sketcher_();
   const double ratio = devicePixelRatioF();
   for (const auto& [picture, area, shown] : sides()) {
     Scene scene{.viewport = shown, .background = theme::kCanvasRgb};

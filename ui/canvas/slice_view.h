@@ -38,6 +38,8 @@ class SliceView : public Canvas {
   void setExpectant(bool expectant);
   /// It is asked for every picture, until it is replaced. May be null.
   void setAnnotator(const Annotator* annotator) { annotator_ = annotator; }
+  /// Likewise, for lines over the picture.
+  void setSketcher(std::function<std::vector<Sketch>()> sketcher) { sketcher_ = std::move(sketcher); }
   void refreshAnnotations() { refresh(); }
   bool pointerIsOnSplit() const;
 
@@ -84,6 +86,7 @@ class SliceView : public Canvas {
   Viewer& viewer_;
   const Annotator* annotator_ = nullptr;
   Vantage* vantage_ = nullptr;
+  std::function<std::vector<Sketch>()> sketcher_;
   /// In device pixels.
   std::optional<QPointF> pointer_;
   Drag drag_ = Drag::None;

@@ -13,7 +13,7 @@ constexpr double kEdgeSlack = 1e-9;
 
 }  // namespace
 
-PlotAxis::PlotAxis(const std::vector<double>& values, const preview::Rows& rows) {
+PlotAxis::PlotAxis(const std::vector<double>& values, const preview::Rows& rows, bool always_linear) {
   double least = HUGE_VAL;
   double greatest = -HUGE_VAL;
   double sum = 0;
@@ -29,7 +29,7 @@ PlotAxis::PlotAxis(const std::vector<double>& values, const preview::Rows& rows)
     ++count;
   }
   if (count == 0 || !std::isfinite(greatest - least)) return;
-  logarithmic_ = least > 0 && greatest > 100 * least && greatest > 12 * sum / count;
+  logarithmic_ = !always_linear && least > 0 && greatest > 100 * least && greatest > 12 * sum / count;
   if (logarithmic_) {
     least = std::log10(least);
     greatest = std::log10(greatest);

@@ -12,7 +12,7 @@ class PlotAxis {
  public:
   PlotAxis() = default;
   /// Takes in the finite values of `rows`.
-  PlotAxis(const std::vector<double>& values, const preview::Rows& rows);
+  PlotAxis(const std::vector<double>& values, const preview::Rows& rows, bool always_linear = false);
 
   /// From 0 to below 1 for a value that was taken in, and otherwise anything, NaN too.
   double fractionOf(double value) const;

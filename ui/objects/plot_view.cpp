@@ -50,6 +50,13 @@ void PlotView::setColumns(std::string x, std::string y) {
   invalidate();
 }
 
+void PlotView::setCurves(Curves curves) {
+  setMouseTracking(true);
+  if (curves == curves_) return;
+  curves_ = std::move(curves);
+  invalidate();
+}
+
 void PlotView::invalidate() {
   prepared_ = false;
   x_ = y_ = nullptr;
@@ -68,9 +75,9 @@ void PlotView::prepare() {
   for (std::uint32_t row = 0; row < x_->values.size(); ++row) {
     if (table_.passes(row)) rows_.push_back(row);
   }
-  x_axis_ = {x_->values, rows_};
+  x_axis_ = {x_->values, rows_, curves_.has_value()};
   if (y_ != nullptr) {
-    y_axis_ = {y_->values, rows_};
+    y_axis_ = {y_->values, rows_, curves_.has_value()};
     return;
   }
   counts_ = countsOf(rows_);
@@ -134,8 +141,18 @@ void PlotView::paintEvent(QPaintEvent* /*event*/) {
   prepare();
   QPainter painter(this);
   painter.fillRect(rect(), theme::kField);
+  if (x_ == nullptr && curves_) {
+    painter.setPen(theme::kDimText);
+    painter.drawText(rect().adjusted(16, 0, -16, 0), Qt::AlignCenter | Qt::TextWordWrap,
+                     curves_->placeholder);
+  }
   if (x_ == nullptr) return;
   paintAxes(painter);
+  if (curves_ && y_ != nullptr) {
+    const auto place = [this](std::size_t row) { return placeOf(x_->values.at(row), y_->values.at(row)); };
+    return paintCurves(painter, *curves_, area(), place, placeOf(curves_->marker.value_or(NAN), 0).x(),
+                       table_.selection());
+  }
   if (brush_) {
     const QRectF box = area();
     const QRectF brushed(box.left() + brush_->left() * box.width(),
@@ -283,7 +300,25 @@ void PlotView::clickPoint(const QPointF& point, Qt::KeyboardModifiers modifiers)
   if (nearest && table_.isSelected(*nearest)) emit rowChosen(*nearest);
 }
 
+void PlotView::followCurves(const QMouseEvent& event) {
+  prepare();
+  if (x_ == nullptr || y_ == nullptr) return;
+  // Nearness along the plot counts for most, and the height tells curves apart.
+  const auto distance = [&](std::uint32_t row) {
+    const QPointF away = placeOf(x_->values[row], y_->values[row]) - event.position();
+    return std::abs(away.x()) + (std::isfinite(away.y()) ? std::abs(away.y()) : height()) / 100;
+  };
+  const std::uint32_t row = std::ranges::min(rows_, {}, distance);
+  table_.select({row});
+  if (event.buttons().testFlag(Qt::LeftButton)) emit rowChosen(row);
+}
+
+void PlotView::leaveEvent(QEvent* /*event*/) {
+  if (curves_) table_.select({});
+}
+
 void PlotView::mousePressEvent(QMouseEvent* event) {
+  if (curves_) return followCurves(*event);
   prepare();
   if (event->button() != Qt::LeftButton || x_ == nullptr) return;
   press_ = event->position();
@@ -293,6 +328,7 @@ void PlotView::mousePressEvent(QMouseEvent* event) {
 }
 
 void PlotView::mouseMoveEvent(QMouseEvent* event) {
+  if (curves_) return followCurves(*event);
   if (!press_) return;
   dragged_ = dragged_ || (event->position() - *press_).manhattanLength() > 3;
   if (dragged_) dragTo(event->position());

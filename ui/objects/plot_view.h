@@ -3,6 +3,7 @@
 #include <QImage>
 #include <QWidget>
 
+#include "ui/objects/curves.h"
 #include "ui/objects/object_table.h"
 #include "ui/objects/plot_axis.h"
 
@@ -18,6 +19,8 @@ class PlotView : public QWidget {
 
   /// `y` is empty for a histogram.
   void setColumns(std::string x, std::string y);
+  /// From now on the points are joined, the one nearest to the pointer is selected, and a drag chooses rows.
+  void setCurves(Curves curves);
   /// The bounds of the last drag, while the selection is still what it made. Otherwise none.
   std::vector<Condition> draggedRange() const;
   /// Where values are in the widget. `y` is a count in a histogram.
@@ -33,6 +36,7 @@ class PlotView : public QWidget {
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
   void mouseReleaseEvent(QMouseEvent* event) override;
+  void leaveEvent(QEvent* event) override;
 
  private:
   void invalidate();
@@ -46,12 +50,14 @@ class PlotView : public QWidget {
   void paintAxes(QPainter& painter) const;
   void paintBars(QPainter& painter) const;
   void paintPoints(QPainter& painter);
+  void followCurves(const QMouseEvent& event);
   void dragTo(const QPointF& point);
   void clickPoint(const QPointF& point, Qt::KeyboardModifiers modifiers);
 
   ObjectTable& table_;
   std::string x_name_;
   std::string y_name_;
+  std::optional<Curves> curves_;
 
   bool prepared_ = false;
   /// Null if the table has no such column. y_ is null for a histogram.

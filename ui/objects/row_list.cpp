@@ -17,6 +17,8 @@ namespace {
 constexpr int kCellPadding = 8;
 /// For a row's dot, and for the arrow of the column that is sorted by.
 constexpr int kMarkRoom = 12;
+/// Words begin after their dot.
+constexpr int kWordIndent = 26;
 constexpr int kNoteRole = Qt::UserRole;
 
 class CellPainter : public QStyledItemDelegate {
@@ -34,9 +36,10 @@ class CellPainter : public QStyledItemDelegate {
       painter->drawEllipse(QPointF(option.rect.left() + 15, QRectF(option.rect).center().y()), 4, 4);
       painter->restore();
     }
-    const QRect area = option.rect.adjusted(2, 0, -kCellPadding, 0);
+    const bool left = index.data(Qt::TextAlignmentRole).isValid();
+    const QRect area = option.rect.adjusted(left ? kWordIndent : 2, 0, -kCellPadding, 0);
     painter->setPen(option.palette.color(QPalette::Text));
-    painter->drawText(area, Qt::AlignRight | Qt::AlignVCenter,
+    painter->drawText(area, (left ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter,
                       option.fontMetrics.elidedText(index.data().toString(), Qt::ElideRight, area.width()));
   }
 };
@@ -57,7 +60,9 @@ class TwoLineHeader : public QHeaderView {
     painter->fillRect(rect, theme::kRaisedCard);
     const bool sorted = section == sortIndicatorSection();
     const QString name = model()->headerData(section, Qt::Horizontal).toString();
-    const QRect line(rect.left(), rect.top() + 4, rect.width() - kCellPadding, fontMetrics().height());
+    QRect line(rect.left(), rect.top() + 4, rect.width() - kCellPadding, fontMetrics().height());
+    if (model()->headerData(section, Qt::Horizontal, Qt::TextAlignmentRole).isValid())
+      line.setWidth(kWordIndent + fontMetrics().horizontalAdvance(name));
     painter->setPen(sorted ? theme::kAccentText : theme::kText);
     painter->drawText(line, Qt::AlignRight | Qt::AlignVCenter, name);
     if (sorted) {
@@ -89,6 +94,11 @@ class RowList::Model : public QAbstractTableModel {
     faces_ = std::move(faces);
     endResetModel();
   }
+  void setDots(std::string column, std::function<QColor(std::uint32_t)> colour_of) {
+    dotted_ = std::move(column);
+    dot_of_ = std::move(colour_of);
+  }
+  bool isDotted(const std::string& column) const { return dot_of_ && column == dotted_; }
   const Table::Column& columnAt(int section) const { return table_.table().columns[faces_[section].index]; }
 
   int rowCount(const QModelIndex& /*parent*/ = {}) const override {
@@ -105,6 +115,8 @@ class RowList::Model : public QAbstractTableModel {
     if (role == Qt::ToolTipRole && column.words.empty()) return qString(formatNumber(column.values[row]));
     if (role == Qt::BackgroundRole && table_.isSelected(row)) return theme::kLit;
     if (role == Qt::BackgroundRole && index.row() % 2 == 1) return theme::kStripe;
+    if (role == Qt::DecorationRole && isDotted(column.name)) return dot_of_(row);
+    if (role == Qt::TextAlignmentRole && isDotted(column.name)) return int{Qt::AlignLeft};
     if (role == Qt::DecorationRole && column.name == "label" && table_.hasPlaces())
       return theme::colourOf(table_.colourOf(row));
     return {};
@@ -114,12 +126,15 @@ class RowList::Model : public QAbstractTableModel {
     if (orientation != Qt::Horizontal || section >= columnCount()) return {};
     if (role == Qt::DisplayRole) return qString(columnAt(section).name);
     if (role == Qt::ToolTipRole) return tr("Click to sort");
+    if (role == Qt::TextAlignmentRole && isDotted(columnAt(section).name)) return int{Qt::AlignLeft};
     return role == kNoteRole ? faces_[section].note : QVariant();
   }
 
  private:
   const ObjectTable& table_;
   std::vector<ColumnFace> faces_;
+  std::string dotted_;
+  std::function<QColor(std::uint32_t)> dot_of_;
 };
 
 RowList::RowList(ObjectTable& table, QWidget* parent)
@@ -168,7 +183,7 @@ void RowList::fitColumns() {
       letters = std::max(letters, model_->index(line, section).data().toString().size() + 1);
     }
     const int for_cells = static_cast<int>(letters) * fontMetrics().horizontalAdvance('0') +
-                          (name == "label" ? kMarkRoom + kCellPadding : 0);
+                          (name == "label" || model_->isDotted(name) ? kMarkRoom + kCellPadding : 0);
     const int for_name = fontMetrics().horizontalAdvance(qString(name)) + kMarkRoom;
     setColumnWidth(section, std::max(for_cells, for_name) + kCellPadding + 2);
   }
@@ -185,6 +200,10 @@ void RowList::sortBySection(int section) {
 
 void RowList::setPlaceholder(const QString& text) {
   if (std::exchange(placeholder_, text) != text) viewport()->update();
+}
+
+void RowList::setDots(std::string column, std::function<QColor(std::uint32_t)> colour_of) {
+  model_->setDots(std::move(column), std::move(colour_of));
 }
 
 void RowList::reveal(std::uint32_t row) {

@@ -19,6 +19,8 @@ class RowList : public QTableView {
   void present(std::vector<ColumnFace> faces);
   /// Shown in place of rows while there are none.
   void setPlaceholder(const QString& text);
+  /// Puts a dot of each row's colour in a column of words.
+  void setDots(std::string column, std::function<QColor(std::uint32_t row)> colour_of);
   /// Scrolls to a row of the table.
   void reveal(std::uint32_t row);
 

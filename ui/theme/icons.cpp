@@ -2,6 +2,7 @@
 
 #include <QIconEngine>
 #include <QPainter>
+#include <QPainterPath>
 
 #include "ui/theme/theme.h"
 
@@ -175,6 +176,43 @@ void drawIcon(QPainter& painter, Icon which, const QColor& ink) {
       return drawLines(painter, {{{2.5, 4.5}, {13.5, 4.5}},
                                  {{6, 4.5}, {6, 2.5}, {10, 2.5}, {10, 4.5}},
                                  {{4, 4.5}, {4.7, 13.5}, {11.3, 13.5}, {12, 4.5}}});
+    case Icon::Pointer:
+      return painter.drawPolygon(
+          QPolygonF{{3.5, 1.8}, {12.8, 9}, {8.6, 9.7}, {10.4, 13.6}, {8.6, 14.4}, {6.8, 10.5}, {3.5, 13.2}});
+    case Icon::Rectangle:
+      return painter.drawRect(QRectF(1.5, 3.5, 13, 9));
+    case Icon::Ellipse:
+      return painter.drawEllipse(QPointF(8, 8), 6.6, 5);
+    case Icon::Polygon:
+      return painter.drawPolygon(QPolygonF{{1.5, 6.5}, {7, 2}, {14.5, 4.5}, {12, 13.5}, {3.5, 13.5}});
+    case Icon::Freehand: {
+      QPainterPath bean({8, 4.5});
+      bean.cubicTo({11, 0}, {16, 3.5}, {14, 9});
+      bean.cubicTo({12, 15}, {4, 15}, {2, 9.5});
+      bean.cubicTo({0, 3}, {5.5, 7.5}, {8, 4.5});
+      return painter.drawPath(bean);
+    }
+    case Icon::Line:
+      for (const QPointF& end : {QPointF(3, 13), QPointF(13, 3)}) painter.drawEllipse(end, 1.5, 1.5);
+      return drawLines(painter, {{{4.2, 11.8}, {11.8, 4.2}}});
+    case Icon::Points:
+      for (const QPointF& at : {QPointF(4.5, 4.5), QPointF(12.5, 6.5), QPointF(6.5, 12.5)})
+        drawLines(painter,
+                  {{at - QPointF(2, 0), at + QPointF(2, 0)}, {at - QPointF(0, 2), at + QPointF(0, 2)}});
+      return;
+    case Icon::Curve:
+      return drawLines(painter,
+                       {{{1.5, 2}, {1.5, 13.5}, {14.5, 13.5}}, {{4, 10.5}, {7, 4}, {10, 9}, {14, 5}}});
+    case Icon::Pencil:
+      return drawLines(painter, {{{2.5, 13.5}, {3.2, 10.2}, {11, 2.4}, {13.6, 5}, {5.8, 12.8}, {2.5, 13.5}},
+                                 {{9.3, 4.2}, {11.8, 6.7}}});
+    case Icon::Pin:
+      return drawLines(painter, {{{5, 2.5}, {11, 2.5}},
+                                 {{6, 2.5}, {6, 6.5}, {3.5, 9.5}, {12.5, 9.5}, {10, 6.5}, {10, 2.5}},
+                                 {{8, 9.5}, {8, 14.5}}});
+    case Icon::Crop:
+      return drawLines(painter,
+                       {{{4.5, 1.5}, {4.5, 11.5}, {14.5, 11.5}}, {{1.5, 4.5}, {11.5, 4.5}, {11.5, 14.5}}});
     case Icon::Warning:
     case Icon::Failure:
       return drawAlert(painter, which);

@@ -43,6 +43,17 @@ enum class Icon : std::uint8_t {
   Filter,
   Merge,
   Bin,
+  Pointer,
+  Rectangle,
+  Ellipse,
+  Polygon,
+  Freehand,
+  Line,
+  Points,
+  Curve,
+  Pencil,
+  Pin,
+  Crop,
   Warning,
   Failure
 };

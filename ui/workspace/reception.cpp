@@ -2,10 +2,12 @@
 
 #include "io/sequence/selection.h"
 #include "pipeline/recipe_file.h"
+#include "regions/roi_file.h"
 #include "ui/files/file_actions.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/project/project_actions.h"
 #include "ui/recipe/recipe_actions.h"
+#include "ui/regions/region_desk.h"
 #include "ui/text.h"
 #include "ui/workspace/workspace.h"
 
@@ -31,16 +33,23 @@ void Reception::send(Errand::Work work) {
 
 void Reception::openFiles(const QStringList& paths) {
   Input selection;
-  Prepare load_recipe;
+  QString recipe;
+  std::vector<std::filesystem::path> rois;
   for (const QString& path : paths) {
     if (path.endsWith(".json", Qt::CaseInsensitive) && QFileInfo(path).fileName() != "zarr.json") {
-      load_recipe = [path](StackPage& page) { page.recipeActions().loadRecipeFrom(pathOfText(path)); };
+      recipe = path;
+    } else if (regions::isRoiName(pathOfText(path))) {
+      rois.push_back(pathOfText(path));
     } else {
       selection.paths.push_back(pathOfText(path));
     }
   }
-  if (!selection.paths.empty()) return open(std::move(selection), std::move(load_recipe));
-  if (load_recipe) load_recipe(workspace_.current());
+  const Prepare load_extras = [recipe, rois](StackPage& page) {
+    if (!recipe.isEmpty()) page.recipeActions().loadRecipeFrom(pathOfText(recipe));
+    if (!rois.empty()) page.regionDesk().load(rois);
+  };
+  if (!selection.paths.empty()) return open(std::move(selection), load_extras);
+  load_extras(workspace_.current());
 }
 
 void Reception::open(Input selection, Prepare prepare) {

@@ -16,6 +16,7 @@
 #include "ui/project/project_actions.h"
 #include "ui/recipe/recipe_actions.h"
 #include "ui/recipe/recipe_panel.h"
+#include "ui/regions/region_desk.h"
 #include "ui/text.h"
 #include "ui/views/sights.h"
 #include "ui/widgets/arrange.h"
@@ -38,6 +39,7 @@ StackPage::StackPage(preview::Options options, bool try_interop, QWidget* parent
   auto* table_panel = new TablePanel(document_, *table_link, *object_actions);
   object_actions->takeKeysIn(*view_);
   object_actions->menu()->insertAction(object_actions->copyAction(), recipe_actions_->tableAction());
+  region_desk_ = new RegionDesk(viewer_, document_, regions_, *view_, this);
 
   project_ = new ProjectActions(*this);
   file_actions_->menu()->insertActions(file_actions_->saveAction(), project_->actions());
@@ -49,11 +51,12 @@ StackPage::StackPage(preview::Options options, bool try_interop, QWidget* parent
   menus_ << view_actions->menu();
   menus_ << recipe_actions_->processMenu();
   menus_ << object_actions->menu();
+  menus_ << region_desk_->menu();
 
   QWidget* sights = withSights(*view_, viewer_, document_, *view_actions->menu());
   QWidget* image =
       columnOf({sights, new ObjectsBar(viewer_, document_), new AxisBar(viewer_, player_)}, sights);
-  QWidget* stage = sideBySide(image, table_panel, 400);
+  QWidget* stage = region_desk_->surround(sideBySide(image, table_panel, 400));
   body_ = columnOf({notices_, stage}, stage);
   header_ = new HeaderBar(viewer_, *view_, *file_actions_, *view_actions);
   sidebar_ = columnOf({new DisplayPanel(viewer_), hairline(), recipe_panel}, recipe_panel);
@@ -72,6 +75,8 @@ StackPage::StackPage(preview::Options options, bool try_interop, QWidget* parent
   connect(project_, &ProjectActions::changed, this, &StackPage::titleChanged);
   connect(file_actions_, &FileActions::message, this, show_message);
   connect(object_actions, &ObjectActions::message, this, show_message);
+  connect(region_desk_, &RegionDesk::message, this, show_message);
+  connect(region_desk_, &RegionDesk::failed, notices_, &NoticeBar::fail);
   connect(recipe_actions_, &RecipeActions::tableRequested, table_panel,
           [table_panel] { table_panel->setWanted(true); });
   connect(view_actions, &ViewActions::stopRequested, this, &StackPage::stopWork);
@@ -112,8 +117,8 @@ bool StackPage::isVacant() const {
 
 bool StackPage::idle() const {
   const bool canvas_is_seen = view_->isVisible() && viewer_.dataset() != nullptr;
-  return !opener_.busy() && !recipe_actions_->busy() && !project_->busy() && viewer_.idle() &&
-         (!canvas_is_seen || view_->upToDate());
+  return !opener_.busy() && !recipe_actions_->busy() && !project_->busy() && !region_desk_->busy() &&
+         viewer_.idle() && (!canvas_is_seen || view_->upToDate());
 }
 
 // Side by side, the buttons of two pages would both claim their actions' keys.

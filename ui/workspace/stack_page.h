@@ -17,6 +17,7 @@ class FileActions;
 class NoticeBar;
 class ProjectActions;
 class RecipeActions;
+class RegionDesk;
 
 /// One open stack with its recipe, its commands and its panels, which it lays out and connects.
 ///
@@ -38,6 +39,7 @@ class StackPage : public QWidget {
   FileActions& fileActions() { return *file_actions_; }
   ProjectActions& project() const { return *project_; }
   RecipeActions& recipeActions() { return *recipe_actions_; }
+  RegionDesk& regionDesk() { return *region_desk_; }
 
   const QList<QMenu*>& menus() const { return menus_; }
   QWidget& header() { return *header_; }
@@ -70,6 +72,7 @@ class StackPage : public QWidget {
   RecipeActions* recipe_actions_;
   FileActions* file_actions_;
   ProjectActions* project_ = nullptr;
+  RegionDesk* region_desk_ = nullptr;
   QList<QMenu*> menus_;
   QWidget* header_ = nullptr;
   QWidget* body_ = nullptr;

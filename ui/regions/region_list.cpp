@@ -1,0 +1,142 @@
+#include "ui/regions/region_list.h"
+
+#include <QBoxLayout>
+#include <QScopedValueRollback>
+#include <cmath>
+
+#include "ui/objects/row_list.h"
+#include "ui/text.h"
+#include "ui/widgets/buttons.h"
+#include "ui/widgets/label.h"
+
+namespace lamina::ui {
+namespace {
+
+/// For regions that have yet to be measured, with the columns of `like`.
+std::shared_ptr<const Table> blankStatistics(const regions::Regions& all, const Table& like) {
+  Table table{{{"name"}}};
+  for (const regions::Region& region : all) {
+    table.columns[0].values.push_back(static_cast<double>(table.columns[0].words.size()));
+    table.columns[0].words.push_back(region.name);
+  }
+  for (const Table::Column& column : like.columns) {
+    if (column.words.empty() && column.name != "name")
+      table.columns.push_back({column.name, std::vector<double>(all.size(), NAN)});
+  }
+  return std::make_shared<Table>(std::move(table));
+}
+
+}  // namespace
+
+RegionList::RegionList(Viewer& viewer, RegionScene& scene, const RegionMeter& meter, RegionTool& tool,
+                       RegionActions& actions)
+    : viewer_(viewer),
+      scene_(scene),
+      meter_(meter),
+      table_(*new ObjectTable),
+      where_(new Label("where", theme::kDimText)),
+      list_(new RowList(table_)) {
+  setObjectName("region-list");
+  setMinimumWidth(260);
+  where_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  list_->setAccessibleName(tr("Regions"));
+  list_->setMinimumHeight(70);
+  list_->setPlaceholder(
+      tr("Draw a region with a tool from the left edge, or drop a .roi or RoiSet.zip here."));
+  list_->setDots("name", [this](std::uint32_t row) {
+    return row < scene_.placed().size() ? scene_.colourOf(row) : QColor();
+  });
+
+  auto* heading = new QHBoxLayout;
+  heading->setContentsMargins(12, 4, 6, 4);
+  heading->setSpacing(2);
+  heading->addWidget(Label::heading(tr("Regions")));
+  heading->addSpacing(6);
+  heading->addWidget(where_, 1);
+  const RegionActions::Commands& commands = actions.commands();
+  for (QAction* action : {commands.properties, commands.pin, commands.crop, commands.remove,
+                          commands.copy_statistics, commands.export_statistics}) {
+    if (action == commands.copy_statistics) heading->addSpacing(10);
+    heading->addWidget(flatButton(action));
+  }
+  auto* column = new QVBoxLayout(this);
+  column->setContentsMargins({});
+  column->setSpacing(0);
+  column->addLayout(heading);
+  column->addWidget(list_, 1);
+  // After the list, which refers to it to the last.
+  table_.setParent(this);
+
+  tool.takeKeysIn(*list_);
+  connect(&scene_, &RegionScene::changed, this, &RegionList::presentStatistics);
+  connect(&meter_, &RegionMeter::statisticsChanged, this, &RegionList::presentStatistics);
+  connect(&table_, &ObjectTable::rowsChanged, this, &RegionList::presentRows);
+  connect(&table_, &ObjectTable::selectionChanged, this, [this] {
+    if (!presenting_) scene_.document().select(table_.selection());
+  });
+  connect(&scene_.document(), &RegionDocument::selectionChanged, this, [this] {
+    if (!list_->hasFocus() && scene_.selection().size() == 1) list_->reveal(scene_.selection()[0]);
+  });
+  connect(list_, &RowList::menuRequested, &actions, &RegionActions::showMenu);
+  connect(list_, &RowList::rowChosen, this,
+          [this, edit = commands.properties](std::uint32_t row, bool twice) {
+            goTo(row);
+            if (twice) edit->trigger();
+          });
+}
+
+void RegionList::presentStatistics() {
+  const QScopedValueRollback guard(presenting_, true);
+  const RegionMeter::Numbers& numbers = meter_.statistics();
+  const std::size_t count = scene_.placed().size();
+  const bool fits = numbers.table && numbers.table->rows() == count;
+  table_.setTable(count == 0 ? nullptr
+                  : fits     ? numbers.table
+                             : blankStatistics(scene_.placed(), table_.table()));
+  presentSelection();
+
+  const StackInfo& info = viewer_.info();
+  const QString channel =
+      info.shape.c > 1 ? tr("in %1").arg(qString(channelName(info, scene_.position().c))) : QString();
+  where_->setText(numbers.failure.empty() ? channel : qString(numbers.failure));
+  where_->setToolTip(plainTip(qString(numbers.failure)));
+  where_->setColour(numbers.failure.empty() ? theme::kDimText : theme::kError);
+  QPalette colours;
+  if (!numbers.current) colours.setColor(QPalette::Text, theme::kDimText);
+  list_->setPalette(colours);
+}
+
+void RegionList::presentSelection() {
+  if (table_.selection() != scene_.selection()) table_.select(scene_.selection());
+}
+
+void RegionList::presentRows() {
+  const StackInfo& info = viewer_.info();
+  const std::optional<Unit> unit = parseUnit(regions::lengthUnitOf(info.calibration));
+  const QString length = unit ? qString(symbolOf(*unit)) : "px";
+  const auto any = [this](std::optional<Index> regions::Region::*pin) {
+    return std::ranges::any_of(scene_.placed(),
+                               [pin](const regions::Region& region) { return (region.*pin).has_value(); });
+  };
+  const std::vector<ColumnFace> all = facesOf(table_.table(), info);
+  std::vector<ColumnFace> faces;
+  for (const std::string_view name : {"name", "z", "t", "area", "length", "mean", "std", "min", "max", "sum",
+                                      "pixels", "centroid_y", "centroid_x"}) {
+    if ((name == "z" && !any(&regions::Region::z)) || (name == "t" && !any(&regions::Region::t))) continue;
+    const auto found = std::ranges::find_if(
+        all, [&](const ColumnFace& face) { return table_.table().columns[face.index].name == name; });
+    if (found == all.end()) continue;
+    faces.push_back(*found);
+    if (name == "area" || name == "length") faces.back().note = name == "area" ? length + "²" : length;
+  }
+  list_->present(faces);
+}
+
+void RegionList::goTo(std::uint32_t row) {
+  const std::optional<Index> z = scene_.placed().at(row).z;
+  const std::optional<Index> t = scene_.placed().at(row).t;
+  if (z) viewer_.moveTo(Axis::Z, *z);
+  if (t) viewer_.moveTo(Axis::Time, *t);
+}
+
+}  // namespace lamina::ui

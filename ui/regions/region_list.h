@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/objects/object_table.h"
+#include "ui/regions/region_actions.h"
+
+namespace lamina::ui {
+
+class Label;
+class RowList;
+
+/// The table of the regions and their statistics, under the buttons that act on them.
+class RegionList : public QWidget {
+ public:
+  RegionList(Viewer& viewer, RegionScene& scene, const RegionMeter& meter, RegionTool& tool,
+             RegionActions& actions);
+
+ private:
+  void presentStatistics();
+  void presentRows();
+  void presentSelection();
+  void goTo(std::uint32_t row);
+
+  Viewer& viewer_;
+  RegionScene& scene_;
+  const RegionMeter& meter_;
+  ObjectTable& table_;
+  Label* where_;
+  RowList* list_;
+  /// The table is being brought into line with the scene, and not changed by the user.
+  bool presenting_ = false;
+};
+
+}  // namespace lamina::ui
