@@ -67,6 +67,13 @@ RegionList::RegionList(Viewer& viewer, RegionScene& scene, const RegionMeter& me
   // After the list, which refers to it to the last.
   table_.setParent(this);
 
+  patience_.setSingleShot(true);
+  patience_.setInterval(300);
+  connect(&patience_, &QTimer::timeout, this, [this] {
+    QPalette colours;
+    colours.setColor(QPalette::Text, theme::kDimText);
+    list_->setPalette(colours);
+  });
   tool.takeKeysIn(*list_);
   connect(&scene_, &RegionScene::changed, this, &RegionList::presentStatistics);
   connect(&meter_, &RegionMeter::statisticsChanged, this, &RegionList::presentStatistics);
@@ -101,9 +108,12 @@ void RegionList::presentStatistics() {
   where_->setText(numbers.failure.empty() ? channel : qString(numbers.failure));
   where_->setToolTip(plainTip(qString(numbers.failure)));
   where_->setColour(numbers.failure.empty() ? theme::kDimText : theme::kError);
-  QPalette colours;
-  if (!numbers.current) colours.setColor(QPalette::Text, theme::kDimText);
-  list_->setPalette(colours);
+  if (numbers.current) {
+    patience_.stop();
+    list_->setPalette({});
+  } else if (!patience_.isActive()) {
+    patience_.start();
+  }
 }
 
 void RegionList::presentSelection() {

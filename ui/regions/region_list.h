@@ -28,6 +28,8 @@ class RegionList : public QWidget {
   ObjectTable& table_;
   Label* where_;
   RowList* list_;
+  /// Outdated numbers are dimmed when this runs out.
+  QTimer patience_;
   /// The table is being brought into line with the scene, and not changed by the user.
   bool presenting_ = false;
 };

@@ -67,9 +67,14 @@ void RegionMeter::follow() {
   const bool measures = active_ && scene_.node() && !scene_.placed().empty();
   const Question all =
       measures ? Question{scene_.node()->key, scene_.position(), scene_.shared()} : Question();
-  if (std::exchange(statistics_question_, all) != all) askForStatistics();
   const Question some = measures && !scene_.selection().empty() ? plotQuestion() : Question();
-  if (std::exchange(plot_question_, some) != some) askForPlot();
+  const bool new_statistics = std::exchange(statistics_question_, all) != all;
+  const bool new_plot = std::exchange(plot_question_, some) != some;
+  if (new_statistics) askForStatistics();
+  if (new_plot) askForPlot();
+  // Only now, so that nobody who hears of one takes the other for current.
+  if (new_statistics) emit statisticsChanged();
+  if (new_plot) emit plotChanged();
 }
 
 RegionMeter::Question RegionMeter::plotQuestion() const {
@@ -112,7 +117,6 @@ void RegionMeter::askForStatistics() {
     statistics_ = {};
   }
   viewer_.setAside(preview::Urgency::Soon, std::move(aside));
-  emit statisticsChanged();
 }
 
 void RegionMeter::askForPlot() {
@@ -154,7 +158,6 @@ void RegionMeter::askForPlot() {
   const bool quick = question.along == regions::Along::Profile;
   viewer_.setAside(preview::Urgency::Next, quick ? aside : preview::Aside());
   viewer_.setAside(preview::Urgency::Idle, quick ? preview::Aside() : aside);
-  emit plotChanged();
 }
 
 }  // namespace lamina::ui

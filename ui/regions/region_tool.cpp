@@ -1,5 +1,6 @@
 #include "ui/regions/region_tool.h"
 
+#include <QGuiApplication>
 #include <QKeyEvent>
 #include <QScopedValueRollback>
 #include <cmath>
@@ -238,15 +239,14 @@ bool RegionTool::doubleClick(const QMouseEvent& event) {
   }
   const regions::Region* region = scene_.single();
   // With the tool for points, a double click has only just made the one that it would remove.
-  if (region == nullptr || region->isBoxed() || kind_ == regions::Kind::Points)
-    return gesture_ != Gesture::Pan && kind_;
+  if (region == nullptr || region->isBoxed() || kind_ == regions::Kind::Points) return press(event);
   const QPointF place = event.position();
   if (const std::optional<regions::Handle> handle = handleAt(place)) {
     scene_.reshape({regions::withoutPoint(*region, *handle)}, tr("Remove Point"));
   } else if (regions::nearestTo(*region, pointAt(place)).distance * pixelSide() <= kGrabReach) {
     scene_.reshape({regions::withPoint(*region, snapped(place, region->kind))}, tr("Add Point"));
   } else {
-    return gesture_ != Gesture::Pan && kind_;
+    return press(event);
   }
   return true;
 }
@@ -301,7 +301,9 @@ bool RegionTool::release(const QMouseEvent& event) {
 }
 
 void RegionTool::selectAt(const QPointF& place, Qt::KeyboardModifiers modifiers) {
-  const std::optional<std::uint32_t> index = regionAt(place, true);
+  // Where there are objects, a click within an area is meant for those.
+  const std::optional<std::uint32_t> index =
+      regionAt(place, kind_ || scene_.node()->info.kind != StackKind::Labels);
   RegionScene::Selection chosen;
   if (modifiers.testFlag(Qt::ControlModifier)) chosen = scene_.selection();
   if (index && std::erase(chosen, *index) == 0)
@@ -336,6 +338,7 @@ void RegionTool::drawTo(const QPointF& place, bool regular) {
 }
 
 void RegionTool::addCorner(const QPointF& place) {
+  drawTo(place, QGuiApplication::keyboardModifiers().testFlag(Qt::ShiftModifier));
   regions::Path& path = drawn_.paths[0];
   const auto is_near = [&](const regions::Point& point) {
     return QLineF(placeOf(point), place).length() <= kGrabReach;
