@@ -101,6 +101,23 @@ TEST_F(Regions, TheOutlineIsDrawnOnThePixelsThatAreMeasured) {
   EXPECT_TRUE(eventually([&] { return !is_yellow(20, 9); }));
 }
 
+TEST_F(Regions, AToolReturnsToTheSliceAndDrawsOnPixelsThatAreNotSquare) {
+  show({byteStack({1, 1, 4, 20, 80}, {{1, 2, 0.5}, Unit::Micrometre})});
+  settle();
+  press(Qt::Key_2, Qt::AltModifier);
+  settle();
+  press(Qt::Key_R);
+  settle();
+  const QRectF slice = sliceIn(canvas());
+  const auto share = [&](double of) {
+    return ((slice.topLeft() + of * QPointF(slice.width(), slice.height())) / window().devicePixelRatioF())
+        .toPoint();
+  };
+  drag(window().sliceView(), share(0.25), share(0.75));
+  EXPECT_EQ(pathOf(0), (regions::Path{{5, 20}, {15, 60}}));
+  EXPECT_EQ(copied("Copy Statistics")["area"], std::vector{400.0});
+}
+
 TEST_F(Regions, EachToolDrawsItsKind) {
   command("Show Statistics");
   press(Qt::Key_G);

@@ -64,7 +64,10 @@ void RegionActions::addTools() {
   auto* group = new QActionGroup(this);
   const auto add = [&](std::optional<regions::Kind> kind, const QString& text, const QString& key,
                        theme::Icon icon, const QString& tip) {
-    QAction* action = addCommand(*tools, text, {key}, tip, [this, kind] { tool_.setKind(kind); });
+    QAction* action = addCommand(*tools, text, {key}, tip, [this, kind] {
+      tool_.setKind(kind);
+      if (kind) viewer_.editView([](ViewState& view) { view.sight.cut.view = views::View::XY; });
+    });
     action->setIcon(theme::icon(icon));
     action->setCheckable(true);
     action->setChecked(!kind);

@@ -76,6 +76,7 @@ RegionList::RegionList(Viewer& viewer, RegionScene& scene, const RegionMeter& me
   });
   tool.takeKeysIn(*list_);
   connect(&scene_, &RegionScene::changed, this, &RegionList::presentStatistics);
+  connect(&viewer_, &Viewer::changed, this, &RegionList::presentChannel);
   connect(&meter_, &RegionMeter::statisticsChanged, this, &RegionList::presentStatistics);
   connect(&table_, &ObjectTable::rowsChanged, this, &RegionList::presentRows);
   connect(&table_, &ObjectTable::selectionChanged, this, [this] {
@@ -101,19 +102,24 @@ void RegionList::presentStatistics() {
                   : fits     ? numbers.table
                              : blankStatistics(scene_.placed(), table_.table()));
   presentSelection();
-
-  const StackInfo& info = viewer_.info();
-  const QString channel =
-      info.shape.c > 1 ? tr("in %1").arg(qString(channelName(info, scene_.position().c))) : QString();
-  where_->setText(numbers.failure.empty() ? channel : qString(numbers.failure));
-  where_->setToolTip(plainTip(qString(numbers.failure)));
-  where_->setColour(numbers.failure.empty() ? theme::kDimText : theme::kError);
+  presentChannel();
   if (numbers.current) {
     patience_.stop();
     list_->setPalette({});
   } else if (!patience_.isActive()) {
     patience_.start();
   }
+}
+
+void RegionList::presentChannel() {
+  const RegionMeter::Numbers& numbers = meter_.statistics();
+  const StackInfo& info = viewer_.info();
+  const QString channel =
+      info.shape.c > 1 ? tr("in %1").arg(qString(viewer_.view().styleOf(info, scene_.position().c).name))
+                       : QString();
+  where_->setText(numbers.failure.empty() ? channel : qString(numbers.failure));
+  where_->setToolTip(plainTip(qString(numbers.failure)));
+  where_->setColour(numbers.failure.empty() ? theme::kDimText : theme::kError);
 }
 
 void RegionList::presentSelection() {

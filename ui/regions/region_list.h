@@ -18,6 +18,8 @@ class RegionList : public QWidget {
 
  private:
   void presentStatistics();
+  /// Or else why there are no statistics.
+  void presentChannel();
   void presentRows();
   void presentSelection();
   void goTo(std::uint32_t row);

@@ -103,7 +103,7 @@ void RegionPlot::presentCurves() {
     Curves::Line& line = curves.lines.emplace_back(Curves::Line{rows, theme::kDimText});
     if (by_channel && c < info.shape.c) {
       line.colour = theme::colourOf(viewer_.view().shadingOf(info, c).colours[230]);
-      line.name = qString(channelName(info, c));
+      line.name = qString(viewer_.view().styleOf(info, c).name);
     } else if (region < scene_.placed().size()) {
       line.colour = scene_.colourOf(region);
       line.name = qString(scene_.placed()[region].name);
@@ -145,8 +145,10 @@ void RegionPlot::describePlot() {
         mark = {table_.value("y", row) + 0.5, table_.value("x", row) + 0.5};
     }
   }
-  if (!plot.current && plot.fraction > 0 && plot.fraction < 1)
-    text = tr("Measuring… %1%").arg(std::lround(100 * plot.fraction));
+  if (!plot.current && meter_.along() != regions::Along::Profile)
+    text = plot.fraction == 0 || plot.fraction == 1
+               ? tr("Measuring…")
+               : tr("Measuring… %1%").arg(std::lround(100 * plot.fraction));
   caption_->setText(text);
   tool_.mark(mark);
 }

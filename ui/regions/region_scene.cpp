@@ -9,12 +9,12 @@ namespace {
 
 /// ImageJ's yellow comes first. All are light, to stand out from dark images.
 constexpr std::array<Rgb, 8> kRegionColours = {{{255, 214, 64},
-                                                {84, 208, 255},
-                                                {255, 128, 112},
                                                 {150, 230, 120},
+                                                {255, 128, 112},
                                                 {200, 160, 255},
-                                                {255, 168, 72},
                                                 {96, 228, 200},
+                                                {255, 168, 72},
+                                                {84, 208, 255},
                                                 {255, 150, 210}}};
 
 Rgb rarestColour(const regions::Regions& all) {

@@ -32,7 +32,7 @@ Sketch sketchOfRegion(const regions::Region& region, const QTransform& to_widget
 QTransform sliceToWidget(const SliceView& view) {
   const Viewport viewport = view.viewport();
   const double scale = viewport.zoom / view.devicePixelRatioF();
-  return QTransform::fromScale(scale, scale).translate(-viewport.left, -viewport.top);
+  return QTransform::fromScale(scale, scale * viewport.stretch).translate(-viewport.left, -viewport.top);
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ void RegionTool::mark(std::optional<regions::Point> point) {
 std::vector<Sketch> RegionTool::sketches() const {
   constexpr std::size_t kMostLabels = 24;
   std::vector<Sketch> all;
-  if (!scene_.node()) return all;
+  if (!showsSlice()) return all;
   const QTransform to_widget = sliceToWidget(view_);
   const QRectF sight = to_widget.inverted().mapRect(QRectF(view_.rect()));
   const regions::Region* single = scene_.single();
@@ -181,7 +181,7 @@ bool RegionTool::eventFilter(QObject* watched, QEvent* event) {
   const bool is_mouse = type == QEvent::MouseButtonPress || type == QEvent::MouseButtonRelease ||
                         type == QEvent::MouseButtonDblClick || type == QEvent::MouseMove;
   if (!is_mouse || watched != &view_) return false;
-  if (!scene_.node()) {
+  if (!showsSlice()) {
     if (gesture_ != Gesture::None) endGesture();
     return false;
   }
@@ -400,7 +400,7 @@ std::function<void()> RegionTool::actionOfKey(const QKeyEvent& key, bool on_canv
   const int code = key.key();
   const bool enters = code == Qt::Key_Return || code == Qt::Key_Enter;
   const bool deletes = code == Qt::Key_Delete || code == Qt::Key_Backspace;
-  if (!scene_.node() || gesture_ == Gesture::Pan) return {};
+  if ((on_canvas && !showsSlice()) || gesture_ == Gesture::Pan) return {};
   if (gesture_ != Gesture::None) {
     if (gesture_ == Gesture::Clicks && enters) return [this] { finishDrawing(); };
     if (gesture_ == Gesture::Clicks && deletes && drawn_.paths[0].size() > 2) {

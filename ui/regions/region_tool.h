@@ -44,6 +44,7 @@ class RegionTool : public QObject {
     Pull
   };
 
+  bool showsSlice() const { return scene_.node() && !view_.showsSightings(); }
   std::vector<Sketch> sketches() const;
   regions::Point pointAt(const QPointF& place) const;
   /// To the corner of a pixel, or its middle, or a finer grid where pixels are large.
