@@ -19,7 +19,6 @@ class PixelField : public QDoubleSpinBox {
   PixelField(const QString& name, double value, Interval range, bool whole) : exact_(value) {
     setObjectName(name);
     setLocale(QLocale::c());
-    setButtonSymbols(NoButtons);
     setDecimals(whole ? 0 : 2);
     setRange(range.low, range.high);
     setSuffix(" px");
