@@ -116,8 +116,8 @@ void RegionActions::addEditCommands() {
 }
 
 void RegionActions::addPlotCommands() {
-  commands_.panel =
-      addCommand(*menu_, tr("Show &Statistics"), {"T"}, tr("Show the regions' statistics and plot"), [] {});
+  commands_.panel = addCommand(*menu_, tr("Show &Statistics"), {"T", "M"},
+                               tr("Show the regions' statistics and plot"), [] {});
   commands_.panel->setIcon(theme::icon(theme::Icon::Curve));
   commands_.panel->setCheckable(true);
   connect(commands_.panel, &QAction::toggled, &meter_, &RegionMeter::setActive);
