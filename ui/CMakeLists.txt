@@ -141,6 +141,7 @@ lamina_ui_folder(theme
 lamina_ui_folder(view
   axes.cpp
   camera.cpp
+  depth_keeper.cpp
   histogram_heights.cpp
   readout.cpp
   view_state.cpp

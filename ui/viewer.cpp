@@ -40,6 +40,7 @@ void Viewer::setDataset(std::shared_ptr<const io::Dataset> dataset, Index series
   view_ = openingView(dataset_->name, series, info_);
   frame_ = {.backend = frame_.backend};
   outline_ = {};
+  depth_keeper_ = {};
   previewer_.setLoading(true);
   emit datasetChanged();
   submit();
@@ -195,6 +196,11 @@ void Viewer::take(preview::Frame frame) {
 void Viewer::take(preview::Outline outline) {
   if (!outline.request || outline.request->dataset != dataset_) return;
   outline_ = std::move(outline);
+  const std::optional<std::size_t> step = outline_.request->step;
+  if (const NodePtr shown = step ? outline_.steps.at(*step).result : outline_.source;
+      shown && outline_.request == request_) {
+    editView([&](ViewState& view) { view.position.z = depth_keeper_.follow(*shown, view.position.z); });
+  }
   reportToDocument();
   emit outlineChanged();
 }

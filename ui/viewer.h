@@ -6,6 +6,7 @@
 
 #include "pipeline/preview/previewer.h"
 #include "ui/view/axes.h"
+#include "ui/view/depth_keeper.h"
 
 namespace lamina::ui {
 
@@ -100,6 +101,7 @@ class Viewer : public QObject {
   StackInfo info_;
   StackInfo shaded_info_;
   ViewState view_;
+  DepthKeeper depth_keeper_;
   std::optional<preview::Region> region_;
   std::shared_ptr<const preview::Request> request_;
   preview::Frame frame_;

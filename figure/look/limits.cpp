@@ -70,7 +70,8 @@ Limits followValues(const Limits& limits, const ChannelValues& values) {
   bool keep = false;
   if (limits.fitted_to == values.node.key) {
     keep = limits.settled;
-  } else if (values.is_source || values.node.info.kind != StackKind::Intensity) {
+  } else if (values.is_source || values.node.info.kind != StackKind::Intensity ||
+             (limits.range.low < 0 && histogram.range.low >= 0)) {
     keep = false;
   } else if (values.tally.coverage == preview::Coverage::OneSlice) {
     // One slice may well be darker than the stack.

@@ -225,6 +225,20 @@ TEST_F(Steps, AnEarlierResultIsNamedWhenItIsChosenAsASecondImage) {
   EXPECT_TRUE(shows(changed([](double v) { return std::min(v, 50.0) * 3; })));
 }
 
+TEST_F(Steps, TheViewStaysAtItsDepthWhenAStepChangesTheSlices) {
+  begin({}, {.z = 12, .y = 12, .x = 14});
+  viewer().moveTo(ui::Axis::Z, 9);
+  for (const auto& [step, z] : {std::pair{"bin factor=4,1,1", 2},
+                                {"resample scale=2,1,1", 19},
+                                {"crop z=:10", 9},
+                                {"project", 0},
+                                {"median", 9}}) {
+    setRecipe({step});
+    settle();
+    EXPECT_EQ(viewer().frame().picture.value().position.z, z) << step;
+  }
+}
+
 TEST_F(Steps, ACropCanBeDragged) {
   begin({"crop"});
   const QWidget& slider = find("step-0/x/range");
