@@ -49,8 +49,9 @@ __global__ void __launch_bounds__(kTaskThreads)
   atomicAdd(&totals[static_cast<unsigned>(y + z) % kPartialSums * kPartialSumStride], own);
 }
 
-/// What one thread of a gather walks: some rows of one column, in a few slices.
-inline constexpr Zyx<Index> kGatherWalk{8, 32, 1};
+/// What one thread of a gather walks: a few rows of one column, through many slices. The slice before is
+/// then still in the cache.
+inline constexpr Zyx<Index> kGatherWalk{32, 8, 1};
 
 /// Where all threads of a warp end on one key, as in a large object, one adds for them all.
 template <class Gathered>
@@ -70,13 +71,12 @@ __device__ void flushTogether(methods::Tally<Gathered>& tally) {
   tally.flush();
 }
 
-/// Bound by latency, so the registers are held to what lets many warps run.
+/// Bound by instructions, since the threads of a warp that are over the background wait for the others.
 template <class Gathered, class Wants, class Add>
-__global__ void __launch_bounds__(128, Gathered::kTotals > 4 ? 7 : 10)
+__global__ void __launch_bounds__(128, Gathered::kTotals > 4 ? 5 : 8)
     gatherSums(GridPart grid, Box box, methods::SumsTable<Gathered> table, Wants wants, Add add) {
   constexpr int kSlices = kGatherWalk.z;
   constexpr int kRows = kGatherWalk.y;
-  constexpr int kRowsAtOnce = 8;
   const Zyx<int> thread = grid.thread();
   const Index first_z = box.z.begin + Index{thread.z} * kSlices;
   const Index first_y = box.y.begin + Index{thread.y} * kRows;
@@ -85,16 +85,11 @@ __global__ void __launch_bounds__(128, Gathered::kTotals > 4 ? 7 : 10)
   if (first_y < box.y.end && x < box.x.end && !table.isFull()) {
     const int last_row = static_cast<int>(min(Index{kRows}, box.y.end - first_y)) - 1;
     for (Index z = first_z; z < first_z + kSlices && z < box.z.end; ++z) {
+      // These loads do not wait for each other, which gets the background out of the way at full speed.
       unsigned rows = 0;
-#pragma unroll 1
-      for (int first = 0; first <= last_row; first += kRowsAtOnce) {
-        // These loads do not wait for each other, which gets the background out of the way at full speed.
-        unsigned some = 0;
 #pragma unroll
-        for (int row = 0; row < kRowsAtOnce; ++row)
-          some |= (wants(z, first_y + min(first + row, last_row), x) ? 1U : 0U) << row;
-        rows |= some << first;
-      }
+      for (int row = 0; row < kRows; ++row)
+        rows |= (wants(z, first_y + min(row, last_row), x) ? 1U : 0U) << row;
       for (rows &= ~0U >> (31 - last_row); rows != 0; rows &= rows - 1)
         add(z, first_y + __ffs(rows) - 1, x, tally);
     }

@@ -45,7 +45,6 @@ template <class T> LAMINA_HD T addShared(T& shared, T value) { return atomicAdd(
 template <class T> LAMINA_HD T replaceShared(T& shared, T old, T value) { return atomicCAS(word(shared), old, value); }
 LAMINA_HD void raiseShared(std::uint32_t& shared, std::uint32_t value) { atomicMax(&shared, value); }
 
-LAMINA_HD void prefetch(const void* soon) { asm volatile("prefetch.L1 [%0];" : : "l"(soon)); }
 LAMINA_HD int bitsSet(std::uint32_t bits) { return __popc(bits); }
 LAMINA_HD int lowestBit(std::uint32_t bits) { return __ffs(bits) - 1; }
 LAMINA_HD int highestBit(std::uint32_t bits) { return 31 - __clz(bits); }
@@ -64,7 +63,6 @@ LAMINA_HD void raiseShared(std::uint32_t& shared, std::uint32_t value) {
   for (std::uint32_t seen = loadShared(shared); seen < value;) seen = replaceShared(shared, seen, value);
 }
 
-LAMINA_HD void prefetch(const void* /*soon*/) {}
 LAMINA_HD int bitsSet(std::uint32_t bits) { return std::popcount(bits); }
 LAMINA_HD int lowestBit(std::uint32_t bits) { return std::countr_zero(bits); }
 LAMINA_HD int highestBit(std::uint32_t bits) { return 31 - std::countl_zero(bits); }

@@ -133,8 +133,6 @@ void sumIntensities(Executor& executor, const MeasureIntensities& kernel, const 
       executor, input.box, *kernel.found,
       [=] LAMINA_TASK(Index z, Index y, Index x) { return labels.at(z, y, x) != 0; },
       [=] LAMINA_TASK(Index z, Index y, Index x, Tally<MeasureIntensities::Intensity> & tally) {
-        // A GPU's task goes down a column, where each voxel is in another cache line.
-        if (y + 3 < values.box.y.end) prefetch(&values.at(z, y + 3, x));
         const T value = values.at(z, y, x);
         if (isNanSample(value)) return;
         const ScaledValue scaled = scaledValue(value);
