@@ -62,6 +62,11 @@ void Viewer::editView(const std::function<void(ViewState&)>& edit) {
   emit changed();
 }
 
+void Viewer::restoreView(const ViewState& saved) {
+  depth_keeper_.takeNextAsItIs();
+  editView([&](ViewState& view) { view = saved; });
+}
+
 void Viewer::moveTo(Axis axis, Index index) {
   if (dataset_) editView([&](ViewState& view) { axes().moveTo(view, axis, index); });
 }

@@ -35,6 +35,8 @@ class Viewer : public QObject {
 
   const ViewState& view() const { return view_; }
   void editView(const std::function<void(ViewState&)>& edit);
+  /// Takes a view that was saved with the recipe as it is now.
+  void restoreView(const ViewState& saved);
   void moveTo(Axis axis, Index index);
   void step(Axis axis, Index steps);
   /// Fits the limits of the active channel to its values, and keeps them so.

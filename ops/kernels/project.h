@@ -43,10 +43,11 @@ struct Moments {
 template <Fold kFold, class T>
 LAMINA_HD T extremeOf(T kept, T value) {
   using Ordered = std::conditional_t<std::is_same_v<T, Half>, float, T>;
-  if (isNanSample(kept)) return value;
   const auto challenger = static_cast<Ordered>(value);
   const auto holder = static_cast<Ordered>(kept);
-  return (kFold == Fold::Max ? challenger > holder : challenger < holder) ? value : kept;
+  // Two selections without a branch, which the compiler vectorises.
+  const T winner = (kFold == Fold::Max ? challenger > holder : challenger < holder) ? value : kept;
+  return isNanSample(kept) ? value : winner;
 }
 
 /// Folds every slice of an input of any type into the output, which is the state. Their z ranges are

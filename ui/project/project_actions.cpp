@@ -192,7 +192,7 @@ void ProjectActions::takeSource(const Input& input) {
     }
     if (std::optional<ViewState>& saved = project->view) {
       saved->enterSeries(input.series, shape);
-      viewer.editView([&](ViewState& view) { view = *saved; });
+      viewer.restoreView(*saved);
     }
     if (!path_.empty()) addRecentFiles({textOfPath(path_)});
   } else if (same_files) {

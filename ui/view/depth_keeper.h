@@ -9,6 +9,8 @@ class DepthKeeper {
  public:
   /// The slice of `shown` that lies where slice `z` of the last stack did.
   Index follow(const Node& shown, Index z);
+  /// The next slice is already counted in its own stack, as that of a saved view is.
+  void takeNextAsItIs() { scale_ = 0; }
 
  private:
   /// Slices on show to one of the source's.
