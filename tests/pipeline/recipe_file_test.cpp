@@ -119,7 +119,7 @@ TEST(RecipeFile, RefusalsSayWhatWouldDo) {
       {withSteps(R"({"op": "math", "op": "add", "value": 2})"), "as \"operator\""},
       {withSteps(R"({"op": "median", "from": "nowhere"})"), "no earlier step"},
       {withSteps("{\"op\": \"gaussian\", \"sigma\": \"2\xB5m\"}"), "UTF-8"},
-      {withSteps(std::string(100000, '[') + std::string(100000, ']')), "A step names its operation"},
+      {withSteps(std::string(100000, '[') + std::string(100000, ']')), "too many lists within lists"},
   };
   for (const auto& each : cases) {
     EXPECT_THAT(testing::refusalOf([&each] { recipeFromJson(each.first); }), HasSubstr(each.second));
