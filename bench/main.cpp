@@ -156,19 +156,29 @@ class Bench {
   void timeWindow(const std::filesystem::path& program) {
     const WindowRun run{program, plainFile(), evaluator_.backend().name()};
     row("Window: launch to first slice", {600, 250}, [&] { return timeLaunch(run); });
+    Recipe recipe{{parseStep("gaussian sigma=2"), parseStep("top-hat radius=0,25,25"),
+                   parseStep("threshold value=400")}};
     std::optional<WindowReport> report;
     const auto reported = [&](std::string_view name) {
       if (!report) {
-        const std::filesystem::path recipe = options_.folder / "recipe.json";
-        std::ofstream(recipe) << recipeToJson(
-            {{parseStep("gaussian sigma=2"), parseStep("top-hat radius=0,25,25"),
-              parseStep("threshold value=400")}});
-        report.emplace(run, recipe);
+        const std::filesystem::path file = options_.folder / "recipe.json";
+        std::ofstream(file) << recipeToJson(recipe);
+        report.emplace(run, file);
       }
       return report->time(name);
     };
     row("Window: draw a resident slice", {1.5, 0.5}, [&] { return reported("Draw a resident slice"); });
     row("Window: drag sigma before top-hat and threshold", {16, 4}, [&] { return reported("Drag sigma"); });
+
+    recipe.steps.insert(recipe.steps.end(), {parseStep("label"), parseStep("measure")});
+    report.reset();
+    row("Window: the same with label, to the picture", {100, 16}, [&] { return reported("Drag sigma"); });
+
+    recipe = {};
+    report.reset();
+    for (const char* mode : {"max", "translucent", "surface"}) {
+      row(concat("Window: 3D frame, ", mode), {16, 4}, [&] { return reported(concat("3D frame, ", mode)); });
+    }
   }
 
   std::filesystem::path plainFile() const {
