@@ -177,7 +177,8 @@ class Bench {
     recipe = {};
     report.reset();
     for (const char* mode : {"max", "translucent", "surface"}) {
-      row(concat("Window: 3D frame, ", mode), {16, 4}, [&] { return reported(concat("3D frame, ", mode)); });
+      row(concat("Window: 3D frame, ", mode), {16, 4},
+          [&] { return reported(concat("3D frame, ", mode, ", 1920 x 1080")); });
     }
   }
 

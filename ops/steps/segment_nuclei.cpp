@@ -52,6 +52,19 @@ std::unique_ptr<Plan> planSegmentNuclei(const Arguments& arguments, std::span<co
                             std::move(notes));
 }
 
+/// That of a mammalian nucleus, where the stack resolves one well and has room for several.
+ArgumentTexts suggestNucleusDiameter(const StackInfo& input) {
+  constexpr double kUsualMicrometres = 10;
+  const auto& [z, y, x] = input.calibration.spacing;
+  if (const std::optional<Unit> unit = input.calibration.unit; unit && x && y && (z || input.shape.z == 1)) {
+    const double pixels = convertLength(kUsualMicrometres, Unit::Micrometre, *unit) / *x;
+    if (pixels >= kUsualNucleusPixels && pixels <= std::min(400.0, static_cast<double>(input.shape.x) / 4)) {
+      return {{"diameter", concat(kUsualMicrometres, "um")}};
+    }
+  }
+  return {{"diameter", isotropicSize(kUsualNucleusPixels, input)}};
+}
+
 }  // namespace
 
 Operation segmentNuclei() {
@@ -87,10 +100,7 @@ Operation segmentNuclei() {
             .limits = {0.1, 10},
             .slider = Interval{0.25, 4}}},
       .check = checkNucleusDiameter,
-      .suggest =
-          [](const StackInfo& input) {
-            return ArgumentTexts{{"diameter", isotropicSize(kUsualNucleusPixels, input)}};
-          },
+      .suggest = suggestNucleusDiameter,
       .plan = planSegmentNuclei,
   };
 }
