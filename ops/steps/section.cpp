@@ -19,11 +19,24 @@ class SectionPlan : public Plan {
   Needs needs(const Box& box) const override {
     const Box source = sourceOf(box);
     Needs needs{.scratch = {{source.slice(0), output().type}}, .scanned = {{0, source}}};
-    if (kernel_.samples > 1) needs.scratch.push_back(stateFor(box));
+    if (kernel_.samples > 1)
+      needs.scratch.push_back(stateFor({box.t, box.c, box.z, {0, bandRows(box)}, box.x}));
     return needs;
   }
 
   void compute(Workspace& work, const std::vector<Block>& /*inputs*/, const Block& output) const override {
+    const Index rows = bandRows(output.box);
+    for (Index y = output.box.y.begin; y < output.box.y.end; y += rows)
+      cutBand(work, output.withY(Range{y, y + rows}.within(output.box.y)));
+  }
+
+ private:
+  /// A slab is cut in bands, so that its sums take no more than twice the memory of its result.
+  Index bandRows(const Box& box) const {
+    return kernel_.samples == 1 ? box.y.size() : divideUp(box.y.size(), 8 / sampleBytes(output().type));
+  }
+
+  void cutBand(Workspace& work, const Block& output) const {
     const Box source = sourceOf(output.box);
     std::vector<Block> outputs{output};
     if (kernel_.samples > 1) outputs.push_back(work.scratch(stateFor(output.box)));
@@ -38,7 +51,6 @@ class SectionPlan : public Plan {
     });
   }
 
- private:
   static BlockShape stateFor(const Box& box) { return {box.withZ({0, 2}), SampleType::Float64}; }
 
   /// Positions are extreme in the corners.
