@@ -263,7 +263,8 @@ bool SightPanes::turnWheel(const QWheelEvent& event) {
   Zyx<Index> by;
   if (plane == views::View::Oblique) {
     const Vector& ahead = planes.grid().basis.ahead;
-    const int axis = std::ranges::max({0, 1, 2}, {}, [&](int one) { return std::abs(ahead[one]); });
+    const int axis = std::max(
+        {0, 1, 2}, [&](int one, int other) { return std::abs(ahead[one]) < std::abs(ahead[other]); });
     by[axis] = ahead[axis] > 0 ? -notches : notches;
   } else {
     by[3 - axisRight(plane) - axisDown(plane)] = -notches;
