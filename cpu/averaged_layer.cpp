@@ -11,6 +11,22 @@ namespace {
 
 constexpr Index kPixelBytes = 4;
 
+/// Just below full size there are many pixels with few columns each, so those counts are compiled in. With 0,
+/// it is `taps`.
+template <Index kTaps>
+void addColumns(std::span<const Index> firsts, const float* weights, Index taps, const float* __restrict sums,
+                float* __restrict means) {
+  for (const Index first : firsts) {
+    std::array<float, kPixelBytes> mean{};
+    for (Index tap = 0; tap < (kTaps > 0 ? kTaps : taps); ++tap) {
+      const float weight = *weights++;
+      for (Index part = 0; part < kPixelBytes; ++part)
+        mean[part] += weight * sums[(first + tap) * kPixelBytes + part];
+    }
+    for (Index part = 0; part < kPixelBytes; ++part) *means++ = mean[part];
+  }
+}
+
 }  // namespace
 
 AveragedLayer::AveragedLayer(const Block& block, const ColourTable& colours, const Viewport& viewport,
@@ -51,16 +67,8 @@ void AveragedLayer::shade(int row, Scratch& scratch, std::uint32_t* pixels) cons
         });
   }
 
-  float* means = scratch.means.data();
-  const float* weight = weights_.data();
-  for (const Index first : firsts_) {
-    std::array<float, kPixelBytes> mean{};
-    const float* column = sums + first * kPixelBytes;
-    for (const float* end = weight + taps_; weight != end; ++weight, column += kPixelBytes) {
-      for (Index part = 0; part < kPixelBytes; ++part) mean[part] += *weight * column[part];
-    }
-    means = std::ranges::copy(mean, means).out;
-  }
+  const auto add = taps_ == 2 ? addColumns<2> : taps_ == 3 ? addColumns<3> : addColumns<0>;
+  add(firsts_, weights_.data(), taps_, sums, scratch.means.data());
   vectorised([from = scratch.means.data(), count = std::ssize(scratch.means),
               to = reinterpret_cast<std::uint8_t*>(pixels)] {
     for (Index i = 0; i < count; ++i) to[i] = nearestByte(from[i]);
