@@ -36,7 +36,9 @@ std::vector<Edge> edgesOf(const Region& area) {
   std::vector<Edge> edges;
   for (const Path& path : area.paths) {
     for (std::size_t i = 0; i < path.size(); ++i) {
-      const auto [top, bottom] = std::ranges::minmax({path[i], path[(i + 1) % path.size()]}, {}, &Point::y);
+      Point top = path[i];
+      Point bottom = path[(i + 1) % path.size()];
+      if (top.y > bottom.y) std::swap(top, bottom);
       const Range rows{roundHalfUp(top.y), roundHalfUp(bottom.y)};
       if (!rows.empty()) edges.push_back({rows, top, (bottom.x - top.x) / (bottom.y - top.y)});
     }

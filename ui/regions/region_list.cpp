@@ -78,7 +78,8 @@ RegionList::RegionList(Viewer& viewer, RegionScene& scene, const RegionMeter& me
   connect(&scene_, &RegionScene::changed, this, &RegionList::presentStatistics);
   connect(&viewer_, &Viewer::changed, this, &RegionList::presentChannel);
   connect(&meter_, &RegionMeter::statisticsChanged, this, &RegionList::presentStatistics);
-  connect(&table_, &ObjectTable::rowsChanged, this, &RegionList::presentRows);
+  for (const auto signal : {&ObjectTable::rowsChanged, &ObjectTable::reordered})
+    connect(&table_, signal, this, &RegionList::presentRows);
   connect(&table_, &ObjectTable::selectionChanged, this, [this] {
     if (!presenting_) scene_.document().select(table_.selection());
   });
