@@ -26,12 +26,13 @@ Unit unitToSuit(double length, Unit unit) {
   return Unit::Angstrom;
 }
 
-/// The fewest with which multiples of `step` are told apart, and good to three digits.
+/// Those that give a step of up to three digits exactly, and any other to two digits.
 int decimalsFor(double step) {
   int decimals = 0;
-  for (; decimals < 9 && step < 100 && std::abs(step - std::round(step)) > 1e-4 * step; step *= 10)
-    ++decimals;
-  return decimals;
+  for (; decimals < 9 && step < 100; step *= 10, ++decimals) {
+    if (std::abs(step - std::round(step)) <= 1e-4 * step) return decimals;
+  }
+  return std::abs(step - std::round(step)) <= 1e-4 * step ? decimals : std::max(0, decimals - 1);
 }
 
 std::string withDecimals(double value, int decimals) {

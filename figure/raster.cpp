@@ -26,7 +26,7 @@ void Raster::paste(const Raster& over, int x, int y) {
 }
 
 Raster withHalo(const Raster& raster, int radius) {
-  constexpr double kOpacity = 0.7;
+  constexpr double kOpacity = 0.8;
   Raster halo = Raster::blank(raster.width + 2 * radius, raster.height + 2 * radius);
   const auto opacity_at = [&](int x, int y) {
     return x < 0 || y < 0 || x >= raster.width || y >= raster.height ? 0 : raster.at(x, y) >> 24;

@@ -61,6 +61,12 @@ Raster Renderer::draw(std::size_t frame, const Job& job) {
   for (const Panel& panel : layout_.panels) {
     const Shot here =
         figure_.montage ? shot.movedTo(figure_.montage->course, panel.stop, shaded_->info) : shot;
+    if (layout_.facets.size() == 3) {
+      // The corner that orthogonal views leave empty.
+      const Area& beside = layout_.facets[1].area;
+      const Area& below = layout_.facets[2].area;
+      page.fill({panel.x + beside.x, panel.y + below.y, beside.width, below.height}, {});
+    }
     for (const Facet& facet : layout_.facets) {
       const Job part = preview::partOf(job, done++, count);
       drawFacet(page, here, panel, facet, part);

@@ -78,7 +78,7 @@ std::vector<Sticker> drawLegend(const Legend& legend, const Area& area, int text
   if (legend == Legend{}) return stickers;
   const int margin = std::min(text_size * 3 / 4, area.width / 20);
   const int room = area.width - 2 * margin;
-  const int rim = std::max(1, text_size / 18);
+  const int rim = std::max(1, text_size / 12);
   const auto stick = [&](const Raster& raster, bool right, bool bottom, int inset = 0) {
     if (raster.pixels.empty()) return;
     // A line of text has some room above its letters.

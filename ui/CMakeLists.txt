@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 lamina_optimise_lightly()
 
 add_library(lamina_ui STATIC)
-target_link_libraries(lamina_ui PUBLIC lamina_look lamina_regions Qt6::Widgets PRIVATE Qt6::OpenGL nlohmann_json::nlohmann_json)
+target_link_libraries(lamina_ui PUBLIC lamina_figure lamina_regions Qt6::Widgets PRIVATE Qt6::OpenGL nlohmann_json::nlohmann_json)
 set_target_properties(lamina_ui PROPERTIES AUTOMOC ON)
 
 # Qt's headers cost more to compile than any of these files. So they are precompiled, and each folder is one
@@ -55,6 +55,18 @@ lamina_ui_folder(dialogs
   raw_dialog.cpp
   save_dialog.cpp
   task_progress.cpp
+)
+lamina_ui_folder(figures
+  canvas_legend.cpp
+  channel_panels.cpp
+  chip_row.cpp
+  figure_actions.cpp
+  figure_choices.cpp
+  figure_dialog.cpp
+  figure_form.cpp
+  figure_preview.cpp
+  figure_tasks.cpp
+  sweep_field.cpp
 )
 lamina_ui_folder(files
   errand.cpp

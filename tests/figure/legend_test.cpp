@@ -31,7 +31,7 @@ TEST(Legend, TimeHasOneFormThroughAStack) {
   EXPECT_EQ(stamp(0.02, 10, 3), "60 ms");
   EXPECT_EQ(stamp(0.25, 100, 0), "0.00 s");
   EXPECT_EQ(stamp(0.25, 100, 6), "1.50 s");
-  EXPECT_EQ(stamp(1.0 / 30, 100, 31), "1.0333 s");
+  EXPECT_EQ(stamp(1.0 / 30, 100, 31), "1.033 s");
   EXPECT_EQ(stamp(15, 100, 5), "1 min 15 s");
   EXPECT_EQ(stamp(300, 10, 3), "15 min");
   EXPECT_EQ(stamp(300, 100, 13), "1 h 05 min");

@@ -3,6 +3,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 lamina_test(ui OWN_MAIN
   SOURCES
     display_test.cpp
+    figures_test.cpp
     files_test.cpp
     objects_test.cpp
     project_test.cpp

@@ -126,6 +126,9 @@ bool samePixels(const Drawing& first, const Drawing& second) {
 
 void paintOverlay(QPainter& painter, const Overlay& overlay, const QSizeF& size) {
   painter.setRenderHint(QPainter::Antialiasing);
+  for (const CanvasLegend& legend : overlay.legends) paintLegend(painter, legend);
+  const QSizeF panel = overlay.first_panel.value_or(size);
+  painter.setClipRect(QRectF({}, panel));
   paintRings(painter, overlay.rings);
   for (const Tag& tag : overlay.tags) {
     painter.setPen(tag.colour);
@@ -133,13 +136,14 @@ void paintOverlay(QPainter& painter, const Overlay& overlay, const QSizeF& size)
   }
   paintSketches(painter, overlay.sketches);
   if (overlay.split) {
-    const double x = std::round(*overlay.split * size.width());
-    paintSplit(painter, x, size.height());
+    const double x = std::round(*overlay.split * panel.width());
+    paintSplit(painter, x, panel.height());
     paintCaption(painter, overlay.left_caption, x - kOverlayGap, true);
     paintCaption(painter, overlay.right_caption, x + kOverlayGap, false);
   } else {
     paintCaption(painter, overlay.left_caption, 20, false);
   }
+  painter.setClipping(false);
   if (!overlay.headline.isEmpty()) paintMessage(painter, overlay, size);
 }
 

@@ -8,6 +8,7 @@
 
 #include "ops/presenter.h"
 #include "ui/canvas/sketch.h"
+#include "ui/figures/canvas_legend.h"
 
 class QPainter;
 class QSizeF;
@@ -57,6 +58,10 @@ struct Overlay {
   std::vector<Tag> tags{};
   std::vector<Ring> rings{};
   std::vector<Sketch> sketches{};
+  std::vector<CanvasLegend> legends{};
+  /// Where channels stand side by side: the part of the canvas that all but the legends and the message keep
+  /// to.
+  std::optional<QSizeF> first_panel{};
 
   bool operator==(const Overlay&) const = default;
 };

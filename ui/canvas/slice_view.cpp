@@ -75,7 +75,7 @@ bool SliceView::showsSightings() const {
 }
 
 Viewport SliceView::viewportFor(const StackInfo& stack) const {
-  return viewportOf(viewer_.view().camera, stack, {deviceSize().width(), deviceSize().height()});
+  return viewportOf(viewer_.view().camera, stack, {panels().size().width(), panels().size().height()});
 }
 
 void SliceView::zoomTo(double zoom) {
@@ -96,11 +96,11 @@ std::optional<double> SliceView::split() const {
 
 std::vector<std::pair<const preview::Picture*, QRect>> SliceView::halves() const {
   const preview::Frame& frame = viewer_.frame();
-  const int width = deviceSize().width();
+  const int width = panels().size().width();
   const int divide = frame.before && viewer_.view().peek
                          ? width
                          : static_cast<int>(std::lround(split().value_or(0) * width));
-  const int height = deviceSize().height();
+  const int height = panels().size().height();
   std::vector<std::pair<const preview::Picture*, QRect>> halves;
   if (frame.before) halves.emplace_back(&*frame.before, QRect(0, 0, divide, height));
   if (frame.picture) halves.emplace_back(&*frame.picture, QRect(divide, 0, width - divide, height));
@@ -150,6 +150,7 @@ Drawing SliceView::compose() const {
     vantage_->compose(*picture, half, annotator_ != nullptr ? annotator_->stylesFor(*picture) : nullptr,
                       drawing);
   }
+  panels().complete(drawing);
   return drawing;
 }
 
@@ -212,7 +213,8 @@ void SliceView::reportClick(const QPointF& at, Qt::KeyboardModifiers modifiers) 
 
 bool SliceView::pointerIsOnSplit() const {
   const std::optional<double> at = split();
-  return at && pointer_ && std::abs(pointer_->x() - *at * deviceSize().width()) <= 13 * devicePixelRatioF();
+  return at && pointer_ &&
+         std::abs(pointer_->x() - *at * panels().size().width()) <= 13 * devicePixelRatioF();
 }
 
 void SliceView::updateCursor() {
@@ -228,7 +230,7 @@ void SliceView::resizeEvent(QResizeEvent* event) {
 void SliceView::mousePressEvent(QMouseEvent* event) {
   if (event->button() != Qt::LeftButton && event->button() != Qt::MiddleButton) return;
   drag_start_ = toDevice(event->position());
-  pointer_ = drag_start_;
+  pointer_ = panels().inFirst(drag_start_);
   drag_ = pointerIsOnSplit() ? Drag::Split : Drag::Pan;
   drag_viewport_ = viewport();
   strayed_ = false;
@@ -238,12 +240,12 @@ void SliceView::mousePressEvent(QMouseEvent* event) {
 
 void SliceView::mouseMoveEvent(QMouseEvent* event) {
   const QPointF at = toDevice(event->position());
-  pointer_ = at;
+  pointer_ = panels().inFirst(at);
   const QPointF moved = at - drag_start_;
   strayed_ = strayed_ || moved.manhattanLength() > 3 * devicePixelRatioF();
   if (drag_ == Drag::Split) {
     viewer_.editView(
-        [&](ViewState& view) { view.split = std::clamp(at.x() / deviceSize().width(), 0.0, 1.0); });
+        [&](ViewState& view) { view.split = std::clamp(at.x() / panels().size().width(), 0.0, 1.0); });
   } else if (drag_ == Drag::Pan && strayed_) {
     viewer_.editView([&](ViewState& view) { view.camera = panned(drag_viewport_, moved.x(), moved.y()); });
   }
@@ -255,12 +257,12 @@ void SliceView::mouseReleaseEvent(QMouseEvent* event) {
   const bool is_click = drag_ == Drag::Pan && !strayed_ && event->button() == Qt::LeftButton;
   drag_ = Drag::None;
   updateCursor();
-  if (is_click) reportClick(drag_start_, event->modifiers());
+  if (is_click) reportClick(panels().inFirst(drag_start_), event->modifiers());
 }
 
 void SliceView::wheelEvent(QWheelEvent* event) {
   if (viewer_.dataset() == nullptr || drag_ != Drag::None) return;
-  pointer_ = toDevice(event->position());
+  pointer_ = panels().inFirst(toDevice(event->position()));
   // With Alt held, Qt reports the wheel as turning sideways. A touchpad sends parts of a notch.
   const bool alt = event->modifiers().testFlag(Qt::AltModifier);
   wheel_angle_ += event->angleDelta().y() + (alt ? event->angleDelta().x() : 0);

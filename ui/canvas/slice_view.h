@@ -3,6 +3,7 @@
 #include "ui/canvas/annotator.h"
 #include "ui/canvas/canvas.h"
 #include "ui/canvas/vantage.h"
+#include "ui/figures/channel_panels.h"
 #include "ui/viewer.h"
 
 namespace lamina::ui {
@@ -25,6 +26,8 @@ class SliceView : public Canvas {
  public:
   SliceView(Viewer& viewer, bool try_interop, QWidget* parent = nullptr);
 
+  /// The picture is laid out in the first of them, which is all of the canvas unless channels stand apart.
+  ChannelPanels panels() const { return {viewer_, deviceSize(), devicePixelRatioF()}; }
   /// Of the XY slice, whether or not that is on show.
   Viewport viewport() const;
   /// Of what is on show.

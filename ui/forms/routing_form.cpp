@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "pipeline/step_settings.h"
+#include "ui/theme/theme.h"
 
 namespace lamina::ui {
 namespace {

@@ -36,6 +36,7 @@ QString textOfLimit(double value, const Interval& range) {
 DisplayPanel::DisplayPanel(Viewer& viewer)
     : viewer_(viewer),
       composite_(new QCheckBox(tr("Composite"))),
+      side_by_side_(new QCheckBox(tr("Side by side"))),
       controls_(new QWidget),
       histogram_(new HistogramView) {
   QToolButton* fold = flatButton("fold-display", theme::Icon::Unfolded,
@@ -43,9 +44,13 @@ DisplayPanel::DisplayPanel(Viewer& viewer)
   composite_->setObjectName("composite");
   composite_->setToolTip(tr("Blend the channels into one colour picture (Shift+Z)"));
   composite_->setFocusPolicy(Qt::TabFocus);
+  side_by_side_->setObjectName("side-by-side");
+  side_by_side_->setToolTip(tr("Give each channel a panel of its own, beside their blend"));
+  side_by_side_->setFocusPolicy(Qt::TabFocus);
   auto* top = new QHBoxLayout;
   top->addWidget(Label::heading(tr("Display")), 1);
   top->addWidget(composite_);
+  top->addWidget(side_by_side_);
   top->addWidget(fold);
 
   auto* controls = new QVBoxLayout(controls_);
@@ -74,6 +79,8 @@ DisplayPanel::DisplayPanel(Viewer& viewer)
 
   connect(composite_, &QCheckBox::clicked, this,
           [this](bool on) { viewer_.editView([on](ViewState& view) { view.composite = on; }); });
+  connect(side_by_side_, &QCheckBox::clicked, this,
+          [this](bool on) { viewer_.editView([on](ViewState& view) { view.setApart(on); }); });
   connect(histogram_, &HistogramView::limitsDragged, this, &DisplayPanel::setLimits);
   connect(&viewer_, &Viewer::changed, this, &DisplayPanel::refresh);
   refresh();
@@ -179,6 +186,8 @@ void DisplayPanel::refresh() {
   const ViewState& view = viewer_.view();
   composite_->setVisible(info.shape.c > 1);
   composite_->setChecked(view.composite);
+  side_by_side_->setVisible(info.shape.c > 1);
+  side_by_side_->setChecked(view.isApart());
   controls_->setEnabled(viewer_.dataset() != nullptr && viewer_.frame().failure.empty());
 
   const preview::Slice* slice = viewer_.activeSlice();

@@ -33,6 +33,7 @@ class DisplayPanel : public QWidget {
 
   Viewer& viewer_;
   QCheckBox* composite_;
+  QCheckBox* side_by_side_;
   QWidget* controls_;
   HistogramView* histogram_;
   QLineEdit* low_ = nullptr;

@@ -44,7 +44,7 @@ QWidget* makeSeriesPicker(Viewer& viewer) {
 }  // namespace
 
 HeaderBar::HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& files,
-                     const ViewActions& actions) {
+                     const ViewActions& actions, QAction* export_figure) {
   Label* name = Label::heading({});
   name->setObjectName("stack-name");
   name->setMaximumWidth(260);
@@ -65,7 +65,7 @@ HeaderBar::HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& f
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(6, 4, 6, 4);
   row->setSpacing(2);
-  for (QAction* action : {files.openAction(), files.saveAction(), files.infoAction()})
+  for (QAction* action : {files.openAction(), files.saveAction(), export_figure, files.infoAction()})
     row->addWidget(button(action));
   row->addSpacing(10);
   row->addWidget(name);

@@ -12,7 +12,8 @@ class Viewer;
 /// The line above the image: its name, size, type and voxel size, between the commonest commands.
 class HeaderBar : public QWidget {
  public:
-  HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& files, const ViewActions& actions);
+  HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& files, const ViewActions& actions,
+            QAction* export_figure);
 };
 
 }  // namespace lamina::ui

@@ -207,6 +207,9 @@ bool RegionTool::press(const QMouseEvent& event) {
     return index.has_value();
   }
   if (event.button() != Qt::LeftButton || space_held_ || view_.pointerIsOnSplit()) return false;
+  // Of channels side by side, only the blend shows regions.
+  if (const QPointF pixel = view_.toDevice(event.position()); view_.panels().inFirst(pixel) != pixel)
+    return false;
   pressed_at_ = place;
   pressed_on_ = pointAt(place);
   strayed_ = false;

@@ -72,6 +72,10 @@ void drawIcon(QPainter& painter, Icon which, const QColor& ink) {
       return drawLines(painter, {{{8, 2}, {8, 10}},
                                  {{5, 7.2}, {8, 10.2}, {11, 7.2}},
                                  {{2.5, 10}, {2.5, 13.5}, {13.5, 13.5}, {13.5, 10}}});
+    case Icon::Figure:
+      painter.drawRoundedRect(QRectF(1.5, 2.5, 13, 11), 1.5, 1.5);
+      painter.drawEllipse(QPointF(10.8, 6), 0.9, 0.9);
+      return drawLines(painter, {{{1.8, 11.5}, {5.5, 7}, {10.5, 13.2}}, {{8.8, 11}, {11, 9.2}, {14.2, 12}}});
     case Icon::Compare:
       painter.drawRoundedRect(QRectF(1.5, 3.5, 13, 9), 1.5, 1.5);
       painter.fillRect(QRectF(8, 3.5, 6.2, 9), ink);

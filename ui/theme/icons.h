@@ -8,6 +8,7 @@ enum class Icon : std::uint8_t {
   Lamina,
   Open,
   Save,
+  Figure,
   Compare,
   Columns,
   Link,

@@ -49,7 +49,7 @@ SightPanes::SightPanes(Viewer& viewer, SliceView& view) : QObject(&view), viewer
 }
 
 PlaneLayout SightPanes::layoutOf(const preview::Picture& picture, const Camera& camera) const {
-  return {picture.node->info,       cutOnShow(), picture.position.z, camera, view_.deviceSize(),
+  return {picture.node->info,       cutOnShow(), picture.position.z, camera, view_.panels().size(),
           view_.devicePixelRatioF()};
 }
 
@@ -61,7 +61,7 @@ PlaneLayout SightPanes::layout() const {
 
 Viewport SightPanes::volumeViewport(const views::VolumeLook& look) const {
   return views::outlineSighting(viewer_.info(), {.view = views::View::Volume})
-      .fitted(view_.deviceSize().width(), view_.deviceSize().height(), look);
+      .fitted(view_.panels().size().width(), view_.panels().size().height(), look);
 }
 
 void SightPanes::compose(const preview::Picture& picture, const QRect& area,
@@ -83,7 +83,7 @@ void SightPanes::compose(const preview::Picture& picture, const QRect& area,
   const views::View view = cutOnShow().view;
   if (view == views::View::Volume) {
     const views::Sighting& sighting = picture.sightings.front();
-    const QSize size = view_.deviceSize();
+    const QSize size = view_.panels().size();
     Scene scene = sceneOf(view, sighting.fitted(size.width(), size.height(), state.sight.look));
     sighting.finish(scene, state.sight.look, ratio);
     add({{}, std::move(scene)});
@@ -226,7 +226,8 @@ void SightPanes::move(QPointF to) {
       Orientation& orientation = in_3d ? look.orientation : view.sight.cut.oblique;
       orientation = orientation.pushed(by.x() * degrees, by.y() * degrees);
     } else if (in_3d) {
-      const double diagonal = look.zoom * std::min(view_.deviceSize().width(), view_.deviceSize().height());
+      const double diagonal =
+          look.zoom * std::min(view_.panels().size().width(), view_.panels().size().height());
       look.right += by.x() / diagonal;
       look.down += by.y() / diagonal;
     } else {
@@ -243,7 +244,7 @@ void SightPanes::release() {
 
 bool SightPanes::turnWheel(const QWheelEvent& event) {
   const views::View view = cutOnShow().view;
-  const QPointF at = view_.toDevice(event.position());
+  const QPointF at = view_.panels().inFirst(view_.toDevice(event.position()));
   // The view steps through time, and zooms by the ladder.
   const bool zooms =
       view == views::View::Volume || event.modifiers().testAnyFlags(Qt::ControlModifier | Qt::ShiftModifier);

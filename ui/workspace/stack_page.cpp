@@ -5,6 +5,7 @@
 #include <QSplitter>
 
 #include "ui/commands/view_actions.h"
+#include "ui/figures/figure_actions.h"
 #include "ui/files/file_actions.h"
 #include "ui/objects/table_panel.h"
 #include "ui/panels/axis_bar.h"
@@ -33,6 +34,7 @@ StackPage::StackPage(preview::Options options, bool try_interop, QWidget* parent
       recipe_actions_(new RecipeActions(document_, this)),
       file_actions_(new FileActions(viewer_, opener_, *recipe_actions_, *notices_, this)) {
   auto* view_actions = new ViewActions(viewer_, *view_, player_, this);
+  auto* figure_actions = new FigureActions(viewer_, *view_, this);
   auto* recipe_panel = new RecipePanel(document_, *recipe_actions_);
   auto* table_link = new TableLink(viewer_, document_, *view_, this);
   auto* object_actions = new ObjectActions(viewer_, document_, *table_link, this);
@@ -52,13 +54,14 @@ StackPage::StackPage(preview::Options options, bool try_interop, QWidget* parent
   menus_ << recipe_actions_->processMenu();
   menus_ << object_actions->menu();
   menus_ << region_desk_->menu();
+  menus_ << figure_actions->menu();
 
   QWidget* sights = withSights(*view_, viewer_, document_, *view_actions->menu());
   QWidget* image =
       columnOf({sights, new ObjectsBar(viewer_, document_), new AxisBar(viewer_, player_)}, sights);
   QWidget* stage = region_desk_->surround(sideBySide(image, table_panel, 400));
   body_ = columnOf({notices_, stage}, stage);
-  header_ = new HeaderBar(viewer_, *view_, *file_actions_, *view_actions);
+  header_ = new HeaderBar(viewer_, *view_, *file_actions_, *view_actions, figure_actions->exportAction());
   sidebar_ = columnOf({new DisplayPanel(viewer_), hairline(), recipe_panel}, recipe_panel);
   status_bar_ = new StatusBar(viewer_, *view_, opener_);
   auto* layout = new QVBoxLayout(this);
@@ -74,6 +77,8 @@ StackPage::StackPage(preview::Options options, bool try_interop, QWidget* parent
   connect(project_, &ProjectActions::message, this, show_message);
   connect(project_, &ProjectActions::changed, this, &StackPage::titleChanged);
   connect(file_actions_, &FileActions::message, this, show_message);
+  connect(figure_actions, &FigureActions::message, this, show_message);
+  connect(figure_actions, &FigureActions::warned, notices_, &NoticeBar::warn);
   connect(object_actions, &ObjectActions::message, this, show_message);
   connect(region_desk_, &RegionDesk::message, this, show_message);
   connect(region_desk_, &RegionDesk::failed, notices_, &NoticeBar::fail);
