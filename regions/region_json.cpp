@@ -1,5 +1,6 @@
 #include "regions/region_json.h"
 
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "core/error.h"
@@ -37,10 +38,17 @@ const Json& member(const Json& object, const char* key, Json::value_t type) {
   return *found;
 }
 
+/// It may be in quotes.
+std::optional<double> numberIn(const Json& json) {
+  if (json.is_number()) return json.get<double>();
+  return json.is_string() ? parseNumber(trim(json.get<std::string>())) : std::nullopt;
+}
+
 Index wholeNumber(const Json& json, const char* key, Index most) {
-  if (!json.is_number_unsigned() || json.get<std::uint64_t>() > static_cast<std::uint64_t>(most))
+  const double value = numberIn(json).value_or(-1);
+  if (value < 0 || value > static_cast<double>(most) || value != std::floor(value))
     throw Error(concat("\"", key, "\" takes whole numbers from 0 to ", most));
-  return json.get<Index>();
+  return static_cast<Index>(value);
 }
 
 Path pathOf(const Json& json) {
@@ -49,8 +57,10 @@ Path pathOf(const Json& json) {
   if (ys.size() != xs.size()) throw Error(R"(its "y" and "x" differ in length)");
   Path path;
   for (std::size_t i = 0; i < ys.size(); ++i) {
-    if (!ys[i].is_number() || !xs[i].is_number()) throw Error("a coordinate is not a number");
-    path.push_back({ys[i].get<double>(), xs[i].get<double>()});
+    const std::optional<double> y = numberIn(ys[i]);
+    const std::optional<double> x = numberIn(xs[i]);
+    if (!y || !x) throw Error("a coordinate is not a number");
+    path.push_back({*y, *x});
   }
   return path;
 }

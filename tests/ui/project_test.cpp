@@ -79,7 +79,8 @@ TEST(ProjectFile, LoadsAsPeopleEditIt) {
   const std::string text =
       "// From Tuesday\r\n{\"Lamina_Project\": 1.0, \"source\": {\"files\": \"raw\\\\Zellen \\u00e4.tif\", "
       "\"series\": \"2\"},\r\n"
-      "\t\"steps\": [{\"op\": \"Gaussian\", \"sigma\": 2}], \"regions\": null,"
+      "\t\"steps\": [{\"op\": \"Gaussian\", \"sigma\": 2}], \"steps_shown\": null,"
+      R"("regions": [{"kind": "points", "paths": [{"y": ["1.5"], "x": [2]}], "z": 3.0}],)"
       " \"view\": {\"Z\": 4.0, \"composite\": \"TRUE\", \"objects\": {\"look\": \" Outlines \"}}}";
   const QString wide = ui::qString("\xEF\xBB\xBF" + text);
   for (const std::string& bytes :
@@ -88,6 +89,8 @@ TEST(ProjectFile, LoadsAsPeopleEditIt) {
     const ui::Project project = projectOfText(folder, bytes);
     EXPECT_THAT(project.source.paths, ::testing::ElementsAre(inFull(folder / "raw" / u8"Zellen ä.tif")));
     EXPECT_EQ(project.source.series, 2);
+    EXPECT_EQ(project.regions,
+              (regions::Regions{{.kind = regions::Kind::Points, .paths = {{{1.5, 2}}}, .z = 3}}));
     EXPECT_EQ(project.recipe.steps.at(0).op, "gaussian");
     const ui::ViewState view = project.view.value_or(ui::ViewState());
     EXPECT_EQ(view.position.z, 4);
