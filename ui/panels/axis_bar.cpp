@@ -39,15 +39,10 @@ AxisBar::AxisBar(Viewer& viewer, Player& player) : viewer_(viewer), player_(play
   grid->setContentsMargins(8, 5, 10, 5);
   grid->setHorizontalSpacing(8);
   grid->setVerticalSpacing(0);
-  grid->setColumnStretch(2, 1);
+  // It takes more lines rather than widen the window.
+  setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   for (const Axis axis : kAxes) {
-    const Row& row = rows_.emplace_back(makeRow(axis));
-    int column = 0;
-    for (QWidget* widget :
-         std::initializer_list<QWidget*>{row.play, row.name, row.slider, row.count, row.meaning}) {
-      grid->addWidget(widget, static_cast<int>(axis), column++,
-                      widget == row.count ? Qt::AlignRight : Qt::Alignment());
-    }
+    for (QWidget* widget : rows_.emplace_back(makeRow(axis)).widgets()) widget->setParent(this);
   }
   connect(&viewer_, &Viewer::changed, this, &AxisBar::refresh);
   connect(&player_, &Player::changed, this, &AxisBar::refreshButtons);
@@ -78,6 +73,41 @@ AxisBar::Row AxisBar::makeRow(Axis axis) {
   return row;
 }
 
+std::array<QWidget*, 5> AxisBar::Row::widgets() const {
+  return {play, name, slider, count, meaning};
+}
+
+void AxisBar::resizeEvent(QResizeEvent* /*event*/) {
+  arrange();
+}
+
+// Where there is room, axes share a line, which leaves the height to the image.
+void AxisBar::arrange() {
+  constexpr int kColumnsOfRow = 5;
+  constexpr int kCharactersOfRow = 54;
+  std::vector<const Row*> shown;
+  for (const Row& row : rows_) {
+    if (!row.slider->isHidden()) shown.push_back(&row);
+  }
+  const int count = static_cast<int>(shown.size());
+  const int in_line =
+      std::max(1, std::min(count, width() / (kCharactersOfRow * fontMetrics().averageCharWidth())));
+  if (shown == arranged_ && in_line == rows_in_line_) return;
+  arranged_ = shown;
+  rows_in_line_ = in_line;
+
+  auto* grid = static_cast<QGridLayout*>(layout());
+  while (grid->count() > 0) delete grid->takeAt(0);
+  for (int column = 0; column < grid->columnCount(); ++column) grid->setColumnStretch(column, 0);
+  for (int i = 0; i < count; ++i) {
+    int column = i % in_line * kColumnsOfRow;
+    grid->setColumnStretch(column + 2, shown[i]->axis == Axis::Channel ? 1 : 5);
+    for (QWidget* widget : shown[i]->widgets())
+      grid->addWidget(widget, i / in_line, column++,
+                      widget == shown[i]->count ? Qt::AlignRight : Qt::Alignment());
+  }
+}
+
 void AxisBar::refresh() {
   if (viewer_.dataset() == nullptr) return;
   const Axes axes = viewer_.axes();
@@ -100,6 +130,7 @@ void AxisBar::refresh() {
     row.meaning->setToolTip(plainTip(row.meaning->text()));
     row.meaning->setVisible(length > 1 && !row.meaning->text().isEmpty());
   }
+  arrange();
   setVisible(axes.strideFor(StepKey::Plain).has_value());
 }
 

@@ -19,6 +19,9 @@ class AxisBar : public QWidget {
  public:
   AxisBar(Viewer& viewer, Player& player);
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
   struct Row {
     Axis axis;
@@ -27,15 +30,20 @@ class AxisBar : public QWidget {
     QSlider* slider;
     QLabel* count;
     QLabel* meaning;
+
+    std::array<QWidget*, 5> widgets() const;
   };
 
   Row makeRow(Axis axis);
+  void arrange();
   void refresh();
   void refreshButtons();
 
   Viewer& viewer_;
   Player& player_;
   std::vector<Row> rows_;
+  std::vector<const Row*> arranged_;
+  int rows_in_line_ = 0;
 };
 
 }  // namespace lamina::ui

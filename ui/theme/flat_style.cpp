@@ -61,12 +61,11 @@ void paintSlider(QPainter& painter, const QStyleOptionSlider& option, const QRec
   paintRounded(painter, track, kLine, Qt::transparent, 2);
   track.setRight(knob.x());
   if (has(option, QStyle::State_Enabled)) paintRounded(painter, track, kAccent, Qt::transparent, 2);
-  const QColor lit = look() == Look::Dark ? kText : kField;
+  const QColor lit = knobFace();
   const QColor fill = !has(option, QStyle::State_Enabled) ? kFaintText
                       : isHovered(option)                 ? hovered(lit)
                                                           : lit;
-  paintRounded(painter, {knob - QPointF(7, 7), QSizeF(14, 14)}, fill,
-               focusOutline(option, look() == Look::Dark ? kWindow : kFaintText), 7);
+  paintRounded(painter, {knob - QPointF(7, 7), QSizeF(14, 14)}, fill, focusOutline(option, knobRim()), 7);
 }
 
 void paintTab(QPainter& painter, const QStyleOption& option) {

@@ -126,6 +126,14 @@ QColor hovered(const QColor& face) {
   return look() == Look::Dark ? face.lighter(120) : face.darker(106);
 }
 
+QColor knobFace() {
+  return look() == Look::Dark ? kText : kField;
+}
+
+QColor knobRim() {
+  return look() == Look::Dark ? kWindow : kFaintText;
+}
+
 void dim(QWidget& widget) {
   QPalette palette = widget.palette();
   palette.setColor(QPalette::ButtonText, kDimText);

@@ -68,6 +68,10 @@ QColor inCurrentLook(const QColor& colour);
 /// A face under the pointer.
 QColor hovered(const QColor& face);
 
+/// The handle of a slider is light in either look.
+QColor knobFace();
+QColor knobRim();
+
 /// For a button of the second rank.
 void dim(QWidget& widget);
 
