@@ -128,6 +128,8 @@ TEST_F(Sights, OrthogonalViewsZoomAboutThePointerTogether) {
 }
 
 TEST_F(Sights, ASlabCombinesItsSlices) {
+  // With room for each method's own chip.
+  window().resize(1100, 700);
   const Volume& volume = showBytes();
   find("sight-bar/thickness").setFocus();
   press(Qt::Key_Right);

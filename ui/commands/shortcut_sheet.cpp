@@ -26,6 +26,7 @@ SheetSection gesturesOfImage() {
               {QMenu::tr("Channel, or ten steps"), QMenu::tr("Alt+wheel   Alt+← →")},
               {QMenu::tr("Zoom about the pointer"), QMenu::tr("Ctrl+wheel")},
               {QMenu::tr("Pan"), QMenu::tr("Drag   Space+drag")},
+              {QMenu::tr("Turn, pan in other views"), QMenu::tr("Drag   Shift+drag")},
               {QMenu::tr("Move, resize a region"), QMenu::tr("Arrows   Ctrl+arrows")},
               {QMenu::tr("See it before the step"), QMenu::tr("Hold B")},
               {QMenu::tr("Select objects"), QMenu::tr("Click   Ctrl+click")},

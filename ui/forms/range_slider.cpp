@@ -40,8 +40,8 @@ void RangeSlider::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(QPen(colour, 4, Qt::SolidLine, Qt::RoundCap));
     painter.drawLine(QPointF(xOf(part.begin), y), QPointF(xOf(part.end), y));
   }
-  painter.setPen(hasFocus() ? QPen(theme::kAccent, 2) : QPen(theme::kWindow));
-  painter.setBrush(theme::kText);
+  painter.setPen(hasFocus() ? QPen(theme::kAccent, 2) : QPen(theme::knobRim()));
+  painter.setBrush(theme::knobFace());
   for (const Index end : {range_.begin, range_.end}) painter.drawEllipse(QPointF(xOf(end), y), 6.5, 6.5);
 }
 

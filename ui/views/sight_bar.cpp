@@ -89,7 +89,9 @@ QWidget* SightBar::makeSlabControls(const SightActions& actions) {
     methods_[i]->setObjectName(qString(std::string(views::kSlabMethodNames[i])));
     row->addWidget(methods_[i]);
     connect(methods_[i], &Chip::clicked, this, [this, i] {
-      viewer_.editView([i](ViewState& view) { view.sight.cut.method = static_cast<views::SlabMethod>(i); });
+      const std::size_t chosen = isCramped() ? (i + 1) % methods_.size() : i;
+      viewer_.editView(
+          [chosen](ViewState& view) { view.sight.cut.method = static_cast<views::SlabMethod>(chosen); });
     });
   }
   return controls;
@@ -112,11 +114,17 @@ QWidget* SightBar::makeModeControls() {
   return controls;
 }
 
+// As beside another stack. One chip then stands for all the methods, and a click goes to the next.
+bool SightBar::isCramped() const {
+  return width() < 80 * fontMetrics().averageCharWidth();
+}
+
 void SightBar::resizeEvent(QResizeEvent* /*event*/) {
   const bool roomy = width() >= 124 * fontMetrics().averageCharWidth();
   for (QToolButton* button : buttons_)
     button->setToolButtonStyle(roomy ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
   slab_controls_->setMinimumWidth(roomy ? slab_controls_->minimumSizeHint().width() + 150 : 0);
+  if (viewer_.dataset() != nullptr) refresh();
 }
 
 void SightBar::refresh() {
@@ -148,6 +156,7 @@ void SightBar::refresh() {
   for (std::size_t i = 0; i < methods_.size(); ++i) {
     methods_[i]->setChecked(count > 1 && sight.cut.method == static_cast<views::SlabMethod>(i));
     methods_[i]->setEnabled(count > 1);
+    methods_[i]->setVisible(!isCramped() || sight.cut.method == static_cast<views::SlabMethod>(i));
     modes_[i]->setChecked(sight.look.mode == static_cast<RayMode>(i));
   }
 }

@@ -25,6 +25,7 @@ class SightBar : public QWidget {
  private:
   QWidget* makeSlabControls(const SightActions& actions);
   QWidget* makeModeControls();
+  bool isCramped() const;
   void refresh();
 
   Viewer& viewer_;
