@@ -1,4 +1,5 @@
 #include "ui/forms/routing_form.h"
+#include "ui/theme/theme.h"
 
 #include <QBoxLayout>
 #include <QGridLayout>
