@@ -124,9 +124,9 @@ QLineEdit* FigureForm::makeBarLength() {
   field->setAccessibleName(tr("Length of the scale bar"));
   connect(field, &QLineEdit::textEdited, this, [this](const QString& text) {
     const std::string typed = text.trimmed().replace(',', '.').toStdString();
-    const std::optional<Unit> unit = info_.calibration.spacing.x ? info_.calibration.unit : std::nullopt;
-    choices_.marks.bar_length =
-        parseLength(parseNumber(typed) ? concat(typed, unit ? nameOf(*unit) : "px") : typed);
+    const Calibration& known = info_.calibration;
+    const std::string_view unit = known.spacing.x && known.unit ? nameOf(*known.unit) : "px";
+    choices_.marks.bar_length = parseLength(parseNumber(typed) ? concat(typed, unit) : typed);
     edited_();
   });
   presenters_.emplace_back([this, field](const figure::Layout&) {
