@@ -34,8 +34,10 @@ std::string outputOf(std::string_view environment, const WindowRun& run, const s
 /// The first word that is a number, on the line that holds `name`.
 double numberBeside(std::string_view name, std::string_view text) {
   for (const std::string_view line : split(text, '\n')) {
-    if (line.find(name) == std::string_view::npos) continue;
-    for (const std::string_view word : split(line, ' ')) {
+    const std::size_t at = line.find(name);
+    if (at == std::string_view::npos) continue;
+    const std::string rest = concat(line.substr(0, at), line.substr(at + name.size()));
+    for (const std::string_view word : split(rest, ' ')) {
       if (const std::optional<double> number = parseNumber(word)) return *number;
     }
   }

@@ -65,11 +65,11 @@ std::string formatNumber(double value, int digits) {
 }
 
 std::string formatBytes(std::int64_t bytes) {
-  constexpr std::array kUnits = {" bytes", " KiB", " MiB", " GiB", " TiB"};
+  constexpr std::array kMultiples = {" bytes", " KiB", " MiB", " GiB", " TiB"};
   auto amount = static_cast<double>(bytes);
   std::size_t unit = 0;
-  for (; amount >= 1024 && unit + 1 < kUnits.size(); ++unit) amount /= 1024;
-  return formatNumber(amount, amount >= 1000 ? 4 : 3) + kUnits.at(unit);
+  for (; amount >= 1024 && unit + 1 < kMultiples.size(); ++unit) amount /= 1024;
+  return formatNumber(amount, amount >= 1000 ? 4 : 3) + kMultiples.at(unit);
 }
 
 std::optional<double> parseNumber(std::string_view text) {

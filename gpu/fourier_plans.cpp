@@ -36,8 +36,10 @@ Function* fromCufft(const char* symbol) {
   return reinterpret_cast<Function*>(address);
 }
 
+// A declaration cannot be put in parentheses. NOLINTBEGIN(bugprone-macro-parentheses)
 #define LAMINA_CUFFT_FUNCTION(name) \
   decltype(cufft##name)* name = fromCufft<decltype(cufft##name)>("cufft" #name)
+// NOLINTEND(bugprone-macro-parentheses)
 
 struct Cufft {
   LAMINA_CUFFT_FUNCTION(Create);

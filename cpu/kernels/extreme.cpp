@@ -20,7 +20,9 @@ constexpr T kYielding = std::is_floating_point_v<T> ? std::numeric_limits<T>::qu
 template <Fold kFold, class T>
 void foldThree(const T* first, const T* second, const T* third, Index count, T* to) {
   vectorised([=] {
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
     for (Index i = 0; i < count; ++i)
       to[i] = extremeOf<kFold>(extremeOf<kFold>(first[i], second[i]), third[i]);
   });

@@ -43,8 +43,8 @@ struct Rotate {
     double per_slow = 0;
     double per_fast = 0;
 
-    LAMINA_HD double at(Index slow, Index fast) const {
-      return origin + per_slow * static_cast<double>(slow) + per_fast * static_cast<double>(fast);
+    LAMINA_HD double at(Index slow_index, Index fast_index) const {
+      return origin + per_slow * static_cast<double>(slow_index) + per_fast * static_cast<double>(fast_index);
     }
     LAMINA_HD bool covers(double position) const {
       return position >= -0.5 && position < static_cast<double>(length) - 0.5;

@@ -18,7 +18,15 @@ constexpr std::array kShapeColumns = {
     "diameter", "axis_major", "axis_middle", "axis_minor", "surface",    "sphericity", "unit"};
 constexpr std::array kIntensityColumns = {"mean", "min", "max", "sum", "std"};
 
-/// The entries of one object, in the order of kIntensityColumns.
+std::span<const IntensityList::value_type> entriesOf(const IntensityList& list, std::uint64_t label) {
+  const auto first_of = [&](std::uint64_t wanted) {
+    return std::ranges::lower_bound(list, wanted * MeasureIntensities::kClasses, {},
+                                    &IntensityList::value_type::key);
+  };
+  return {first_of(label), first_of(label + 1)};
+}
+
+/// From the entries of one object, in the order of kIntensityColumns.
 std::array<double, 5> intensitiesOf(std::span<const IntensityList::value_type> classes, bool is_float) {
   if (classes.empty()) return {NAN, NAN, NAN, 0, NAN};
   MeasureIntensities::Intensity all{};
@@ -140,11 +148,8 @@ Table Measurer::measure(Workspace& work, Index t, Index c) const {
       RowWriter put{table.columns.data(), row};
       put(t, c);
       putShape(put, shapes[row], geometry_);
-      for (const IntensityList& list : intensities) {
-        const auto label_of = [](const auto& entry) { return entry.key / MeasureIntensities::kClasses; };
-        std::apply(put, intensitiesOf(std::ranges::equal_range(list, shapes[row].key, {}, label_of),
-                                      grey_is_float_));
-      }
+      for (const IntensityList& list : intensities)
+        std::apply(put, intensitiesOf(entriesOf(list, shapes[row].key), grey_is_float_));
     }
   });
   return table;

@@ -248,9 +248,8 @@ class Previewer::Worker {
   void doChore(Lock& lock) {
     Chores* chores = studio_.chores();
     const bool to_find = chores != nullptr && finding_ && !chores->found();
-    if (to_find && studio_.findsQuickly()) {
-      find(lock);
-    } else if (const std::optional<Position> ahead = chores != nullptr ? chores->nextAhead() : std::nullopt) {
+    if (to_find && studio_.findsQuickly()) return find(lock);
+    if (const std::optional<Position> ahead = chores != nullptr ? chores->nextAhead() : std::nullopt) {
       Request next = *newest_;
       next.position = *ahead;
       const Job job{

@@ -131,14 +131,15 @@ TEST_P(Grain, AScrubThroughItDoesNotRestartItsPreview) {
   std::promise<Index> first_shown;
   std::once_flag shown;
   std::once_flag scrubbed;
-  preview::Previewer previewer(
-      {.make_cpu = [watched] { return watched; }, .patience = std::chrono::milliseconds(1)},
-      [&](preview::Report report) {
-        const auto* frame = std::get_if<preview::Frame>(&report);
-        if (frame == nullptr) return;
-        std::call_once(shown,
-                       [&] { first_shown.set_value(frame->picture ? frame->request->position.z : -1); });
-      });
+  preview::Previewer previewer({.make_cpu = [&] { return std::shared_ptr<Backend>(watched); },
+                                .patience = std::chrono::milliseconds(1)},
+                               [&](preview::Report report) {
+                                 const auto* frame = std::get_if<preview::Frame>(&report);
+                                 if (frame == nullptr) return;
+                                 std::call_once(shown, [&] {
+                                   first_shown.set_value(frame->picture ? frame->request->position.z : -1);
+                                 });
+                               });
   watched->before = [&](WatchedBackend::Call call) {
     if (call != WatchedBackend::Call::Run) return;
     std::call_once(scrubbed, [&] {
