@@ -35,4 +35,6 @@ endif()
 # For the current folder, where voxels are not touched in bulk: it compiles in about half the time.
 macro(lamina_optimise_lightly)
   add_compile_options("$<$<AND:$<CONFIG:Release>,$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>>:-O1>")
+  # At this level GCC takes the copy of an empty std::optional for a read of its value.
+  add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>")
 endmacro()
