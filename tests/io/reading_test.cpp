@@ -145,6 +145,8 @@ const std::filesystem::path kSamples = LAMINA_FUZZ_SAMPLES;
 
 TEST(Reading, EveryFormatIsReadInBoxesUntilItShrinksOrVanishes) {
   for (const std::filesystem::path& format : std::filesystem::directory_iterator(kSamples)) {
+    // These hold regions, not stacks.
+    if (format.filename() == "roi") continue;
     for (const std::filesystem::path& sample : std::filesystem::directory_iterator(format)) {
       if (is_directory(sample)) continue;
       SCOPED_TRACE(sample);

@@ -22,7 +22,7 @@ using Path = std::filesystem::path;
 
 Volume volumeInFile(const Path& path) {
   const auto source = io::open({path}).series.at(0).source;
-  const Volume volume(source->info().shape.volume(0, 0), source->info().type);
+  Volume volume(source->info().shape.volume(0, 0), source->info().type);
   for (Index z = 0; z < volume.box().z.end; ++z) source->read(volume.box().slice(z), volume.plane(z));
   return volume;
 }

@@ -157,7 +157,7 @@ TEST_F(Work, AfterAGpuFaultTheCpuCarriesOnWithTheRecipe) {
       SCOPED_TRACE(concat(interop ? "interop, way " : "copy, way ", &meet_it - ways_to_meet_it.data()));
       openWindow();
       const auto gpu = std::make_shared<StandInGpu>(interop);
-      viewer().startGpu([gpu] { return gpu; });
+      viewer().startGpu([gpu] { return std::shared_ptr<Backend>(gpu); });
       setRecipe({"threshold value=100"});
       show({source});
       settle();
