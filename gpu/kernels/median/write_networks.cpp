@@ -19,7 +19,8 @@ std::vector<NetworkChoice> networkChoices() {
   return {{Footprint::box({0, 2, 2}), 8},  {Footprint::box({0, 3, 3}), 4},  {Footprint::box({0, 4, 4}), 4},
           {Footprint::box({1, 1, 1}), 8},  {Footprint::box({1, 2, 2}), 4},  {Footprint::box({2, 2, 2}), 4},
           {Footprint::ball({0, 2, 2}), 4}, {Footprint::ball({0, 3, 3}), 4}, {Footprint::ball({1, 1, 1}), 4},
-          {Footprint::ball({2, 2, 2}), 4}};
+          {Footprint::ball({2, 2, 2}), 4}, {Footprint::box({0, 5, 5}), 4},  {Footprint::ball({0, 4, 4}), 4},
+          {Footprint::ball({0, 5, 5}), 4}};
 }
 
 std::string networkBody(const MedianNetwork& network) {
