@@ -19,6 +19,15 @@ class Neighbours {
     pitch_bytes_ = static_cast<int>(view.pitch_bytes);
   }
 
+  /// Calls `use` with these. Away from the border, it gets a copy of which the compiler knows that.
+  template <class Use>
+  LAMINA_HD auto specialised(const Use& use) const {
+    if (!(before_.z && before_.y && before_.x && after_.z && after_.y && after_.x)) return use(*this);
+    Neighbours inner = *this;
+    inner.before_ = inner.after_ = {true, true, true};
+    return use(inner);
+  }
+
   /// Whether it is within the view.
   LAMINA_HD bool has(int neighbour) const {
     const Zyx<Index> step = stepTo(neighbour);

@@ -66,14 +66,15 @@ void run(Executor& executor, const Relabel& kernel, const Block& input, const Bl
 /// The weights of the directions in which a voxel has another label next to it, or none.
 LAMINA_HD std::uint32_t boundaryAt(const StackView<std::uint32_t>& labels, Index z, Index y, Index x,
                                    const std::array<std::uint32_t, kMiddleNeighbour>& weights) {
-  const Neighbours<std::uint32_t> around(labels, z, y, x);
-  const std::uint32_t own = around[kMiddleNeighbour];
-  std::uint32_t boundary = 0;
-  LAMINA_UNROLL
-  for (int neighbour = 0; neighbour < kMiddleNeighbour; ++neighbour) {
-    boundary += around[neighbour] != own || !around.has(neighbour) ? weights[neighbour] : 0;
-  }
-  return boundary;
+  return Neighbours<std::uint32_t>(labels, z, y, x).specialised([&](const Neighbours<std::uint32_t>& around) {
+    const std::uint32_t own = around[kMiddleNeighbour];
+    std::uint32_t boundary = 0;
+    LAMINA_UNROLL
+    for (int neighbour = 0; neighbour < kMiddleNeighbour; ++neighbour) {
+      boundary += around[neighbour] != own || !around.has(neighbour) ? weights[neighbour] : 0;
+    }
+    return boundary;
+  });
 }
 
 template <class Executor>
