@@ -308,6 +308,15 @@ TEST_F(Objects, MergingAndDeletingShareOneStepAndAreUndoneOneByOne) {
   EXPECT_THAT(cells("voxels"), ElementsAre(48, 144, 38));
 }
 
+TEST_F(Objects, OneThatIsClickedInASlabIsTheOneDeleted) {
+  begin();
+  viewer().editView([](ui::ViewState& view) { view.sight.cut.thickness = views::Cut::kWholeDepth; });
+  // It is not in the slice that the slab is around.
+  clickVoxel(14, 24);
+  press(Qt::Key_Delete);
+  EXPECT_THAT(cells("label"), ElementsAre(1, 2, 3));
+}
+
 TEST_F(Objects, APlotSelectsAndShowsTheSelection) {
   begin();
   auto& plot = find<ui::PlotView>("plot");

@@ -218,7 +218,9 @@ void TableLink::pick(const SliceClick& click) {
   const std::optional<std::uint32_t> row = on_objects ? table_.rowOfLabel(click.label) : spotAt(click);
   table_.select(row ? Rows{*row} : Rows(), pickFor(click.modifiers));
   if (!row) return;
-  clicked_[*row] = {click.picture.position.z, std::llround(click.y), std::llround(click.x)};
+  // What shows in a slab may lie in any of its slices.
+  if (viewer_.view().sight.cut.thickness == 1)
+    clicked_[*row] = {click.picture.position.z, std::llround(click.y), std::llround(click.x)};
   emit picked(*row);
 }
 
