@@ -6,6 +6,7 @@
 
 #include "core/host_device.h"
 #include "ops/kernels/flat_array.h"
+#include "ops/kernels/ordered_bits.h"
 
 // What kernels gather for each object, or each pair of objects. It is all integers, so the order in which
 // voxels are met changes nothing.
@@ -35,16 +36,6 @@ struct Keyed {
   std::uint64_t key;
   Gathered sums;
 };
-
-/// An integer that is in the same order as the float, so that it can be one of the maxima.
-LAMINA_HD std::uint32_t orderedBits(float value) {
-  const auto bits = std::bit_cast<std::uint32_t>(value);
-  return bits >> 31 != 0 ? ~bits : bits | 0x80000000U;
-}
-
-inline float fromOrderedBits(std::uint32_t bits) {
-  return std::bit_cast<float>(bits >> 31 != 0 ? bits & 0x7FFFFFFFU : ~bits);
-}
 
 struct KeyPlace {
   std::uint64_t key;
