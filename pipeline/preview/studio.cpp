@@ -106,6 +106,12 @@ void Studio::fillFrame(Frame& frame, const Job& job) {
     if (seconds[step] > seconds_before[step])
       subject_.noteSeconds(step, seconds[step] - seconds_before[step]);
   }
+  // A step that only lends its input's slices, or whose result was cached, has cost this picture nothing.
+  for (const NodePtr& node : subject_.lineage()) {
+    const std::optional<std::size_t> step = subject_.stepOf(*node);
+    if (step && !outline.steps[*step].seconds && seconds[*step] == seconds_before[*step])
+      subject_.noteSeconds(*step, 0);
+  }
 }
 
 std::optional<std::size_t> Studio::stepToBlame(const Job& job) {

@@ -113,6 +113,11 @@ TEST_F(Steps, AClickShowsTheStackAfterThatStepAndEachHasItsTime) {
   EXPECT_TRUE(shows(changed([](double v) { return v; })));
 }
 
+TEST_F(Steps, OneThatComputesNothingHasItsTimeToo) {
+  begin({"flip axis=z"});
+  EXPECT_EQ(textOf("step-0/time"), "< 0.1 ms");
+}
+
 TEST_F(Steps, TheLastOneFollowsWhileTheFirstIsChanged) {
   begin({"math op=subtract value=10", "math op=min value=100", "math op=multiply value=2"});
   click("step-0/fold");
