@@ -108,7 +108,7 @@ class Bench {
  private:
   static void print(const std::string& name, const std::vector<std::string>& cells) {
     std::cout << std::left << std::setw(58) << name << std::right;
-    for (const std::string& cell : cells) std::cout << " " << std::setw(8) << cell;
+    for (const std::string& cell : cells) std::cout << "  " << std::setw(7) << cell;
     std::cout << "\n" << std::flush;
   }
 

@@ -1,0 +1,11 @@
+"""The peers of the CPU back end."""
+
+from pathlib import Path
+
+from ndimage_peer import ndimage_peer
+from peer import Peer
+
+
+def cpu_peers(folder: Path) -> list[Peer]:
+    """`folder` has the files that lamina-bench saved."""
+    return [ndimage_peer(folder, on_gpu=False)]
