@@ -94,3 +94,10 @@ class Executor {
 };
 
 }  // namespace lamina::cpu
+
+/// Defines the back end's run() of a kernel as the one in ops/methods.
+#define LAMINA_RUN_AS_METHOD(Description)                                          \
+  void run(const Description& kernel, const Launch& launch, ThreadPool& threads) { \
+    Executor executor(launch, threads);                                            \
+    methods::run(executor, kernel, launch);                                        \
+  }

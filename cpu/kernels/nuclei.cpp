@@ -5,34 +5,11 @@
 
 namespace lamina::cpu {
 
-void run(const ClampToRange& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::run(executor, kernel, launch);
-}
-
-void run(const KeepSummits& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::run(executor, kernel, launch);
-}
-
-void run(const MarkBackground& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::run(executor, kernel, launch);
-}
-
-void run(const WeighDistances& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::applyToThree(executor, kernel, launch);
-}
-
-void run(const Steepness& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::run(executor, kernel, launch);
-}
-
-void run(const RateOutlines& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::applyToThree(executor, kernel, launch);
-}
+LAMINA_RUN_AS_METHOD(ClampToRange)
+LAMINA_RUN_AS_METHOD(KeepSummits)
+LAMINA_RUN_AS_METHOD(MarkBackground)
+LAMINA_RUN_AS_METHOD(WeighDistances)
+LAMINA_RUN_AS_METHOD(Steepness)
+LAMINA_RUN_AS_METHOD(RateOutlines)
 
 }  // namespace lamina::cpu

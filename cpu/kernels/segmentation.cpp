@@ -8,49 +8,14 @@
 
 namespace lamina::cpu {
 
-void run(const LabelComponents& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::run(executor, kernel, launch.inputs[0], launch.outputs[0]);
-}
-
-void run(const FillHoles& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::run(executor, kernel, launch.inputs[0], launch.outputs[0]);
-}
-
-void run(const SpreadLabels& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::run(executor, kernel, launch.inputs[0], launch.outputs[0]);
-}
-
-void run(const NonZero& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::run(executor, kernel, launch.inputs[0], launch.outputs[0]);
-}
-
-void run(const Relabel& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::run(executor, kernel, launch.inputs[0], launch.outputs[0]);
-}
-
-void run(const MeasureShapes& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::run(executor, kernel, launch.inputs[0]);
-}
-
-void run(const MeasureIntensities& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::run(executor, kernel, launch.inputs[0], launch.inputs[1]);
-}
-
-void run(const FindBasins& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::run(executor, kernel, launch.inputs[0], launch.inputs[1], launch.outputs[0]);
-}
-
-void run(const FindPits& kernel, const Launch& launch, ThreadPool& threads) {
-  Executor executor(launch, threads);
-  methods::run(executor, kernel, launch.inputs[0]);
-}
+LAMINA_RUN_AS_METHOD(LabelComponents)
+LAMINA_RUN_AS_METHOD(FillHoles)
+LAMINA_RUN_AS_METHOD(SpreadLabels)
+LAMINA_RUN_AS_METHOD(NonZero)
+LAMINA_RUN_AS_METHOD(Relabel)
+LAMINA_RUN_AS_METHOD(MeasureShapes)
+LAMINA_RUN_AS_METHOD(MeasureIntensities)
+LAMINA_RUN_AS_METHOD(FindBasins)
+LAMINA_RUN_AS_METHOD(FindPits)
 
 }  // namespace lamina::cpu

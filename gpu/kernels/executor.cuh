@@ -164,3 +164,10 @@ class Executor {
 };
 
 }  // namespace lamina::gpu
+
+/// Defines the back end's run() of a kernel as the one in ops/methods.
+#define LAMINA_RUN_AS_METHOD(Description)                                   \
+  void run(Queue& queue, const Description& kernel, const Launch& launch) { \
+    Executor executor(queue, launch);                                       \
+    methods::run(executor, kernel, launch);                                 \
+  }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/kernels/vector.cuh"
+#include "ops/kernels/ordered_bits.h"
 
 // Filters that only compare values work on keys, which are in the same order. The keys of all integer types
 // are unsigned and 16 bits wide, and two share a register. A float is its own word.
@@ -99,7 +100,7 @@ __device__ __forceinline__ Vector<T, kVectorWidth> unpackKeys(const KeyVector<T>
 template <class T>
 __device__ __forceinline__ unsigned keyOf(T value) {
   if constexpr (std::is_same_v<T, float>) {
-    return __float_as_uint(value) ^ (__float_as_int(value) >> 31 | 0x80000000U);
+    return orderedBits(value);
   } else {
     return value - std::numeric_limits<T>::lowest();
   }
@@ -108,7 +109,7 @@ __device__ __forceinline__ unsigned keyOf(T value) {
 template <class T>
 __device__ __forceinline__ T valueOfKey(unsigned key) {
   if constexpr (std::is_same_v<T, float>) {
-    return __uint_as_float(key ^ (~static_cast<int>(key) >> 31 | 0x80000000U));
+    return fromOrderedBits(key);
   } else {
     return static_cast<T>(static_cast<int>(key) + std::numeric_limits<T>::lowest());
   }

@@ -4,34 +4,11 @@
 
 namespace lamina::gpu {
 
-void run(Queue& queue, const ClampToRange& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::run(executor, kernel, launch);
-}
-
-void run(Queue& queue, const KeepSummits& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::run(executor, kernel, launch);
-}
-
-void run(Queue& queue, const MarkBackground& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::run(executor, kernel, launch);
-}
-
-void run(Queue& queue, const WeighDistances& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::applyToThree(executor, kernel, launch);
-}
-
-void run(Queue& queue, const Steepness& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::run(executor, kernel, launch);
-}
-
-void run(Queue& queue, const RateOutlines& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::applyToThree(executor, kernel, launch);
-}
+LAMINA_RUN_AS_METHOD(ClampToRange)
+LAMINA_RUN_AS_METHOD(KeepSummits)
+LAMINA_RUN_AS_METHOD(MarkBackground)
+LAMINA_RUN_AS_METHOD(WeighDistances)
+LAMINA_RUN_AS_METHOD(Steepness)
+LAMINA_RUN_AS_METHOD(RateOutlines)
 
 }  // namespace lamina::gpu

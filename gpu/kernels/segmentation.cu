@@ -7,49 +7,14 @@
 
 namespace lamina::gpu {
 
-void run(Queue& queue, const LabelComponents& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::run(executor, kernel, launch.inputs[0], launch.outputs[0]);
-}
-
-void run(Queue& queue, const FillHoles& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::run(executor, kernel, launch.inputs[0], launch.outputs[0]);
-}
-
-void run(Queue& queue, const SpreadLabels& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::run(executor, kernel, launch.inputs[0], launch.outputs[0]);
-}
-
-void run(Queue& queue, const NonZero& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::run(executor, kernel, launch.inputs[0], launch.outputs[0]);
-}
-
-void run(Queue& queue, const Relabel& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::run(executor, kernel, launch.inputs[0], launch.outputs[0]);
-}
-
-void run(Queue& queue, const MeasureShapes& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::run(executor, kernel, launch.inputs[0]);
-}
-
-void run(Queue& queue, const MeasureIntensities& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::run(executor, kernel, launch.inputs[0], launch.inputs[1]);
-}
-
-void run(Queue& queue, const FindBasins& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::run(executor, kernel, launch.inputs[0], launch.inputs[1], launch.outputs[0]);
-}
-
-void run(Queue& queue, const FindPits& kernel, const Launch& launch) {
-  Executor executor(queue, launch);
-  methods::run(executor, kernel, launch.inputs[0]);
-}
+LAMINA_RUN_AS_METHOD(LabelComponents)
+LAMINA_RUN_AS_METHOD(FillHoles)
+LAMINA_RUN_AS_METHOD(SpreadLabels)
+LAMINA_RUN_AS_METHOD(NonZero)
+LAMINA_RUN_AS_METHOD(Relabel)
+LAMINA_RUN_AS_METHOD(MeasureShapes)
+LAMINA_RUN_AS_METHOD(MeasureIntensities)
+LAMINA_RUN_AS_METHOD(FindBasins)
+LAMINA_RUN_AS_METHOD(FindPits)
 
 }  // namespace lamina::gpu

@@ -13,7 +13,7 @@ LAMINA_HD std::uint32_t orderedBits(float value) {
   return bits >> 31 != 0 ? ~bits : bits | 0x80000000U;
 }
 
-inline float fromOrderedBits(std::uint32_t bits) {
+LAMINA_HD float fromOrderedBits(std::uint32_t bits) {
   return std::bit_cast<float>(bits >> 31 != 0 ? bits & 0x7FFFFFFFU : ~bits);
 }
 

@@ -134,7 +134,9 @@ void flatten(Executor& executor, const Forest forest, Index count) {
 }
 
 template <class Executor>
-void run(Executor& executor, const LabelComponents& kernel, const Block& mask, const Block& output) {
+void run(Executor& executor, const LabelComponents& kernel, const Launch& launch) {
+  const Block& mask = launch.inputs[0];
+  const Block& output = launch.outputs[0];
   HeldRuns held = joinRuns(executor, mask, false, kernel.diagonally, kernel.across_slices);
   const Runs runs = held.runs;
   const Index count = held.count;
@@ -171,7 +173,9 @@ void run(Executor& executor, const LabelComponents& kernel, const Block& mask, c
 }
 
 template <class Executor>
-void run(Executor& executor, const FillHoles& kernel, const Block& mask, const Block& output) {
+void run(Executor& executor, const FillHoles& kernel, const Launch& launch) {
+  const Block& mask = launch.inputs[0];
+  const Block& output = launch.outputs[0];
   const HeldRuns held = joinRuns(executor, mask, true, false, kernel.across_slices);
   const Runs runs = held.runs;
   const Box box = mask.box;

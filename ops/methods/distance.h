@@ -208,7 +208,9 @@ void spreadLabelsAlong(Executor& executor, const SpreadLabels kernel, const Bloc
 }
 
 template <class Executor>
-void run(Executor& executor, const SpreadLabels& kernel, const Block& input, const Block& output) {
+void run(Executor& executor, const SpreadLabels& kernel, const Launch& launch) {
+  const Block& input = launch.inputs[0];
+  const Block& output = launch.outputs[0];
   if (kernel.axis == 0) spreadLabelsAlong<0, std::uint32_t, NearLabel>(executor, kernel, input, output);
   if (kernel.axis == 1) spreadLabelsAlong<1, NearLabel, NearLabel>(executor, kernel, input, output);
   if (kernel.axis == 2) spreadLabelsAlong<2, NearLabel, std::uint32_t>(executor, kernel, input, output);

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "core/stack_view.h"
+#include "ops/backend.h"
 #include "ops/kernels/flat_array.h"
 
 // The methods in this folder are written once for both back ends, as passes of many small independent tasks.
@@ -18,6 +19,8 @@
 //   collect<T>(count, task)         a vector of task(i)
 //   accumulate(numbers, count)      gives each the sum of those before it
 //   gather(box, table, wants, add)  see gather.h
+//
+// A back end takes a method as its run() of a kernel with LAMINA_RUN_AS_METHOD.
 #ifdef __CUDACC__
 #define LAMINA_TASK __device__
 #else

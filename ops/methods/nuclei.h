@@ -1,6 +1,5 @@
 #pragma once
 
-#include "ops/backend.h"
 #include "ops/kernels/combine.h"
 #include "ops/kernels/nuclei.h"
 #include "ops/methods/executor.h"
@@ -51,6 +50,16 @@ void applyToThree(Executor& executor, const Description kernel, const Launch& la
   executor.forEach(output.box, [=] LAMINA_TASK(Index z, Index y, Index x) {
     output.at(z, y, x) = kernel.apply(first.at(z, y, x), second.at(z, y, x), third.at(z, y, x));
   });
+}
+
+template <class Executor>
+void run(Executor& executor, const WeighDistances& kernel, const Launch& launch) {
+  applyToThree(executor, kernel, launch);
+}
+
+template <class Executor>
+void run(Executor& executor, const RateOutlines& kernel, const Launch& launch) {
+  applyToThree(executor, kernel, launch);
 }
 
 template <class Executor>

@@ -21,7 +21,9 @@ void markNonZero(Executor& executor, const Block& input, const Block& output) {
 }
 
 template <class Executor>
-void run(Executor& executor, const NonZero& /*kernel*/, const Block& input, const Block& output) {
+void run(Executor& executor, const NonZero& /*kernel*/, const Launch& launch) {
+  const Block& input = launch.inputs[0];
+  const Block& output = launch.outputs[0];
   switch (input.type) {
     case SampleType::Float16:
       return markNonZero<Half>(executor, input, output);
@@ -51,12 +53,12 @@ LAMINA_HD std::uint32_t changedLabel(std::uint32_t label, const LabelChange* cha
 }
 
 template <class Executor>
-void run(Executor& executor, const Relabel& kernel, const Block& input, const Block& output) {
-  const auto from = executor.template view<std::uint32_t>(input);
-  const auto to = executor.template view<std::uint32_t>(output);
+void run(Executor& executor, const Relabel& kernel, const Launch& launch) {
+  const auto from = executor.template view<std::uint32_t>(launch.inputs[0]);
+  const auto to = executor.template view<std::uint32_t>(launch.outputs[0]);
   const LabelChange* changes = executor.send(kernel.changes);
   const Index count = std::ssize(kernel.changes);
-  executor.forEach(inGroups(output.box, 4), [=] LAMINA_TASK(Index z, Index y, Index group) {
+  executor.forEach(inGroups(to.box, 4), [=] LAMINA_TASK(Index z, Index y, Index group) {
     Lanes<std::uint32_t> lanes = lanesAt(from, z, y, group);
     for (std::uint32_t& label : lanes.at) label = changedLabel(label, changes, count);
     lanesAt(to, z, y, group) = lanes;
@@ -78,7 +80,8 @@ LAMINA_HD std::uint32_t boundaryAt(const StackView<std::uint32_t>& labels, Index
 }
 
 template <class Executor>
-void run(Executor& executor, const MeasureShapes& kernel, const Block& input) {
+void run(Executor& executor, const MeasureShapes& kernel, const Launch& launch) {
+  const Block& input = launch.inputs[0];
   const auto labels = executor.template view<std::uint32_t>(input);
   const auto weights = kernel.weights;
   gatherByKey(
@@ -150,8 +153,10 @@ void sumIntensities(Executor& executor, const MeasureIntensities& kernel, const 
 }
 
 template <class Executor>
-void run(Executor& executor, const MeasureIntensities& kernel, const Block& labels, const Block& grey) {
-  visitKernelType(grey.type, [&]<class T>(T) { sumIntensities<T>(executor, kernel, labels, grey); });
+void run(Executor& executor, const MeasureIntensities& kernel, const Launch& launch) {
+  const Block& grey = launch.inputs[1];
+  visitKernelType(grey.type,
+                  [&]<class T>(T) { sumIntensities<T>(executor, kernel, launch.inputs[0], grey); });
 }
 
 }  // namespace lamina::methods

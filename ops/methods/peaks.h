@@ -140,8 +140,10 @@ std::vector<Pass> listPasses(Executor& executor, const Block& landscape, const B
 }
 
 template <class Executor>
-void run(Executor& executor, const FindBasins& kernel, const Block& heights, const Block& mask,
-         const Block& output) {
+void run(Executor& executor, const FindBasins& kernel, const Launch& launch) {
+  const Block& heights = launch.inputs[0];
+  const Block& mask = launch.inputs[1];
+  const Block& output = launch.outputs[0];
   const Block ways = executor.allocate({output.box, SampleType::UInt8});
   Basins& basins = *kernel.found;
   basins.voxels = chooseWays(executor, kernel.spacing, heights, mask, ways, output);
@@ -165,7 +167,8 @@ LAMINA_HD bool isPit(const StackView<float>& values, Index z, Index y, Index x, 
 }
 
 template <class Executor>
-void run(Executor& executor, const FindPits& kernel, const Block& input) {
+void run(Executor& executor, const FindPits& kernel, const Launch& launch) {
+  const Block& input = launch.inputs[0];
   const auto values = executor.template view<float>(input);
   const float level = kernel.level;
   const bool across_slices = kernel.across_slices;
