@@ -15,6 +15,10 @@ void dispatch(const Description& kernel, const Launch& launch, ThreadPool& threa
   run(kernel, launch, threads);
 }
 
+void run(const HostLoop& loop, const Launch& /*launch*/, ThreadPool& threads) {
+  threads.forEach(loop.count, loop.body);
+}
+
 namespace {
 
 class HostSlab final : public Slab {

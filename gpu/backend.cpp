@@ -17,12 +17,15 @@ void dispatch(Queue& queue, const Description& kernel, const Launch& launch) {
 
 namespace {
 
+/// More threads than this fill memory no faster than the bus empties it.
+constexpr int kMostHostThreads = 16;
+
 class CudaBackend : public Backend {
  public:
   explicit CudaBackend(const cudaDeviceProp& card)
       : card_name_(card.name),
         queue_({card.multiProcessorCount, static_cast<int>(card.sharedMemPerBlockOptin)}),
-        transfer_(queue_.stream()),
+        transfer_(queue_.stream(), threads_),
         pitch_step_bytes_(PitchedSlab(1, 2).pitchBytes()) {}
 
   std::string name() const override { return "cuda"; }
@@ -48,7 +51,7 @@ class CudaBackend : public Backend {
   void download(const Block& block, const PlaneVisitor& read) override { transfer_.download(block, read); }
 
   void run(const Kernel& kernel, const Launch& launch) override {
-    Kernels::visit(kernel, [&](const auto& description) { dispatch(queue_, description, launch); });
+    Kernels::visit(kernel, [&](const auto& description) { start(description, launch); });
   }
 
   void finish() override { queue_.stream().wait(); }
@@ -56,8 +59,15 @@ class CudaBackend : public Backend {
   std::unique_ptr<Presenter> makePresenter() override { return gpu::makePresenter(); }
 
  private:
+  template <class Description>
+  void start(const Description& kernel, const Launch& launch) {
+    dispatch(queue_, kernel, launch);
+  }
+  void start(const HostLoop& loop, const Launch& /*launch*/) { threads_.forEach(loop.count, loop.body); }
+
   std::string card_name_;
   Queue queue_;
+  ThreadPool threads_{std::min(availableCores(), kMostHostThreads)};
   Transfer transfer_;
   /// The driver pads rows to a multiple of this, which one small allocation shows.
   Index pitch_step_bytes_;

@@ -10,8 +10,6 @@ namespace {
 /// Small slices travel together, up to this much.
 constexpr Index kBatchBytes = Index{2} << 20;
 constexpr Index kMostPinnedBytes = Index{256} << 20;
-/// More threads than this fill memory no faster than the bus empties it.
-constexpr int kMostThreads = 16;
 
 Index sliceBytes(const Block& block) {
   return block.box.slice(0).voxels() * sampleBytes(block.type);
@@ -65,8 +63,7 @@ class Transfer::Loan {
   std::unique_ptr<Stage, Return> stage_;
 };
 
-Transfer::Transfer(const Stream& stream)
-    : stream_(stream), threads_(std::min(availableCores(), kMostThreads)) {}
+Transfer::Transfer(const Stream& stream, ThreadPool& threads) : stream_(stream), threads_(threads) {}
 
 Transfer::~Transfer() = default;
 

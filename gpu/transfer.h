@@ -13,7 +13,7 @@ namespace lamina::gpu {
 /// slices overlaps the copy of another. Buffers are pinned on first use, which is slow, and then kept.
 class Transfer {
  public:
-  explicit Transfer(const Stream& stream);
+  Transfer(const Stream& stream, ThreadPool& threads);
   ~Transfer();
   Transfer(const Transfer&) = delete;
   Transfer& operator=(const Transfer&) = delete;
@@ -33,7 +33,7 @@ class Transfer {
   void copy(const Block& batch, Stage& stage, cudaMemcpyKind direction);
 
   const Stream& stream_;
-  ThreadPool threads_;
+  ThreadPool& threads_;
   std::mutex mutex_;
   std::condition_variable returned_;
   /// The one whose copy was queued first comes first.

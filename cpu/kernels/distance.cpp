@@ -12,7 +12,7 @@ struct CopiedLine {
   float& operator()(int index) const { return values[index]; }
 };
 
-void spreadAcrossRows(const Block& block, bool along_z, double weight, double unit, const Job& job,
+void spreadAcrossRows(const Block& block, bool along_z, float weight, double unit, const Job& job,
                       ThreadPool& threads) {
   constexpr Index kLines = kColumnAlignment;
   const StackView<float> squares = block.hostView<float>();

@@ -13,6 +13,7 @@
 #include "ops/kernels/extreme.h"
 #include "ops/kernels/fourier.h"
 #include "ops/kernels/grid.h"
+#include "ops/kernels/host_loop.h"
 #include "ops/kernels/intensity.h"
 #include "ops/kernels/interpolate.h"
 #include "ops/kernels/kernel.h"
@@ -80,6 +81,7 @@ using Kernels = KernelList<
     FoldProjection,
     FourierFilter,
     FourierTransform,
+    HostLoop,
     JoinTerms,
     KeepSharpest,
     KeepSummits,

@@ -7,19 +7,30 @@
 
 // Squared distances, one axis at a time: along x from the bits of the mask, and along y and z as the lower
 // envelope of parabolas (Meijster), whose cost does not grow with the distances. They are in units of the
-// finest spacing, so on cubic voxels they are whole numbers, which a float holds exactly up to 4096 voxels.
+// unit spacing, so on cubic voxels they are whole numbers, which a float holds exactly up to 4096 voxels.
 namespace lamina::methods {
 
-/// What a pass multiplies a squared count of voxels by, and the length of the unit.
+/// What a pass multiplies a squared count of voxels by, and the length of the unit. With a float for a
+/// weight, a height on a parabola is exact in double, so every way of finding the lowest gives the same
+/// float.
 struct Metric {
-  Zyx<double> weights{};
+  Zyx<float> weights{};
   double unit = 0;
 
   explicit Metric(const Zyx<double>& spacing)
       : unit(std::min({spacing.z > 0 ? spacing.z : HUGE_VAL, spacing.y, spacing.x})) {
-    for (int axis = 0; axis < 3; ++axis) weights[axis] = spacing[axis] / unit * (spacing[axis] / unit);
+    for (int axis = 0; axis < 3; ++axis)
+      weights[axis] = static_cast<float>(spacing[axis] / unit * (spacing[axis] / unit));
   }
 };
+
+/// What a pass leaves of a square. With a `unit`, it is the last and gives distances.
+LAMINA_HD float finished(float square, double unit) {
+  if (unit == 0) return square;
+  // The same value, without doubles, which are slow on most cards.
+  if (unit == 1) return std::sqrt(square);
+  return static_cast<float>(std::sqrt(static_cast<double>(square)) * unit);
+}
 
 /// The columns to the nearest set bit of a row, or infinity.
 LAMINA_HD float columnsToBit(const std::uint32_t* row, int words, int x) {
@@ -36,7 +47,7 @@ LAMINA_HD float columnsToBit(const std::uint32_t* row, int words, int x) {
 }
 
 template <class Executor>
-void squareDistancesAlongX(Executor& executor, const Block& mask, const Block& output, double weight) {
+void squareDistancesAlongX(Executor& executor, const Block& mask, const Block& output, float weight) {
   const Block words = executor.allocate(DistanceTransform::scratch(mask.box));
   const PackedMask zeros{arrayIn<std::uint32_t>(words), inGroups(mask.box, 32)};
   pack(executor, mask, true, zeros);
@@ -48,8 +59,8 @@ void squareDistancesAlongX(Executor& executor, const Block& mask, const Block& o
     if ((row[x / 32] >> x % 32 & 15) != 15) {
       LAMINA_UNROLL
       for (int lane = 0; lane < 4; ++lane) {
-        const double columns = columnsToBit(row, static_cast<int>(zeros.grid.x.end), x + lane);
-        lanes.at[lane] = static_cast<float>(weight * columns * columns);
+        const float columns = columnsToBit(row, static_cast<int>(zeros.grid.x.end), x + lane);
+        lanes.at[lane] = weight * (columns * columns);
       }
     }
     lanesAt(squares, z, y, group) = lanes;
@@ -131,10 +142,9 @@ LAMINA_HD std::uint32_t nonZeroBits(const Line& line, int first, int length) {
   return bits;
 }
 
-/// One pass along a line. With a `unit`, it is the last and gives distances. A `weight` of 0 leaves the axis
-/// out.
+/// One pass along a line. A `weight` of 0 leaves the axis out.
 template <class Line>
-LAMINA_HD void spreadAlong(const Line& input, const Line& output, int length, double weight, double unit) {
+LAMINA_HD void spreadAlong(const Line& input, const Line& output, int length, float weight, double unit) {
   constexpr int kStretch = 16;
   Envelope<Line> envelope(input, output, length, weight);
   std::uint32_t before = 0;
@@ -153,10 +163,8 @@ LAMINA_HD void spreadAlong(const Line& input, const Line& output, int length, do
     for (int index = (first + kStretch < length ? first + kStretch : length) - 1; index >= first; --index) {
       envelope.moveTo(index);
       float result = 0;
-      if ((bits >> (index - first) & 1) != 0) {
-        const double square = weight > 0 ? envelope.heightAt(index) : input(index);
-        result = static_cast<float>(unit > 0 ? std::sqrt(square) * unit : square);
-      }
+      if ((bits >> (index - first) & 1) != 0)
+        result = finished(weight > 0 ? static_cast<float>(envelope.heightAt(index)) : input(index), unit);
       output(index) = result;
     }
   }

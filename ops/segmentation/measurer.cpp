@@ -4,7 +4,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "core/thread_pool.h"
+#include "ops/kernels/host_loop.h"
 #include "ops/segmentation/scanning.h"
 
 namespace lamina::steps {
@@ -134,15 +134,16 @@ Table Measurer::measure(Workspace& work, Index t, Index c) const {
   });
 
   // After a GPU's kernels, what is left for the host would take the longer on one thread.
-  constexpr Index kRowsToATask = 1024;
-  ThreadPool threads(
-      static_cast<int>(std::clamp<Index>(std::ssize(shapes) / (2 * kRowsToATask), 1, availableCores())));
-  threads.forEach(1 + grey_shape_.c,
-                  [&](Index i) { i == 0 ? mergeByKey(shapes) : mergeByKey(intensities[i - 1]); });
+  const auto in_parallel = [&](Index count, std::function<void(Index)> body) {
+    work.run(HostLoop{count, std::move(body)}, {}, {});
+  };
+  constexpr Index kRowsToATask = 256;
+  in_parallel(1 + grey_shape_.c,
+              [&](Index i) { i == 0 ? mergeByKey(shapes) : mergeByKey(intensities[i - 1]); });
   const Range rows{0, std::ssize(shapes)};
   Table table = emptyTable();
-  threads.forEach(std::ssize(table.columns), [&](Index i) { table.columns[i].values.resize(rows.end); });
-  threads.forEach(divideUp(rows.end, kRowsToATask), [&](Index task) {
+  in_parallel(std::ssize(table.columns), [&](Index i) { table.columns[i].values.resize(rows.end); });
+  in_parallel(divideUp(rows.end, kRowsToATask), [&](Index task) {
     const Range some = Range{task * kRowsToATask, (task + 1) * kRowsToATask}.within(rows);
     for (Index row = some.begin; row < some.end; ++row) {
       RowWriter put{table.columns.data(), row};
