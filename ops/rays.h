@@ -143,21 +143,33 @@ struct RayCaster {
   int layer_count = 0;
   int object_count = 0;
 
+  /// A kernel that has no objects to paint needs fewer registers without their code.
+  template <bool kMayHaveObjects = true>
   LAMINA_HD std::uint32_t pixelAt(int row, int column) const {
     const Ray ray = rayThrough(row, column);
     if (ray.first >= ray.end) return background;
     std::uint32_t pixel = background;
+    // Where the ray meets a surface of the image, in samples.
+    float depth = kNoDepth;
     if (layer_count > 0) {
       pixel = mode == RayMode::Maximum       ? brightest(ray)
-              : mode == RayMode::Translucent ? translucent(ray)
-                                             : surface(ray);
+              : mode == RayMode::Translucent ? seenThrough(glowAlong(ray), background)
+                                             : surface(ray, depth);
     }
-    for (int i = 0; i < object_count; ++i) pixel = paintFirstObject(pixel, ray, objects[i]);
+    if constexpr (kMayHaveObjects) {
+      for (int i = 0; i < object_count; ++i) pixel = paintFirstObject(pixel, ray, depth, objects[i]);
+    }
     return pixel;
   }
 
  private:
   static constexpr int kBisections = 5;
+  static constexpr float kNoDepth = 1e9F;
+  /// With less light than this left, nothing behind can add half a grey level.
+  static constexpr float kOpaque = 1.0F / 512;
+  /// An object and the surface of the image that it was found in seldom coincide. So it shows in full from so
+  /// many voxels behind that surface, and fades over as many again.
+  static constexpr float kSkinVoxels = 2;
 
   LAMINA_HD static float dotOf(const RayPoint& first, const RayPoint& second) {
     return first.z * second.z + first.y * second.y + first.x * second.x;
@@ -264,9 +276,13 @@ struct RayCaster {
     return pixel;
   }
 
-  LAMINA_HD std::uint32_t translucent(const Ray& ray) const {
-    // What is left then cannot add half a grey level.
-    constexpr float kOpaque = 1.0F / 512;
+  LAMINA_HD static std::uint32_t seenThrough(const Glow& glow, std::uint32_t behind) {
+    return pixelOf(glow.red + glow.clear * partOf(behind, 16), glow.green + glow.clear * partOf(behind, 8),
+                   glow.blue + glow.clear * partOf(behind, 0));
+  }
+
+  /// That of all of a ray's samples together.
+  LAMINA_HD Glow glowAlong(const Ray& ray) const {
     Glow sum;
     // A bit for each layer that shows in the brick. The last stands for all further ones too.
     std::uint32_t showing = 0;
@@ -294,9 +310,7 @@ struct RayCaster {
       }
       return sum.clear < kOpaque;
     });
-    return pixelOf(sum.red + sum.clear * partOf(background, 16),
-                   sum.green + sum.clear * partOf(background, 8),
-                   sum.blue + sum.clear * partOf(background, 0));
+    return sum;
   }
 
   /// Of length 1 and towards the eye, from a gradient per voxel. Without one, that of the box's face.
@@ -321,11 +335,10 @@ struct RayCaster {
                    light * partOf(colour, 0) + shine);
   }
 
-  LAMINA_HD std::uint32_t surface(Ray ray) const {
+  LAMINA_HD std::uint32_t surface(Ray ray, float& depth) const {
     // The very last colour of a map may be there to mark saturation.
     constexpr int kSurfaceEntry = 232;
     const RayLayer* nearest = nullptr;
-    float depth = 0;
     for (int i = 0; i < layer_count; ++i) {
       const RayVoxels voxels = layers[i].voxels;
       const float level = layers[i].level;
@@ -335,7 +348,7 @@ struct RayCaster {
       if (k == ray.end) continue;
       ray.end = k + 1;
       const float found = bisect(ray, k, reaches);
-      if (nearest != nullptr && found >= depth) continue;
+      if (found >= depth) continue;
       nearest = layers + i;
       depth = found;
     }
@@ -372,8 +385,14 @@ struct RayCaster {
   }
 
   /// As on a slice, an object has the opacity of its fill in the middle, and that of its outline at the rim.
-  LAMINA_HD std::uint32_t paintFirstObject(std::uint32_t under, const Ray& ray,
+  /// What the image has in front of it veils it, unless that is a maximum, which has no depth.
+  LAMINA_HD std::uint32_t paintFirstObject(std::uint32_t under, Ray ray, float depth,
                                            const RayObjects& layer) const {
+    // No axis takes fewer steps than the one that the rays follow most.
+    const float skin =
+        kSkinVoxels * std::fmin(steps_per_voxel.z, std::fmin(steps_per_voxel.y, steps_per_voxel.x));
+    const float hidden_from = depth + 2 * skin;
+    if (hidden_from < static_cast<float>(ray.end)) ray.end = static_cast<int>(hidden_from) + 1;
     const RayVoxels voxels = layer.voxels;
     std::uint64_t label = 0;
     const int k = walk(
@@ -384,6 +403,9 @@ struct RayCaster {
           return label != 0;
         });
     if (k == ray.end) return under;
+    Glow veil;
+    if (mode == RayMode::Translucent && layer_count > 0) veil = glowAlong({ray.origin, ray.first, k});
+    if (veil.clear < kOpaque) return under;
 
     RayPoint gradient;
     if (k > ray.first) {
@@ -402,7 +424,9 @@ struct RayCaster {
     const std::uint32_t colour =
         mixPixels(ink.fill_pixel, ink.outline_pixel, static_cast<std::uint32_t>(255 * rim));
     const float opacity = static_cast<float>(ink.fill) + rim * static_cast<float>(ink.outline - ink.fill);
-    return mixPixels(under, lit(colour, normal), static_cast<std::uint32_t>(opacity));
+    const float showing = RayVoxels::held((hidden_from - static_cast<float>(k)) / skin, 1);
+    return mixPixels(under, seenThrough(veil, lit(colour, normal)),
+                     static_cast<std::uint32_t>(opacity * showing));
   }
 };
 

@@ -7,10 +7,11 @@
 namespace lamina::gpu {
 namespace {
 
+template <bool kWithObjects>
 __global__ void castRays(GridPart grid, RayCaster caster, PictureOutput output) {
   const int row = grid.thread().y;
   const int column = grid.thread().x;
-  if (output.has(row, column)) output.write(row, column, caster.pixelAt(row, column));
+  if (output.has(row, column)) output.write(row, column, caster.pixelAt<kWithObjects>(row, column));
 }
 
 }  // namespace
@@ -19,8 +20,8 @@ void castScene(const Scene& scene, const PictureOutput& output, SceneTables& tab
   RayScene rays(scene, tables.slices.send(rayTableOf(scene), stream), tables.device_styles);
   rays.caster.layers = tables.layers.send(rays.layers, stream);
   rays.caster.objects = tables.objects.send(rays.objects, stream);
-  launchKernel(stream, Grid::covering({1, output.height, output.width}, {8, 16}), castRays, rays.caster,
-               output);
+  launchKernel(stream, Grid::covering({1, output.height, output.width}, {8, 16}),
+               rays.objects.empty() ? castRays<false> : castRays<true>, rays.caster, output);
 }
 
 }  // namespace lamina::gpu

@@ -250,6 +250,33 @@ TEST_P(Casting, TheFirstObjectOnARayHasItsOwnColour) {
   }
 }
 
+TEST_P(Casting, AnObjectIsHiddenByAsMuchOfTheImageAsLiesBeforeIt) {
+  // A red wall across the left half of slices 2 to 5, and a blue object in all of slices 14 and 15.
+  const Layer wall =
+      layerOf(tabulate(boxOf(kCastSize), SampleType::UInt8,
+                       [](Index z, Index, Index x) { return z >= 2 && z < 6 && x < 37 ? 255 : 0; }),
+              {255, 0, 0});
+  const auto blueOf = [&](RayMode mode, double turn, Index first_slice) {
+    const Block block = toBlock(tabulate(boxOf(kCastSize), SampleType::UInt32, [&](Index z, Index, Index) {
+      return z == first_slice || z == first_slice + 1;
+    }));
+    Scene scene = sceneOf(mode, {turn}, {wall});
+    scene.rays->opacities.back() = 0.5F;
+    scene.rays->opacity_depth = 5;
+    scene.objects = {{block, {}, bricksOf(block)}};
+    scene.styles = std::make_shared<LabelStyles>(LabelStyles{{1, {0, 0, 255}}});
+    const Volume found = cast(scene);
+    // Where the wall is, as a share of where it is not.
+    return found.at(0, 45, turn == 0 ? 35 : 75) / found.at(0, 45, turn == 0 ? 75 : 35);
+  };
+  EXPECT_EQ(blueOf(RayMode::Maximum, 0, 14), 1);
+  // The wall is 10 units thick, and lets half of the light through each 5.
+  EXPECT_NEAR(blueOf(RayMode::Translucent, 0, 14), 0.25, 0.01);
+  EXPECT_LT(blueOf(RayMode::Surface, 0, 14), 0.05);
+  EXPECT_EQ(blueOf(RayMode::Surface, 0, 3), 1);
+  for (const RayMode mode : {RayMode::Translucent, RayMode::Surface}) EXPECT_EQ(blueOf(mode, 180, 14), 1);
+}
+
 TEST_P(Casting, StrokesAreSmoothAndLieOverThePicture) {
   for (const Stroke& stroke :
        {Stroke{10, 5.5, 90, 5.5, 1}, Stroke{80, 70, -20, 9, 3}, Stroke{7, 200, 9, 30, 2},
