@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include "ops/plan.h"
 
 namespace lamina {
 namespace {
@@ -19,6 +20,23 @@ double halfOverlap(const Interval& first, const Interval& second) {
 bool suits(const Interval& limits, const Interval& values) {
   const double shared = halfOverlap(limits, values);
   return shared >= halfLength(values) / 2 && shared >= halfLength(limits) / 4;
+}
+
+/// The source and the channel of it that a channel is made from. Of two, it is the first.
+std::pair<NodeKey, Index> descentOf(const Node& result, Index c) {
+  const Node* node = &result;
+  while (!node->inputs.empty()) {
+    const Box slice = node->info.shape.volume(0, c).slice(0);
+    std::optional<InputBox> from = node->borrow(slice);
+    if (!from) {
+      const Needs needs = node->plan->needs(node->grainOf(slice).value_or(slice));
+      const std::vector<InputBox>& read = needs.inputs.empty() ? needs.scanned : needs.inputs;
+      from = read.empty() ? InputBox{0, slice} : read.front();
+    }
+    node = node->inputs.at(from->input).get();
+    c = std::min(from->box.c, node->info.shape.c - 1);
+  }
+  return {node->key, c};
 }
 
 }  // namespace
@@ -49,7 +67,7 @@ Interval automaticRange(const Histogram& histogram) {
 Limits fitLimits(const ChannelValues& values, Limits::Origin origin) {
   const Histogram& histogram = *values.tally.histogram;
   Limits limits{automaticRange(histogram), origin, values.node.key,
-                values.tally.coverage == preview::Coverage::Whole};
+                values.tally.coverage == preview::Coverage::Whole, descentOf(values.node, values.c)};
   const double greatest = histogram.range.high;
   const std::optional<Interval> of_file = values.node.info.channel(values.c).display_range;
   if (values.node.info.kind == StackKind::Mask) {
@@ -59,7 +77,8 @@ Limits fitLimits(const ChannelValues& values, Limits::Origin origin) {
   } else if (origin == Limits::Origin::File && of_file && of_file->low < of_file->high &&
              (values.is_source || suits(*of_file, limits.range))) {
     limits.range = *of_file;
-    limits.settled = true;
+    // After a step they have to suit, which one slice cannot tell.
+    limits.settled = limits.settled || values.is_source;
   }
   return limits;
 }
@@ -71,7 +90,8 @@ Limits followValues(const Limits& limits, const ChannelValues& values) {
   if (limits.fitted_to == values.node.key) {
     keep = limits.settled;
   } else if (values.is_source || values.node.info.kind != StackKind::Intensity ||
-             (limits.range.low < 0 && histogram.range.low >= 0)) {
+             (limits.range.low < 0 && histogram.range.low >= 0) ||
+             (limits.descent && limits.descent != descentOf(values.node, values.c))) {
     keep = false;
   } else if (values.tally.coverage == preview::Coverage::OneSlice) {
     // One slice may well be darker than the stack.

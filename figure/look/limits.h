@@ -22,6 +22,8 @@ struct Limits {
   /// The stack that they were fitted to, and whether all of it was known then.
   NodeKey fitted_to{};
   bool settled = false;
+  /// The file and its channel that those values came from, if that is known.
+  std::optional<std::pair<NodeKey, Index>> descent{};
 
   bool operator==(const Limits&) const = default;
 };
@@ -43,7 +45,8 @@ Interval automaticRange(const Histogram& histogram);
 Limits fitLimits(const ChannelValues& values, Limits::Origin origin);
 
 /// The limits to use now that `values` are on show. They follow a stack as more of it is counted. When a step
-/// changes the values they stay, so that its effect can be seen, unless the picture would be nearly blank.
+/// changes the values they stay, so that its effect can be seen, unless the picture would be nearly blank
+/// or the channel now comes from another image.
 Limits followValues(const Limits& limits, const ChannelValues& values);
 
 }  // namespace lamina
