@@ -100,11 +100,11 @@ void Renderer::drawFacet(Raster& page, const Shot& shot, const Panel& panel, con
 
   const Area& area = facet.area;
   const double line_width = std::max(1.0, layout_.text_size / 20.0);
-  Scene scene{.viewport = sighting.fitted(area.width, area.height, shot.sight.look)};
+  Scene scene{.viewport = sighting.fitted(area.width, area.height, shot.sight)};
   // An outline that is wider than a voxel would fill small objects.
   appearance.addToScene(
       picture, static_cast<int>(std::clamp(scene.viewport.zoom, 1.0, std::round(line_width))), scene);
-  sighting.finish(scene, shot.sight.look, line_width);
+  sighting.finish(scene, shot.sight, line_width);
   Raster drawn = Raster::blank(area.width, area.height);
   presenter_->draw(scene, drawn.pixels);
 

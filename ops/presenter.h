@@ -24,10 +24,10 @@ struct Viewport {
   double top = 0;
   /// Device pixels per column. Below 1, a pixel is the mean of the colours that it covers.
   double zoom = 1;
-  /// How many times a voxel is as high as it is wide.
+  /// How many times a voxel is as high as it is wide. It is negative where y runs upward.
   double stretch = 1;
 
-  /// Device pixels per row.
+  /// Device pixels per row, with the sign of `stretch`.
   constexpr double zoomDown() const { return zoom * stretch; }
   bool operator==(const Viewport&) const = default;
 };

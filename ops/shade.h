@@ -169,10 +169,11 @@ struct Cover {
   /// The pixel's middle lies over `within`, and what lies beyond that is left out.
   LAMINA_HD static Cover of(int pixel, double start, double zoom, Range within) {
     const auto middle = static_cast<double>(voxelUnder(pixel, start, zoom));
-    const double from =
-        zoom < 1 ? std::fmax(start + pixel / zoom, static_cast<double>(within.begin)) : middle;
-    const double to =
-        zoom < 1 ? std::fmin(start + (pixel + 1) / zoom, static_cast<double>(within.end)) : middle + 1;
+    const bool spans = std::fabs(zoom) < 1;
+    const int lower = zoom > 0 ? pixel : pixel + 1;
+    const int upper = zoom > 0 ? pixel + 1 : pixel;
+    const double from = spans ? std::fmax(start + lower / zoom, static_cast<double>(within.begin)) : middle;
+    const double to = spans ? std::fmin(start + upper / zoom, static_cast<double>(within.end)) : middle + 1;
     return {{static_cast<Index>(from), static_cast<Index>(std::ceil(to))}, from, to};
   }
 
@@ -184,7 +185,7 @@ struct Cover {
 };
 
 LAMINA_HD bool averages(const Viewport& viewport) {
-  return viewport.zoom < 1 || viewport.zoomDown() < 1;
+  return viewport.zoom < 1 || std::fabs(viewport.zoomDown()) < 1;
 }
 
 /// For a mean of bytes.

@@ -155,6 +155,8 @@ std::vector<FigureOption> makeFigureOptions() {
        [](Text text, Figure& figure, Info) {
          figure.sight.cut.view = static_cast<views::View>(choiceAmong(text, views::kViewNames));
        }},
+      {"--y-upward", "", "View", "Put row 0 at the bottom, as IMOD does",
+       [](Text, Figure& figure, Info) { figure.sight.y_upward = true; }},
       {"--t", "N", "View", "The time point, from 0",
        [](Text text, Figure& figure, Info info) {
          figure.position.t = wholeNumberIn(text, 0, info.shape.t - 1);

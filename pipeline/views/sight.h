@@ -94,6 +94,12 @@ struct VolumeLook {
 struct Sight {
   Cut cut{};
   VolumeLook look{};
+  /// Row 0 is at the bottom, as IMOD has it. No coordinate changes. The stack is seen from behind, turned
+  /// over about x, so what is right-handed in 3D stays so.
+  bool y_upward = false;
+
+  /// Whether the first row of a plane of `view` is at the bottom of its picture. The rows of XZ are slices.
+  bool isUpward(View view) const { return y_upward && view != View::XZ && view != View::Volume; }
 
   bool operator==(const Sight&) const = default;
 };

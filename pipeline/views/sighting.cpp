@@ -53,8 +53,9 @@ std::array<float, 256> opacitiesOf(const std::vector<OpacityPoint>& curve) {
   return opacities;
 }
 
-Rays raysOf(const Sighting& sighting, const VolumeLook& look) {
+Rays raysOf(const Sighting& sighting, const Sight& sight) {
   constexpr double kDepthsInDiagonal = 50;
+  const VolumeLook& look = sight.look;
   Rays rays{.mode = look.mode,
             .basis = look.orientation.basis(),
             .opacities = opacitiesOf(look.opacity),
@@ -71,18 +72,24 @@ Rays raysOf(const Sighting& sighting, const VolumeLook& look) {
     rays.centre[axis] = length / 2 - 0.5;
     rays.clip[axis] = {voxelAt(look.clip[axis].low), voxelAt(look.clip[axis].high)};
   }
+  if (!sight.y_upward) return rays;
+  for (Vector* direction : {&rays.basis.right, &rays.basis.down, &rays.basis.ahead})
+    *direction = {-direction->z, -direction->y, direction->x};
   return rays;
 }
 
 }  // namespace
 
-Viewport Sighting::fitted(int width, int height, const VolumeLook& look) const {
+Viewport Sighting::fitted(int width, int height, const Sight& sight) const {
   const auto across = static_cast<double>(columns);
   const auto down = static_cast<double>(rows);
   double zoom = std::min(width / across, height / (down * stretch));
-  if (view != View::Volume)
-    return {width, height, (across - width / zoom) / 2, (down - height / (zoom * stretch)) / 2,
-            zoom,  stretch};
+  if (view != View::Volume) {
+    const double downward = sight.isUpward(view) ? -stretch : stretch;
+    return {width, height,  (across - width / zoom) / 2, (down - height / (zoom * downward)) / 2,
+            zoom,  downward};
+  }
+  const VolumeLook& look = sight.look;
   zoom *= look.zoom;
   return {width, height, -width / zoom / 2 - look.right * across, -height / zoom / 2 - look.down * down,
           zoom};
@@ -93,7 +100,7 @@ std::optional<double> Sighting::pixelLength(const Viewport& viewport) const {
   return *column_length / viewport.zoom;
 }
 
-void Sighting::finish(Scene& scene, const VolumeLook& look, double line_width) const {
+void Sighting::finish(Scene& scene, const Sight& sight, double line_width) const {
   if (view != View::Volume) return;
   const auto attach = [&](auto& layer) {
     const auto own = std::ranges::find(blocks, layer.block.slices, &Block::slices);
@@ -101,8 +108,8 @@ void Sighting::finish(Scene& scene, const VolumeLook& look, double line_width) c
   };
   std::ranges::for_each(scene.layers, attach);
   std::ranges::for_each(scene.objects, attach);
-  scene.rays = raysOf(*this, look);
-  if (look.axes)
+  scene.rays = raysOf(*this, sight);
+  if (sight.look.axes)
     std::ranges::move(axesOf(*scene.rays, scene.viewport, line_width), std::back_inserter(scene.strokes));
 }
 

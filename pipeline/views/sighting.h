@@ -7,9 +7,9 @@
 // From a stack to a picture of it, for the window and for figures alike:
 //
 //   const Sighting sighting = takeSighting(evaluator, {{node, 0}, {node, 1}}, t, z, sight.cut);
-//   Scene scene{.viewport = sighting.fitted(width, height, sight.look)};
+//   Scene scene{.viewport = sighting.fitted(width, height, sight)};
 //   for (const Block& block : sighting.blocks) scene.layers.push_back({block, shading});
-//   sighting.finish(scene, sight.look);
+//   sighting.finish(scene, sight);
 //   presenter.draw(scene, pixels);
 namespace lamina {
 class Evaluator;
@@ -51,13 +51,13 @@ struct Sighting {
 
   /// Width over height, in true proportions.
   double aspect() const { return static_cast<double>(columns) / (static_cast<double>(rows) * stretch); }
-  /// All of the plane, as large as it can be, in the middle of a picture. In 3D, what `look` shows.
-  Viewport fitted(int width, int height, const VolumeLook& look = {}) const;
+  /// All of the plane, as large as it can be, in the middle of a picture. In 3D, what its look shows.
+  Viewport fitted(int width, int height, const Sight& sight) const;
   /// The side of a pixel, in the stack's unit, if that is known.
   std::optional<double> pixelLength(const Viewport& viewport) const;
   /// Completes a scene that has its viewport, and some of `blocks` as layers and objects. `line_width` is in
   /// pixels, and the axes grow with it.
-  void finish(Scene& scene, const VolumeLook& look, double line_width = 1) const;
+  void finish(Scene& scene, const Sight& sight, double line_width = 1) const;
   /// For the user, if the volume is reduced. Otherwise empty.
   std::string note() const;
 };

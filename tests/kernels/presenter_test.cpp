@@ -38,6 +38,7 @@ constexpr Rgb kBackdrop{12, 34, 56};
 double meanByteOf(const HostLayer& layer, const Viewport& viewport, Index byte, Index row, Index column) {
   const auto shares = [](Index pixel, double start, double zoom, Range voxels) {
     const double middle = start + (pixel + 0.5) / zoom;
+    zoom = std::abs(zoom);
     if (zoom >= 1) return std::vector{std::pair{Index(middle), 1.0}};
     std::vector<std::pair<Index, double>> overlaps;
     for (Index voxel = voxels.begin; voxel < voxels.end; ++voxel) {
@@ -69,7 +70,7 @@ Volume pictureOf(const std::vector<HostLayer>& layers, const Viewport& viewport)
     for (const HostLayer& layer : layers) {
       if (!layer.slice.box().y.contains(y) || !layer.slice.box().x.contains(x)) continue;
       covered = true;
-      sum += viewport.zoom < 1 || viewport.zoomDown() < 1
+      sum += viewport.zoom < 1 || std::abs(viewport.zoomDown()) < 1
                  ? meanByteOf(layer, viewport, byte, row, column)
                  : byteOf(colourOf(layer.slice.at(layer.slice.box().z.begin, y, x), layer.shading), byte);
     }
@@ -168,7 +169,7 @@ class Presenting : public KernelTest {
           return pixels[row * viewport.width + column] >> 8 * byte & 255;
         });
     // Each layer's mean is rounded by itself.
-    if (viewport.zoom < 1 || viewport.zoomDown() < 1) tolerance += divideUp(std::ssize(layers), 2);
+    if (viewport.zoom < 1 || std::abs(viewport.zoomDown()) < 1) tolerance += divideUp(std::ssize(layers), 2);
     return closeVoxels(found, expected, tolerance)
            << concat("\nz is the byte: blue, green, red, alpha. ", layers.size(), " layers, from left ",
                      viewport.left, " and top ", viewport.top, ", zoom ", viewport.zoom);
@@ -192,6 +193,15 @@ TEST_P(Presenting, VoxelsNeedNotBeSquare) {
   const HostObjects objects{tiledLabels(box, SampleType::UInt16), {90, 230}};
   for (const auto& [zoom, stretch] : {std::pair{1.0, 3.0}, {0.4, 5.5}, {3.0, 0.2}, {0.7, 0.5}}) {
     ASSERT_TRUE(draws({exactLayer(box, 11)}, {90, 70, 29.5, 2.25, zoom, stretch}, 0, objects));
+  }
+}
+
+TEST_P(Presenting, RowsRunUpwardWithANegativeStretch) {
+  const Box box{0, 0, {2, 3}, {4, 41}, {32, 85}};
+  const HostObjects objects{tiledLabels(box, SampleType::UInt16), {90, 230}};
+  for (const auto& [zoom, stretch] :
+       {std::pair{1.0, -1.0}, {0.4, -5.5}, {3.0, -0.2}, {0.7, -0.5}, {9.0, -1.0}}) {
+    ASSERT_TRUE(draws({exactLayer(box, 11)}, {90, 70, 29.5, 43.25, zoom, stretch}, 0, objects));
   }
 }
 

@@ -95,9 +95,9 @@ TEST_P(Views, ABallIsRoundAndOfItsSizeInEveryView) {
           evaluator, {{node}}, 0, 10, {.view = view, .y = 20, .x = 40, .oblique = {40, -25, 70}});
       EXPECT_EQ(sighting.note().empty(), view != View::Volume || budget > 2 * whole_bytes);
       const views::VolumeLook look{.zoom = 1.5, .axes = false};
-      Scene scene{sighting.fitted(kWidth, kHeight, look),
+      Scene scene{sighting.fitted(kWidth, kHeight, {.look = look}),
                   {{sighting.blocks.at(0), {{999, 1001}, 1, colourRamp({255, 255, 255})}}}};
-      sighting.finish(scene, look);
+      sighting.finish(scene, {.look = look});
       std::vector<std::uint32_t> pixels(std::size_t{kWidth} * kHeight);
       presenter->draw(scene, pixels);
 

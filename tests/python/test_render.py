@@ -10,6 +10,7 @@ import time
 from pathlib import Path
 
 import matplotlib
+import mrcfile
 import numpy as np
 import pytest
 import tifffile
@@ -108,6 +109,33 @@ def test_sections_are_in_true_proportions(draw, device):
     assert np.array_equal(all_three[:24, :40], blend(STACK[0, :, 1]))
     assert np.array_equal(all_three[:24, 42:], yz)
     assert np.array_equal(all_three[26:, :40], xz)
+
+
+def test_an_mrc_is_drawn_as_stored_or_with_y_upward(cli, device):
+    stored = np.array([[900, 0], [0, 0], [0, 0]], "uint16")
+    mrcfile.write(cli.folder / "in.mrc", stored)
+    for name, options, rows in (("down.png", (), stored), ("up.png", ("--y-upward",), stored[::-1])):
+        cli("render", "in.mrc", "-o", name, "--no-marks", "--width", 2, "--device", device, *options)
+        assert np.array_equal(read_png(cli.folder / name), grey(255 * (rows > 0)))
+
+
+def test_y_upward_turns_over_every_plane_that_has_y(draw, device):
+    options = ("--no-marks", "--limits", "0:255", "--y", 5, "--x", 7, "--z", 1, "--device", device)
+    all_three = draw(STACK, *options, "--view", "ortho", "--width", 48, "--y-upward")
+    assert np.array_equal(all_three[:24, :40], blend(STACK[0, :, 1, ::-1]))
+    assert np.array_equal(all_three[:24, 42:], blend(STACK[0, :, :, ::-1, 7].swapaxes(1, 2)))
+    assert np.array_equal(all_three[26:, :40], blend(STACK[0, :, :, 5]))
+    for others in (("--view", "oblique", "--angles", "20,35"), ("--width", 20)):
+        upward = draw(STACK, *options, *others, "--y-upward")
+        assert np.abs(upward - draw(STACK, *options, *others)[::-1]).max() <= 1
+
+
+def test_y_upward_turns_the_volume_over_and_does_not_mirror_it(draw, device):
+    volume = ndimage.gaussian_filter(noise((12, 20, 28), "uint8")[0, 0], 1.5)
+    options = ("--rays", "translucent", "--angles", "25,15", "--width", 96, "--no-box", "--device", device)
+    upward = draw(volume, *options, "--y-upward")
+    assert np.abs(upward - draw(np.rot90(volume, 2), *options)).mean() < 0.5
+    assert np.abs(upward - draw(volume[:, ::-1], *options)).mean() > 2
 
 
 def test_steps_follow_a_recipe(cli, draw, device):

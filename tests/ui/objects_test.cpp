@@ -90,7 +90,7 @@ class Objects : public WindowTest {
   QPoint pointOfVoxel(double y, double x) const {
     const Viewport viewport = window().sliceView().viewport();
     return {static_cast<int>((x + 0.5 - viewport.left) * viewport.zoom),
-            static_cast<int>((y + 0.5 - viewport.top) * viewport.zoom)};
+            static_cast<int>((y + 0.5 - viewport.top) * viewport.zoomDown())};
   }
   void clickVoxel(Index y, Index x, Qt::KeyboardModifiers modifiers = {}) const {
     settle();
@@ -315,6 +315,15 @@ TEST_F(Objects, OneThatIsClickedInASlabIsTheOneDeleted) {
   clickVoxel(14, 24);
   press(Qt::Key_Delete);
   EXPECT_THAT(cells("label"), ElementsAre(1, 2, 3));
+}
+
+TEST_F(Objects, WithYUpwardAClickFindsTheOneThatIsDrawnThere) {
+  begin();
+  const QPoint mirrored = pointOfVoxel(19 - 3, 14);
+  press(Qt::Key_U);
+  settle();
+  clickAt(window().sliceView(), mirrored);
+  EXPECT_THAT(selected(), ElementsAre(2));
 }
 
 TEST_F(Objects, APlotSelectsAndShowsTheSelection) {

@@ -74,6 +74,16 @@ TEST(ProjectFile, VersionOneAlwaysOpens) {
   EXPECT_EQ(again.regions, project.regions);
 }
 
+TEST(ProjectFile, KeepsYUpwardAndTheDepthOfTheCamera) {
+  const TemporaryFolder folder;
+  const ui::Project project = projectOfText(folder, R"({"lamina_project": 1, "source": {"sample": true},
+      "view": {"y_upward": true, "camera": {"zoom": 2, "z": 7.5}}})");
+  const ui::ViewState view =
+      projectOfText(folder, ui::projectToJson(project, {})).view.value_or(ui::ViewState());
+  EXPECT_TRUE(view.sight.y_upward);
+  EXPECT_EQ(view.camera.z, 7.5);
+}
+
 TEST(ProjectFile, LoadsAsPeopleEditIt) {
   const TemporaryFolder folder;
   const std::string text =

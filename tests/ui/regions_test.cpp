@@ -101,6 +101,21 @@ TEST_F(Regions, TheOutlineIsDrawnOnThePixelsThatAreMeasured) {
   EXPECT_TRUE(eventually([&] { return !is_yellow(20, 9); }));
 }
 
+TEST_F(Regions, WithYUpwardTheyAreDrawnOnStoredRows) {
+  press(Qt::Key_U);
+  press(Qt::Key_R);
+  settle();
+  const QRectF slice = sliceIn(canvas());
+  const auto share = [&](double right, double down) {
+    return ((slice.topLeft() + QPointF(right * slice.width(), down * slice.height())) /
+            window().devicePixelRatioF())
+        .toPoint();
+  };
+  drag(window().sliceView(), share(0.25, 0.1), share(0.5, 0.3));
+  press(Qt::Key_Up);
+  EXPECT_DOUBLE_EQ(copied("Copy Statistics")["mean"].at(0), meanOf({22, 28}, {10, 20}, 6));
+}
+
 TEST_F(Regions, AToolReturnsToTheSliceAndDrawsOnPixelsThatAreNotSquare) {
   show({byteStack({1, 1, 4, 20, 80}, {{1, 2, 0.5}, Unit::Micrometre})});
   settle();

@@ -1,5 +1,8 @@
+#include <QClipboard>
+#include <QGuiApplication>
 #include <cmath>
 
+#include "io/formats.h"
 #include "tests/ui/window_test.h"
 
 namespace lamina::testing {
@@ -111,6 +114,71 @@ TEST_F(Sights, OrthogonalViewsFollowTheCrosshairAndTheRecipe) {
   });
   setRecipe({"math op=add value=40"});
   expectPlanes(2, 13, 5, 40);
+}
+
+TEST_F(Sights, AnMrcKeepsItsStoredOrderAndOffersYUpward) {
+  const StackInfo info{.shape = {.y = 3, .x = 2}, .type = SampleType::UInt16};
+  Volume volume(info.shape.volume(0, 0), info.type);
+  volume.set(0, 0, 0, 900);
+  for (const char* name : {"first.mrc", "second.mrc", "third.tif"}) {
+    io::save(folder() / name, info,
+             [&](Index, Index, const PlaneVisitor& visit) { visit(0, volume.plane(0)); });
+  }
+  const auto brightInRow = [&](Index row) {
+    return greyLook(info.shape, {0, 1}, [row](Index y, Index x) { return y == row && x == 0; });
+  };
+  drop({folder() / "first.mrc"});
+  EXPECT_TRUE(shows(brightInRow(0)));
+  click("y-upward");
+  EXPECT_TRUE(shows(brightInRow(2)));
+  moveMouse(view(), middleOf(greyPart(), 2, 3, 0, 2));
+  EXPECT_THAT(textOf("readout"), ::testing::AllOf(HasSubstr("x 0, y 0"), HasSubstr("value = 900")));
+
+  press(Qt::Key_C);
+  settle();
+  const QImage copied = QGuiApplication::clipboard()->image();
+  ASSERT_FALSE(copied.isNull());
+  EXPECT_EQ(qGray(copied.pixel(0, copied.height() - 1)), 255);
+  EXPECT_EQ(qGray(copied.pixel(0, 0)), 0);
+
+  drop({folder() / "second.mrc"});
+  settle();
+  EXPECT_TRUE(shows(brightInRow(2)));
+  drop({folder() / "third.tif"});
+  settle();
+  EXPECT_TRUE(shows(brightInRow(0)));
+  EXPECT_FALSE(isShown("y-upward"));
+}
+
+TEST_F(Sights, WithYUpwardThePointerAndTheKeysStillGoWhereTheyPoint) {
+  const Volume& volume = showBytes();
+  press(Qt::Key_U);
+  const QPoint at = middleOf(greyPart(), 6, 20, 18, 30);
+  turnWheel(at, 2, Qt::ControlModifier);
+  drag(view(), at, at + QPoint(20, 40));
+  settle();
+  moveMouse(view(), at + QPoint(20, 40));
+  EXPECT_THAT(textOf("readout"), HasSubstr("x 18, y 13"));
+
+  press(Qt::Key_4);
+  click("sight-bar/ortho");
+  const std::array<QRect, 3> panes = orthogonalPanes();
+  clickAt(view(), middleOf(panes[2], 3, 20, 7, 10));
+  press(Qt::Key_Up, Qt::ShiftModifier);
+  EXPECT_TRUE(showsPlane(panes[0], 20, 30, [&](Index row, Index x) { return volume.at(7, 19 - row, x); }));
+  EXPECT_TRUE(showsPlane(panes[1], 10, 30, [&](Index z, Index x) { return volume.at(z, 17, x); }));
+  EXPECT_TRUE(showsPlane(panes[2], 20, 10, [&](Index row, Index z) { return volume.at(z, 19 - row, 15); }));
+  const QPoint on_line = middleOf(panes[0], 2, 20, 3, 30) * view().devicePixelRatioF();
+  const QImage image = canvas();
+  EXPECT_TRUE(std::ranges::any_of(std::array{-2, -1, 0, 1, 2},
+                                  [&](int off) { return !qIsGray(image.pixel(on_line + QPoint(0, off))); }));
+
+  click("sight-bar/oblique");
+  viewer().editView([](ui::ViewState& state) { state.sight.cut.oblique = {}; });
+  settle();
+  moveMouse(view(), view().rect().center() -
+                        QPoint(0, static_cast<int>(4.5 * view().zoom() / view().devicePixelRatioF())));
+  EXPECT_THAT(textOf("readout"), HasSubstr("y 14, z 7"));
 }
 
 TEST_F(Sights, OrthogonalViewsZoomAboutThePointerTogether) {

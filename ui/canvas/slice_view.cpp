@@ -17,8 +17,10 @@ namespace {
 
 /// The pixels that a slice of `length` voxels touches, along one axis.
 Range pixelsOver(Index length, double start, double zoom) {
-  return {std::llround(-start * zoom),
-          static_cast<Index>(std::ceil((static_cast<double>(length) - start) * zoom))};
+  const Index edge = std::llround(-start * zoom);
+  const double far_edge = (static_cast<double>(length) - start) * zoom;
+  if (zoom < 0) return {static_cast<Index>(std::floor(far_edge)), edge};
+  return {edge, static_cast<Index>(std::ceil(far_edge))};
 }
 
 QString titleOfStep(const preview::Request& request, std::size_t step) {
@@ -75,7 +77,8 @@ bool SliceView::showsSightings() const {
 }
 
 Viewport SliceView::viewportFor(const StackInfo& stack) const {
-  return viewportOf(viewer_.view().camera, stack, {panels().size().width(), panels().size().height()});
+  return viewportOf(viewer_.view().camera, stack, {panels().size().width(), panels().size().height()},
+                    viewer_.view().sight.y_upward);
 }
 
 void SliceView::zoomTo(double zoom) {

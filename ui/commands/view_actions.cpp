@@ -5,15 +5,22 @@
 #include <QMenu>
 
 #include "ui/canvas/slice_view.h"
+#include "ui/commands/command_palette.h"
 #include "ui/commands/commands.h"
+#include "ui/files/preferences.h"
 #include "ui/player.h"
 #include "ui/theme/icons.h"
 
 namespace lamina::ui {
 
+bool countsRowsUpward(const Viewer& viewer) {
+  return viewer.dataset() != nullptr && viewer.dataset()->format.ends_with("MRC");
+}
+
 ViewActions::ViewActions(Viewer& viewer, SliceView& view, Player& player, QWidget* window)
     : QObject(window), viewer_(viewer), view_(view), player_(player), menu_(new QMenu(tr("&View"), window)) {
   addZoomCommands();
+  addUpwardCommand();
   menu_->addSeparator();
   addStepCommands();
   menu_->addSeparator();
@@ -44,6 +51,25 @@ void ViewActions::addZoomCommands() {
   zoom_out_->setIcon(theme::icon(theme::Icon::ZoomOut));
   fit_->setIcon(theme::icon(theme::Icon::Fit));
   actual_size_->setIcon(theme::icon(theme::Icon::ActualSize));
+}
+
+void ViewActions::addUpwardCommand() {
+  const auto set_upward = [this](bool upward) {
+    viewer_.editView([upward](ViewState& view) { view.sight.y_upward = upward; });
+  };
+  upward_ = addCommand(*menu_, tr("&Y Upward"), {"U"},
+                       tr("Put row 0 at the bottom, as IMOD shows MRC files. Coordinates stay as they are"),
+                       [this, set_upward] {
+                         set_upward(!viewer_.view().sight.y_upward);
+                         if (countsRowsUpward(viewer_)) setPrefersMrcUpward(viewer_.view().sight.y_upward);
+                       });
+  upward_->setCheckable(true);
+  upward_->setIcon(theme::icon(theme::Icon::Upward));
+  upward_->setIconText(" " + tr("Y upward"));
+  upward_->setProperty(CommandPalette::kOtherNames, QStringList{"Invert Y", "Origin at the Bottom", "IMOD"});
+  connect(&viewer_, &Viewer::datasetChanged, this, [this, set_upward] {
+    if (countsRowsUpward(viewer_) && prefersMrcUpward()) set_upward(true);
+  });
 }
 
 void ViewActions::addStepCommands() {
@@ -98,6 +124,7 @@ void ViewActions::refresh() {
                                             : action != composite_ || viewer_.shadedInfo().shape.c > 1;
     action->setEnabled(viewer_.dataset() != nullptr && applies);
   }
+  upward_->setChecked(viewer_.view().sight.y_upward);
   composite_->setChecked(viewer_.view().composite);
   compare_->setChecked(viewer_.view().split.has_value());
 }

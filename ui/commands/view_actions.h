@@ -15,6 +15,9 @@ class Player;
 class SliceView;
 class Viewer;
 
+/// Whether other programs show row 0 of the open file at the bottom.
+bool countsRowsUpward(const Viewer& viewer);
+
 /// The View menu, and the keys that move through a stack.
 class ViewActions : public QObject {
   Q_OBJECT
@@ -28,6 +31,7 @@ class ViewActions : public QObject {
   QAction* zoomOutAction() const { return zoom_out_; }
   QAction* fitAction() const { return fit_; }
   QAction* actualSizeAction() const { return actual_size_; }
+  QAction* upwardAction() const { return upward_; }
   QAction* compareAction() const { return compare_; }
 
  signals:
@@ -39,6 +43,7 @@ class ViewActions : public QObject {
 
  private:
   void addZoomCommands();
+  void addUpwardCommand();
   void addStepCommands();
   void addDisplayCommands();
   void refresh();
@@ -54,6 +59,7 @@ class ViewActions : public QObject {
   QAction* zoom_out_ = nullptr;
   QAction* fit_ = nullptr;
   QAction* actual_size_ = nullptr;
+  QAction* upward_ = nullptr;
   QAction* composite_ = nullptr;
   QAction* compare_ = nullptr;
 };

@@ -24,13 +24,12 @@ namespace {
 
 /// Nothing if that is the whole slice.
 std::optional<preview::Region> regionInView(const Viewport& viewport, const Shape& shape) {
-  const auto voxels = [](double start, double length, Index limit) {
-    return Range{static_cast<Index>(std::floor(start)), static_cast<Index>(std::ceil(start + length))}.within(
+  const auto voxels = [](const Interval& shown, Index limit) {
+    return Range{static_cast<Index>(std::floor(shown.low)), static_cast<Index>(std::ceil(shown.high))}.within(
         {0, limit});
   };
-  const preview::Region region{
-      voxels(viewport.top, viewport.height / (viewport.zoom * viewport.stretch), shape.y),
-      voxels(viewport.left, viewport.width / viewport.zoom, shape.x)};
+  const preview::Region region{voxels(rowsInView(viewport), shape.y),
+                               voxels(columnsInView(viewport), shape.x)};
   if (region.y.empty() || region.x.empty() || region == preview::Region{{0, shape.y}, {0, shape.x}})
     return std::nullopt;
   return region;

@@ -10,6 +10,7 @@ namespace {
 
 constexpr const char* kRecentKey = "files/recent";
 constexpr const char* kCompressKey = "files/compress";
+constexpr const char* kMrcUpwardKey = "files/mrc-y-upward";
 constexpr const char* kRawKey = "files/raw";
 constexpr const char* kLastRecipeKey = "recipe/last";
 constexpr const char* kThemeKey = "window/theme";
@@ -52,6 +53,14 @@ bool prefersCompression() {
 
 void setPrefersCompression(bool compress) {
   QSettings().setValue(kCompressKey, compress);
+}
+
+bool prefersMrcUpward() {
+  return QSettings().value(kMrcUpwardKey).toBool();
+}
+
+void setPrefersMrcUpward(bool upward) {
+  QSettings().setValue(kMrcUpwardKey, upward);
 }
 
 io::RawFormat lastRawFormat() {

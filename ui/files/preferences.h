@@ -18,6 +18,10 @@ QString recentFolder();
 bool prefersCompression();
 void setPrefersCompression(bool compress);
 
+/// Whether MRC files open with y upward.
+bool prefersMrcUpward();
+void setPrefersMrcUpward(bool upward);
+
 io::RawFormat lastRawFormat();
 void setLastRawFormat(const io::RawFormat& format);
 

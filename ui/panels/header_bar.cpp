@@ -60,7 +60,11 @@ HeaderBar::HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& f
     return made;
   };
   QToolButton* compare = button(actions.compareAction());
-  compare->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  QToolButton* upward = button(actions.upwardAction());
+  upward->setObjectName("y-upward");
+  upward->hide();
+  for (QToolButton* captioned : {upward, compare})
+    captioned->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(6, 4, 6, 4);
@@ -73,6 +77,7 @@ HeaderBar::HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& f
   row->addWidget(makeSeriesPicker(viewer));
   row->addSpacing(6);
   row->addWidget(facts, 1);
+  row->addWidget(upward);
   row->addWidget(compare);
   row->addSpacing(12);
   row->addWidget(button(actions.zoomOutAction()));
@@ -86,6 +91,9 @@ HeaderBar::HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& f
     // The list of series takes its place.
     name->setVisible(viewer.dataset()->series.size() == 1);
     name->setToolTip(plainTip(qString(concat(viewer.dataset()->name, "\n", viewer.dataset()->format))));
+  });
+  connect(&viewer, &Viewer::changed, this, [&viewer, upward] {
+    upward->setVisible(viewer.view().sight.y_upward || countsRowsUpward(viewer));
   });
   connect(&view, &SliceView::viewportChanged, this, [&viewer, &view, facts, zoom] {
     if (viewer.dataset() == nullptr) return;

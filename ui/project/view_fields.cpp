@@ -31,6 +31,7 @@ void describeCamera(Fields& fields, Camera& camera) {
   fields.number("zoom", camera.zoom, 1e-9, 1e4);
   fields.number("y", camera.y, -kFurthestCamera, kFurthestCamera);
   fields.number("x", camera.x, -kFurthestCamera, kFurthestCamera);
+  fields.number("z", camera.z, -kFurthestCamera, kFurthestCamera);
 }
 
 void describeLut(Fields& fields, std::optional<ColourMap>& lut) {
@@ -173,6 +174,7 @@ void describeView(Fields& fields, ViewState& view) {
   });
   fields.object("marks", [&](Fields& marks) { describeMarks(marks, view.marks); });
   describeCut(fields, view.sight.cut);
+  fields.flag("y_upward", view.sight.y_upward);
   fields.object("3d", [&](Fields& volume) { describeVolume(volume, view.sight.look); });
 }
 

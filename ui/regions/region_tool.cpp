@@ -369,7 +369,7 @@ void RegionTool::finishDrawing() {
 void RegionTool::drawInMiddle(regions::Kind kind) {
   const Shape& shape = scene_.node()->info.shape;
   const QRectF slice(placeOf({}), placeOf({static_cast<double>(shape.y), static_cast<double>(shape.x)}));
-  const QRectF sight = slice.intersected(view_.rect());
+  const QRectF sight = slice.normalized().intersected(view_.rect());
   const double radius = std::min(sight.width(), sight.height()) / 6;
   drawn_ = {kind, {regions::Path()}};
   const int corners = kind == regions::Kind::Points     ? 1
@@ -423,9 +423,9 @@ std::function<void()> RegionTool::actionOfKey(const QKeyEvent& key, bool on_canv
   const bool is_arrow = code >= Qt::Key_Left && code <= Qt::Key_Down;
   if (!is_arrow || !on_canvas || key.modifiers().testAnyFlags(Qt::ShiftModifier | Qt::AltModifier)) return {};
   constexpr std::array<regions::Point, 4> kSteps = {{{0, -1}, {-1, 0}, {0, 1}, {1, 0}}};
-  return [this, step = kSteps[code - Qt::Key_Left], resize = key.modifiers().testFlag(Qt::ControlModifier)] {
-    nudge(step, resize);
-  };
+  regions::Point step = kSteps[code - Qt::Key_Left];
+  if (view_.viewport().stretch < 0) step.y = -step.y;
+  return [this, step, resize = key.modifiers().testFlag(Qt::ControlModifier)] { nudge(step, resize); };
 }
 
 void RegionTool::endGesture() {

@@ -98,6 +98,8 @@ void drawIcon(QPainter& painter, Icon which, const QColor& ink) {
                                  {{11, 5.2}, {13.5, 3.5}, {13.5, 12.5}},
                                  {{8.3, 6.2}, {8.3, 6.8}},
                                  {{8.3, 10.2}, {8.3, 10.8}}});
+    case Icon::Upward:
+      return drawLines(painter, {{{4.5, 2}, {4.5, 13.5}, {14, 13.5}}, {{1.8, 4.7}, {4.5, 2}, {7.2, 4.7}}});
     case Icon::ZoomIn:
       drawLines(painter, {{{7, 4.8}, {7, 9.2}}});
       [[fallthrough]];

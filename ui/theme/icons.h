@@ -14,6 +14,7 @@ enum class Icon : std::uint8_t {
   Link,
   Fit,
   ActualSize,
+  Upward,
   ZoomIn,
   ZoomOut,
   PlaneXy,

@@ -14,27 +14,26 @@ constexpr std::array kZooms = {1. / 512, 1. / 256, 1. / 128, 1. / 72, 1. / 48, 1
                                1.5,      2.,       3.,       4.,      6.,      8.,      12.,     16.,
                                24.,      32.,      48.,      64.,     128.,    256.,    512.};
 
-Range tilesOver(double start, double length, Index limit) {
+Range tilesOver(const Interval& shown, Index limit) {
   constexpr Index kTile = 1024;
-  const Index first = std::clamp<Index>(static_cast<Index>(start), 0, limit - 1);
-  return Range{first / kTile * kTile, roundUp(static_cast<Index>(start + length) + 1, kTile)}.within(
-      {0, limit});
+  const Index first = std::clamp<Index>(static_cast<Index>(shown.low), 0, limit - 1);
+  return Range{first / kTile * kTile, roundUp(static_cast<Index>(shown.high) + 1, kTile)}.within({0, limit});
 }
 
 }  // namespace
 
-Viewport viewportOf(const Camera& camera, const StackInfo& stack, CanvasSize canvas) {
+Viewport viewportOf(const Camera& camera, const StackInfo& stack, CanvasSize canvas, bool y_upward) {
   const auto rows = static_cast<double>(stack.shape.y);
   const auto columns = static_cast<double>(stack.shape.x);
   const Vector sides = steps::Proportions(stack).sides;
-  const double stretch = sides.y / sides.x;
+  const double stretch = (y_upward ? -sides.y : sides.y) / sides.x;
   double zoom = camera.zoom;
   double y = std::clamp(camera.y, 0.0, rows);
   double x = std::clamp(camera.x, 0.0, columns);
   if (camera.fit) {
     constexpr int kMargins = 20;
     zoom = std::min(std::max(1, canvas.width - kMargins) / columns,
-                    std::max(1, canvas.height - kMargins) / (rows * stretch));
+                    std::max(1, canvas.height - kMargins) / (rows * std::abs(stretch)));
     y = rows / 2;
     x = columns / 2;
   }
@@ -44,6 +43,15 @@ Viewport viewportOf(const Camera& camera, const StackInfo& stack, CanvasSize can
           std::round(y * zoom * stretch - canvas.height / 2.0) / (zoom * stretch),
           zoom,
           stretch};
+}
+
+Interval rowsInView(const Viewport& viewport) {
+  const double bottom = viewport.top + viewport.height / viewport.zoomDown();
+  return {std::min(viewport.top, bottom), std::max(viewport.top, bottom)};
+}
+
+Interval columnsInView(const Viewport& viewport) {
+  return {viewport.left, viewport.left + viewport.width / viewport.zoom};
 }
 
 Camera zoomedAbout(const Viewport& viewport, double x, double y, double zoom) {
@@ -74,8 +82,8 @@ bool isHuge(const Shape& shape) {
 
 std::optional<preview::Region> regionToFetch(const Viewport& viewport, const Shape& shape) {
   if (!isHuge(shape)) return std::nullopt;
-  return preview::Region{tilesOver(viewport.top, viewport.height / viewport.zoomDown(), shape.y),
-                         tilesOver(viewport.left, viewport.width / viewport.zoom, shape.x)};
+  return preview::Region{tilesOver(rowsInView(viewport), shape.y),
+                         tilesOver(columnsInView(viewport), shape.x)};
 }
 
 }  // namespace lamina::ui

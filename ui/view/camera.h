@@ -29,7 +29,11 @@ struct Camera {
 };
 
 /// The slice's corner falls on the corner of a pixel, so at a whole zoom all voxels have one size.
-Viewport viewportOf(const Camera& camera, const StackInfo& stack, CanvasSize canvas);
+Viewport viewportOf(const Camera& camera, const StackInfo& stack, CanvasSize canvas, bool y_upward);
+
+/// The parts of y and of x that a viewport shows, from low to high whichever way y runs.
+Interval rowsInView(const Viewport& viewport);
+Interval columnsInView(const Viewport& viewport);
 
 /// `viewport` at another zoom, with the same point of the slice under the canvas's point (x, y).
 Camera zoomedAbout(const Viewport& viewport, double x, double y, double zoom);

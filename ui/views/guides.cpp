@@ -92,8 +92,12 @@ std::vector<Stroke> obliqueGuidesOf(const PlaneLayout& layout, const Vector& piv
   const steps::SectionGrid& grid = layout.grid();
   const PlanePane& pane = layout.panes().front();
   Rays rays{.basis = grid.basis, .sides = grid.stack.sides, .centre = grid.stack.centre()};
-  for (int axis = 0; axis < 3; ++axis)
+  for (int axis = 0; axis < 3; ++axis) {
     rays.clip[axis] = {-0.5, static_cast<double>(grid.stack.size[axis]) - 0.5};
+    if (pane.viewport.stretch > 0) continue;
+    rays.basis.down[axis] = -grid.basis.down[axis];
+    rays.basis.ahead[axis] = -grid.basis.ahead[axis];
+  }
   const QPointF centre = layout.pixelOf(pane, rays.centre);
   const double scale = pane.viewport.zoom / grid.pixel;
   std::vector<Stroke> strokes = views::axesOf(

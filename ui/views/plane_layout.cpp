@@ -4,20 +4,32 @@
 
 namespace lamina::ui {
 
+namespace {
+
+/// The same rows, with the first at the bottom.
+void turnOver(Viewport& viewport) {
+  viewport.top = rowsInView(viewport).high;
+  viewport.stretch = -viewport.stretch;
+}
+
+}  // namespace
+
 using views::View;
 
-PlaneLayout::PlaneLayout(const StackInfo& stack, const views::Cut& cut, Index z, const Camera& camera,
+PlaneLayout::PlaneLayout(const StackInfo& stack, const views::Sight& sight, Index z, const Camera& camera,
                          QSize canvas, double ratio)
-    : view_(cut.view),
-      grid_(stack, cut.oblique),
-      crossing_(pointOf(cut.crossing(stack.shape, z))),
+    : view_(sight.cut.view),
+      grid_(stack, sight.cut.oblique),
+      crossing_(pointOf(sight.cut.crossing(stack.shape, z))),
       centre_(grid_.stack.centre()),
       scale_(camera.zoom / grid_.stack.sides.x) {
   if (!camera.fit) centre_ = {camera.z ? *camera.z - 0.5 : crossing_.z, camera.y - 0.5, camera.x - 0.5};
-  view_ == View::Oblique ? layOutOblique(camera, canvas) : layOutOrthogonal(camera, canvas, ratio);
+  view_ == View::Oblique ? layOutOblique(sight, camera, canvas)
+                         : layOutOrthogonal(sight, camera, canvas, ratio);
 }
 
-void PlaneLayout::layOutOrthogonal(const Camera& camera, QSize canvas, double ratio) {
+void PlaneLayout::layOutOrthogonal(const views::Sight& sight, const Camera& camera, QSize canvas,
+                                   double ratio) {
   const steps::Proportions& stack = grid_.stack;
   const bool three = view_ == View::Orthogonal;
   const auto extent = [&](int axis) { return static_cast<double>(stack.size[axis]) * stack.sides[axis]; };
@@ -63,10 +75,11 @@ void PlaneLayout::layOutOrthogonal(const Camera& camera, QSize canvas, double ra
                      startOf(along, pane.area.height()),
                      scale_ * stack.sides[across],
                      stack.sides[along] / stack.sides[across]};
+    if (sight.isUpward(pane.view)) turnOver(pane.viewport);
   }
 }
 
-void PlaneLayout::layOutOblique(const Camera& camera, QSize canvas) {
+void PlaneLayout::layOutOblique(const views::Sight& sight, const Camera& camera, QSize canvas) {
   // By the diagonal, so that the scale holds while the plane turns.
   if (camera.fit) scale_ = std::max(1, std::min(canvas.width(), canvas.height())) / grid_.stack.diagonal();
   const Vector middle = grid_.placeOf(centre_);
@@ -75,6 +88,7 @@ void PlaneLayout::layOutOblique(const Camera& camera, QSize canvas) {
                     {QPoint(), canvas},
                     {canvas.width(), canvas.height(), middle.x + 0.5 - canvas.width() / zoom / 2,
                      middle.y + 0.5 - canvas.height() / zoom / 2, zoom}});
+  if (sight.isUpward(View::Oblique)) turnOver(panes_.back().viewport);
 }
 
 const PlanePane* PlaneLayout::paneAt(QPointF pixel) const {

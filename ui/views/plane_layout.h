@@ -19,8 +19,8 @@ struct PlanePane {
 /// stack are in voxels, with the middle of each at its whole numbers.
 class PlaneLayout {
  public:
-  /// `cut` is not of the 3D view. `ratio` is the screen's device pixels per unit.
-  PlaneLayout(const StackInfo& stack, const views::Cut& cut, Index z, const Camera& camera, QSize canvas,
+  /// `sight` is not of the 3D view. `ratio` is the screen's device pixels per unit.
+  PlaneLayout(const StackInfo& stack, const views::Sight& sight, Index z, const Camera& camera, QSize canvas,
               double ratio);
 
   const std::vector<PlanePane>& panes() const { return panes_; }
@@ -38,8 +38,8 @@ class PlaneLayout {
   Camera panned(const PlanePane& pane, QPointF by) const;
 
  private:
-  void layOutOrthogonal(const Camera& camera, QSize canvas, double ratio);
-  void layOutOblique(const Camera& camera, QSize canvas);
+  void layOutOrthogonal(const views::Sight& sight, const Camera& camera, QSize canvas, double ratio);
+  void layOutOblique(const views::Sight& sight, const Camera& camera, QSize canvas);
 
   views::View view_;
   steps::SectionGrid grid_;

@@ -80,7 +80,8 @@ void SightActions::addViews(QMenu& menu) {
   using views::View;
   add(View::XY, tr("&XY"), "XY", theme::Icon::PlaneXy, {"Alt+1"}, tr("The slices as they are stored"));
   add(View::XZ, tr("X&Z"), "XZ", theme::Icon::PlaneXz, {"Alt+2"}, tr("From the front: x across and z down"));
-  add(View::YZ, tr("&YZ"), "YZ", theme::Icon::PlaneYz, {"Alt+3"}, tr("From the side: z across and y down"));
+  add(View::YZ, tr("&YZ"), "YZ", theme::Icon::PlaneYz, {"Alt+3"},
+      tr("From the side: z across, and y as in XY"));
   add(View::Orthogonal, tr("&Orthogonal Views"), tr("Ortho"), theme::Icon::Orthogonal,
       {"Ctrl+Shift+H", "Shift+H", "Alt+4"}, tr("XY, XZ and YZ through one point"));
   add(View::Oblique, tr("O&blique Plane"), tr("Oblique"), theme::Icon::Oblique, {"Alt+5"},
@@ -102,11 +103,8 @@ void SightActions::nudge(int right, int down) {
   constexpr double kDegrees = 5;
   const views::View shown = viewOnShow(viewer_);
   if (shown != views::View::Oblique && shown != views::View::Volume)
-    return moveCrossing(viewer_, {0, down, right});
-  viewer_.editView([&](ViewState& view) {
-    Orientation& turned = shown == views::View::Volume ? view.sight.look.orientation : view.sight.cut.oblique;
-    turned = turned.pushed(right * kDegrees, down * kDegrees);
-  });
+    return moveCrossing(viewer_, {0, viewer_.view().sight.y_upward ? -down : down, right});
+  viewer_.editView([&](ViewState& view) { pushNearSide(view.sight, QPointF(right, down) * kDegrees); });
 }
 
 void SightActions::makeStep() {

@@ -43,14 +43,22 @@ void moveCrossing(Viewer& viewer, const Zyx<Index>& by) {
   setCrossing(viewer, {from.z + by.z, from.y + by.y, from.x + by.x});
 }
 
+void pushNearSide(views::Sight& sight, QPointF degrees) {
+  const bool in_3d = sight.cut.view == views::View::Volume;
+  Orientation& orientation = in_3d ? sight.look.orientation : sight.cut.oblique;
+  // The angles of a plane are those of its step, which sees it from the other side.
+  orientation = orientation.pushed(sight.isUpward(sight.cut.view) ? -degrees.x() : degrees.x(), degrees.y());
+}
+
 SightPanes::SightPanes(Viewer& viewer, SliceView& view) : QObject(&view), viewer_(viewer), view_(view) {
   view_.setVantage(this);
   view_.installEventFilter(this);
 }
 
 PlaneLayout SightPanes::layoutOf(const preview::Picture& picture, const Camera& camera) const {
-  return {picture.node->info,       cutOnShow(), picture.position.z, camera, view_.panels().size(),
-          view_.devicePixelRatioF()};
+  return {picture.node->info,    {.cut = cutOnShow(), .y_upward = viewer_.view().sight.y_upward},
+          picture.position.z,    camera,
+          view_.panels().size(), view_.devicePixelRatioF()};
 }
 
 PlaneLayout SightPanes::layout() const {
@@ -61,7 +69,7 @@ PlaneLayout SightPanes::layout() const {
 
 Viewport SightPanes::volumeViewport(const views::VolumeLook& look) const {
   return views::outlineSighting(viewer_.info(), {.view = views::View::Volume})
-      .fitted(view_.panels().size().width(), view_.panels().size().height(), look);
+      .fitted(view_.panels().size().width(), view_.panels().size().height(), {.look = look});
 }
 
 void SightPanes::compose(const preview::Picture& picture, const QRect& area,
@@ -84,8 +92,8 @@ void SightPanes::compose(const preview::Picture& picture, const QRect& area,
   if (view == views::View::Volume) {
     const views::Sighting& sighting = picture.sightings.front();
     const QSize size = view_.panels().size();
-    Scene scene = sceneOf(view, sighting.fitted(size.width(), size.height(), state.sight.look));
-    sighting.finish(scene, state.sight.look, ratio);
+    Scene scene = sceneOf(view, sighting.fitted(size.width(), size.height(), state.sight));
+    sighting.finish(scene, state.sight, ratio);
     add({{}, std::move(scene)});
     if (!sighting.note().empty())
       tag({{104, view_.height() - 20.0}, withTimesSigns(sighting.note()), QColor(232, 182, 86)});
@@ -223,8 +231,7 @@ void SightPanes::move(QPointF to) {
     views::VolumeLook& look = view.sight.look;
     if (drag_ == Drag::Turn) {
       const double degrees = (in_3d ? 0.4 : 0.25) / ratio;
-      Orientation& orientation = in_3d ? look.orientation : view.sight.cut.oblique;
-      orientation = orientation.pushed(by.x() * degrees, by.y() * degrees);
+      pushNearSide(view.sight, by * degrees);
     } else if (in_3d) {
       const double diagonal =
           look.zoom * std::min(view_.panels().size().width(), view_.panels().size().height());

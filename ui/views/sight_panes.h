@@ -54,4 +54,7 @@ class SightPanes : public QObject, public Vantage {
 /// Moves the crossing of the planes by so many voxels, within the stack.
 void moveCrossing(Viewer& viewer, const Zyx<Index>& by);
 
+/// Turns the volume or the oblique plane, whichever is on show, as a push to the right and downward would.
+void pushNearSide(views::Sight& sight, QPointF degrees);
+
 }  // namespace lamina::ui
