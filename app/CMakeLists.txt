@@ -7,6 +7,9 @@ if(LAMINA_HAS_CUDA)
   target_link_libraries(lamina_devices PRIVATE lamina_gpu)
 endif()
 
+add_library(lamina_crew STATIC crew.cpp)
+target_link_libraries(lamina_crew PUBLIC lamina_batch lamina_devices)
+
 add_subdirectory(gui)
 
 add_subdirectory(cli)

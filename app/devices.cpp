@@ -20,6 +20,14 @@ std::shared_ptr<Backend> startGpu() {
   return gpu::makeBackend();
 }
 
+int countGpus() {
+  return gpu::countCards();
+}
+
+std::shared_ptr<Backend> startGpuNumber(int card) {
+  return gpu::makeBackend(card);
+}
+
 std::vector<std::pair<std::string, std::string>> describeCuda() {
   return gpu::describeSystem();
 }
@@ -30,6 +38,14 @@ std::shared_ptr<Backend> startGpu() {
   throw DeviceError(
       "This build has no CUDA. Install the CUDA toolkit from https://developer.nvidia.com/cuda-downloads "
       "and build Lamina again.");
+}
+
+int countGpus() {
+  return 0;
+}
+
+std::shared_ptr<Backend> startGpuNumber(int /*card*/) {
+  return startGpu();
 }
 
 std::vector<std::pair<std::string, std::string>> describeCuda() {

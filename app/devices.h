@@ -21,6 +21,11 @@ std::optional<Device> parseDevice(std::string_view name);
 /// and what to do about it.
 std::shared_ptr<Backend> startGpu();
 
+/// The cards that CUDA sees. None if it cannot be used.
+int countGpus();
+/// As startGpu(), on one of them. Only the calling thread may use the back end.
+std::shared_ptr<Backend> startGpuNumber(int card);
+
 /// Auto gives the GPU if it starts, and otherwise the CPU.
 std::shared_ptr<Backend> startBackend(Device device);
 

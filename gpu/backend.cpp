@@ -75,9 +75,9 @@ class CudaBackend : public Backend {
 
 }  // namespace
 
-std::shared_ptr<Backend> makeBackend() {
+std::shared_ptr<Backend> makeBackend(int card) {
   try {
-    return std::make_shared<CudaBackend>(openCard());
+    return std::make_shared<CudaBackend>(openCard(card));
   } catch (const OutOfMemory& error) {
     throw DeviceError(error.what());
   }

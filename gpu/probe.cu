@@ -33,7 +33,14 @@ std::string architectures() {
 
 }  // namespace
 
-cudaDeviceProp openCard() {
+int countCards() {
+  int cards = 0;
+  if (cudaGetDeviceCount(&cards) != cudaSuccess) cards = 0;
+  cudaGetLastError();
+  return cards;
+}
+
+cudaDeviceProp openCard(int number) {
   if (driverVersion() == 0)
     refuse("No NVIDIA driver was found. If this machine has an NVIDIA card, install its driver.");
 
@@ -50,7 +57,8 @@ cudaDeviceProp openCard() {
 
   cudaDeviceProp card{};
   cudaFuncAttributes attributes{};
-  if (status == cudaSuccess) status = cudaGetDeviceProperties(&card, 0);
+  if (status == cudaSuccess) status = cudaGetDeviceProperties(&card, number);
+  if (status == cudaSuccess) status = cudaSetDevice(number);
   if (status == cudaSuccess) status = cudaFuncGetAttributes(&attributes, doNothing);
   if (status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction) {
     refuse(concat("This build has code for compute capability ", architectures(), ", and the ", card.name,
@@ -66,8 +74,7 @@ std::vector<std::pair<std::string, std::string>> describeSystem() {
   std::vector<std::pair<std::string, std::string>> facts = {
       {"CUDA toolkit", concat(formatVersion(CUDART_VERSION), ", for compute capability ", architectures())},
       {"NVIDIA driver", driverVersion() == 0 ? "not found" : "runs CUDA " + formatVersion(driverVersion())}};
-  int cards = 0;
-  if (cudaGetDeviceCount(&cards) != cudaSuccess) cards = 0;
+  const int cards = countCards();
   for (int number = 0; number < cards; ++number) {
     cudaDeviceProp card{};
     if (cudaGetDeviceProperties(&card, number) != cudaSuccess) continue;

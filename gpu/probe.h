@@ -4,8 +4,8 @@
 
 namespace lamina::gpu {
 
-/// The first card, once it has been shown to run this build's code. Throws DeviceError, with the reason and
-/// the remedy.
-cudaDeviceProp openCard();
+/// Makes a card the calling thread's, and shows that it runs this build's code. Throws DeviceError, with the
+/// reason and the remedy.
+cudaDeviceProp openCard(int number);
 
 }  // namespace lamina::gpu

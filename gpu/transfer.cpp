@@ -63,7 +63,9 @@ class Transfer::Loan {
   std::unique_ptr<Stage, Return> stage_;
 };
 
-Transfer::Transfer(const Stream& stream, ThreadPool& threads) : stream_(stream), threads_(threads) {}
+Transfer::Transfer(const Stream& stream, ThreadPool& threads) : stream_(stream), threads_(threads) {
+  check(cudaGetDevice(&card_), "starting");
+}
 
 Transfer::~Transfer() = default;
 
@@ -92,6 +94,7 @@ void Transfer::upload(const Block& block, const PlaneVisitor& fill) {
   const Index depth = block.box.z.size();
   const Index slices = std::max<Index>(1, std::min(kBatchBytes / sliceBytes(block), depth / threads_.size()));
   threads_.forEach(divideUp(depth, slices), [&](Index number) {
+    check(cudaSetDevice(card_), "copying slices");
     const Block batch = batchOf(block, block.box.z.begin + number * slices, slices);
     const Loan loan(*this, batch);
     for (Index z = batch.box.z.begin; z < batch.box.z.end; ++z)

@@ -34,6 +34,8 @@ class Transfer {
 
   const Stream& stream_;
   ThreadPool& threads_;
+  /// That of the thread that made this. Each thread of the pool must choose it for itself.
+  int card_ = 0;
   std::mutex mutex_;
   std::condition_variable returned_;
   /// The one whose copy was queued first comes first.

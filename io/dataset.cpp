@@ -4,7 +4,7 @@
 #include "io/corrections.h"
 #include "io/encoding.h"
 #include "io/formats.h"
-#include "io/opening.h"
+#include "io/open_through.h"
 
 namespace lamina::io {
 namespace {
@@ -57,13 +57,18 @@ std::string identify(const std::filesystem::path& path, const Opening& opening, 
 }  // namespace
 
 Dataset open(const std::vector<std::filesystem::path>& paths, const OpenOptions& options, const Job& job) {
+  Opening opening(options.allow_partial, job, options.verify);
+  return openThrough(opening, paths, options);
+}
+
+Dataset openThrough(Opening& opening, const std::vector<std::filesystem::path>& paths,
+                    const OpenOptions& options) {
   if (paths.empty()) throw UsageError("No file to open was named.");
   std::vector<std::filesystem::path> full_paths;
   full_paths.reserve(paths.size());
   for (const std::filesystem::path& path : paths) full_paths.push_back(fullPath(path));
   const std::filesystem::path& first = full_paths.front();
 
-  Opening opening(options.allow_partial, job, options.verify);
   std::error_code ignored;
   const bool one_file = paths.size() == 1 && !is_directory(first, ignored);
   if (options.raw && !one_file) throw UsageError(aboutFile(first, "only a single file can be read as raw."));

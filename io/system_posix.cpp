@@ -1,5 +1,6 @@
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include "io/file_lock.h"
 #include "io/system.h"
 #include "io/writing.h"
 
@@ -94,3 +96,18 @@ void* loadSymbol(const std::filesystem::path& library, const char* symbol) {
 }
 
 }  // namespace lamina::io::system
+
+namespace lamina::io {
+
+FileLock::~FileLock() {
+  if (descriptor_ >= 0) ::close(descriptor_);
+}
+
+bool FileLock::tryLock(const std::filesystem::path& path, Kind kind) {
+  if (descriptor_ < 0)
+    descriptor_ = system::persist([&] { return ::open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666); });
+  return ::flock(descriptor_, (kind == Kind::Shared ? LOCK_SH : LOCK_EX) | LOCK_NB) == 0 ||
+         errno != EWOULDBLOCK;
+}
+
+}  // namespace lamina::io

@@ -5,6 +5,7 @@ add_library(lamina_pipeline STATIC
   demand.cpp
   evaluator.cpp
   export.cpp
+  findings.cpp
   graph.cpp
   json_text.cpp
   passes.cpp
@@ -21,4 +22,5 @@ add_library(lamina_pipeline STATIC
 )
 target_link_libraries(lamina_pipeline PUBLIC lamina_io lamina_ops PRIVATE nlohmann_json::nlohmann_json)
 
+add_subdirectory(batch)
 add_subdirectory(preview)

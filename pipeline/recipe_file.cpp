@@ -101,6 +101,13 @@ Recipe recipeFromFolder(const Recipe& recipe, const Path& folder) {
   return withPaths(recipe, [&folder](const Path& file) { return folder / file; });
 }
 
+std::vector<Path> sideFilesOf(Recipe recipe) {
+  std::erase_if(recipe.steps, [](const Step& step) { return !step.enabled; });
+  std::vector<Path> files;
+  withPaths(std::move(recipe), [&files](const Path& file) { return files.emplace_back(file); });
+  return files;
+}
+
 std::string recipeToJson(const Recipe& recipe) {
   return writeRecipeJson(withPaths(recipe, inFull));
 }

@@ -26,5 +26,7 @@ std::filesystem::path inFull(const std::filesystem::path& path);
 Recipe recipeForFolder(const Recipe& recipe, const std::filesystem::path& folder);
 /// The other way round.
 Recipe recipeFromFolder(const Recipe& recipe, const std::filesystem::path& folder);
+/// The files that are named by the steps that are switched on.
+std::vector<std::filesystem::path> sideFilesOf(Recipe recipe);
 
 }  // namespace lamina

@@ -13,7 +13,8 @@ Table::Column& columnNamed(Table& table, const std::string& name) {
   return found != table.columns.end() ? *found : table.columns.emplace_back(Table::Column{name});
 }
 
-/// A spreadsheet takes a cell that begins with one of these signs for a formula, even within quotes.
+}  // namespace
+
 std::string csvField(std::string text) {
   if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
   if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
@@ -21,8 +22,6 @@ std::string csvField(std::string text) {
   for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
   return field + '"';
 }
-
-}  // namespace
 
 void appendRows(Table& all, const Table& part, Index t, Index c) {
   const std::size_t rows = all.rows() + part.rows();

@@ -4,9 +4,9 @@ find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 lamina_optimise_lightly()
 
 add_library(lamina_commands STATIC
+  batch.cpp
   console.cpp
   doctor.cpp
-  findings.cpp
   info.cpp
   input.cpp
   ops.cpp
@@ -18,7 +18,7 @@ add_library(lamina_commands STATIC
   work.cpp
 )
 target_link_libraries(lamina_commands
-  PUBLIC lamina_devices lamina_pipeline
+  PUBLIC lamina_crew lamina_devices lamina_pipeline
   PRIVATE lamina_figure nlohmann_json::nlohmann_json OpenSSL::Crypto
 )
 

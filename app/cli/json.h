@@ -1,27 +1,15 @@
 #pragma once
 
-#include <cmath>
 #include <nlohmann/json.hpp>
-#include <optional>
 #include <string>
 
 #include "core/stack_info.h"
+#include "pipeline/json_values.h"
 
 // What the commands' --json results have in common.
 namespace lamina::cli {
 
 using Json = nlohmann::ordered_json;
-
-/// A whole number is written without a fraction. JSON has no NaN or infinity, so they become null.
-inline Json jsonNumber(double value) {
-  const bool whole = std::abs(value) < 0x1p53 && value == std::trunc(value);
-  return whole ? Json(static_cast<Index>(value)) : Json(value);
-}
-
-template <class T>
-Json valueOrNull(const std::optional<T>& value) {
-  return value ? Json(*value) : Json();
-}
 
 inline Json stackToJson(const StackInfo& info) {
   const Shape& shape = info.shape;

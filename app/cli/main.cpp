@@ -1,6 +1,7 @@
 #include <CLI/CLI.hpp>
 #include <iostream>
 
+#include "app/cli/batch.h"
 #include "app/cli/commands.h"
 #include "app/cli/render_options.h"
 #include "app/cli/system.h"
@@ -33,8 +34,7 @@ CLI::Option* addPath(CLI::App& command, const std::string& name, const std::stri
                   [&path](const std::string& text) { path = io::pathFromUtf8(text); });
 }
 
-void addInputOptions(CLI::App& command, InputOptions& input) {
-  addPath(command, "INPUT", "", "An image file, or a folder of numbered slices", input.path)->required();
+void addReadingOptions(CLI::App& command, InputOptions& input) {
   command.option_defaults()->group("Reading");
   addValue(command, "--series", "N", "Which of the file's series, from 0", [&input](const std::string& text) {
     input.series = parseInteger(text).value_or(-1);
@@ -50,6 +50,11 @@ void addInputOptions(CLI::App& command, InputOptions& input) {
   command.add_flag_callback(
       "--allow-partial", [&input] { input.open.allow_partial = input.open.verify = true; },
       "Read what is whole of a damaged file");
+}
+
+void addInputOptions(CLI::App& command, InputOptions& input) {
+  addPath(command, "INPUT", "", "An image file, or a folder of numbered slices", input.path)->required();
+  addReadingOptions(command, input);
 }
 
 void addWorkOptions(CLI::App& command, WorkOptions& work) {
@@ -135,6 +140,41 @@ void addRender(CLI::App& program, Console& console) {
   });
 }
 
+void addBatch(CLI::App& program, Console& console) {
+  const auto options = std::make_shared<BatchOptions>();
+  CLI::App& command =
+      *program.add_subcommand("batch", "Apply a recipe to many stacks, and combine their tables");
+  command.add_option("INPUT", options->inputs, "Files, folders of them, or patterns such as 'data/**/*.czi'")
+      ->type_name("")
+      ->required();
+  addPath(command, "-o,--output", "FOLDER", "Where the stacks, the tables and the report go", options->folder)
+      ->required();
+  addStepOptions(command, options->steps, options->recipe);
+  CLI::Option* format =
+      addValue(command, "--format", "SUFFIX", "Of the stacks: tif, or such as ome.tif or ome.zarr",
+               [options](const std::string& text) { options->suffix = parseFormat(text); });
+  CLI::Option* compress = command.add_flag("--compress", options->compress,
+                                           "Compress the stacks without loss, if their format can");
+  command.add_flag("--tables-only", options->tables_only, "Save no stacks")
+      ->excludes(format)
+      ->excludes(compress);
+  command.add_flag("-r,--recursive", options->recursive, "Also look into subfolders");
+  command.add_flag("--sequences", options->sequences, "Take each folder of pictures as one stack");
+  command.add_flag("--dry-run", options->dry_run, "List what would be done, and write nothing");
+  command.add_flag("--json", options->json, "Print the report as one JSON object");
+  addReadingOptions(command, options->reading);
+  command.get_option("--series")->description("Only this series of each file, from 0; otherwise all");
+  addWorkOptions(command, options->work);
+  command.get_option("--overwrite")->description("Also replace files that this batch did not write");
+  command.footer(
+      "Example:\n  lamina-cli batch data/ --recipe nuclei.json -o results/\n"
+      "Run it again to finish what is missing or outdated.");
+  command.callback([options, &console] {
+    const Interruption interruption;
+    runBatch(*options, console, interruption.token());
+  });
+}
+
 void addOps(CLI::App& program, Console& console) {
   CLI::App& command = *program.add_subcommand("ops", "List the operations and their parameters");
   const auto format = std::make_shared<OpsFormat>(OpsFormat::Text);
@@ -179,6 +219,7 @@ void parseAndRun(int argc, char** argv, Console& console) {
   addInfo(program, console);
   addRun(program, console);
   addRender(program, console);
+  addBatch(program, console);
   addOps(program, console);
   program.add_subcommand("doctor", "Show the GPU and its driver, and why a device is not available")
       ->callback([&console] { doctor(console); });

@@ -1,13 +1,13 @@
 #include <chrono>
 
 #include "app/cli/commands.h"
-#include "app/cli/findings.h"
 #include "app/cli/run_report.h"
 #include "app/cli/work.h"
 #include "core/text.h"
 #include "io/atomic_file.h"
 #include "io/utf8_path.h"
 #include "pipeline/export.h"
+#include "pipeline/findings.h"
 #include "pipeline/recipe_file.h"
 #include "pipeline/table_file.h"
 
@@ -66,7 +66,12 @@ class Computation {
     const auto start = std::chrono::steady_clock::now();
     const Index budget_bytes = budgetForExport(*backend, graph_, options_.work.memory_bytes);
     Evaluator evaluator(std::move(backend), budget_bytes);
-    const BoundStep* tabling = options_.table.empty() ? nullptr : &lastStepWithTable(evaluator, graph_, job_);
+    const BoundStep* tabling = options_.table.empty() ? nullptr : lastStepWithTable(evaluator, graph_, job_);
+    if (!options_.table.empty() && tabling == nullptr) {
+      throw UsageError(
+          "--table: No step of the recipe makes a table. For single values, such as a threshold, use "
+          "--json.");
+    }
 
     // The image goes first, so that a volume's summary and its voxels come from one reading of the file.
     if (options_.output.empty()) {

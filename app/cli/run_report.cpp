@@ -2,8 +2,8 @@
 
 #include <set>
 
-#include "app/cli/findings.h"
 #include "app/cli/json.h"
+#include "pipeline/findings.h"
 
 namespace lamina::cli {
 namespace {

@@ -7,6 +7,7 @@ lamina_test(pipeline
   SOURCES
     evaluator_fault_test.cpp
     evaluator_test.cpp
+    findings_test.cpp
     grain_test.cpp
     graph_test.cpp
     recipe_file_test.cpp

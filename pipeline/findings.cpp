@@ -1,8 +1,8 @@
-#include "app/cli/findings.h"
+#include "pipeline/findings.h"
 
 #include "pipeline/table_file.h"
 
-namespace lamina::cli {
+namespace lamina {
 
 const Node* ownNode(const BoundStep& step) {
   return step.result == step.input ? nullptr : step.result.get();
@@ -33,14 +33,13 @@ std::shared_ptr<const Summary> summaryOf(Evaluator& evaluator, const BoundStep& 
   return evaluator.summary(node, coverage.t.value_or(0), coverage.c.value_or(any_channel), job);
 }
 
-const BoundStep& lastStepWithTable(Evaluator& evaluator, const Graph& graph, const Job& job) {
+const BoundStep* lastStepWithTable(Evaluator& evaluator, const Graph& graph, const Job& job) {
   for (auto step = graph.steps.rbegin(); step != graph.steps.rend(); ++step) {
     const std::vector<Coverage> coverages = coveragesOf(*step);
     if (coverages.empty()) continue;
-    if (!summaryOf(evaluator, *step, coverages.front(), job)->table.columns.empty()) return *step;
+    if (!summaryOf(evaluator, *step, coverages.front(), job)->table.columns.empty()) return &*step;
   }
-  throw UsageError(
-      "--table: No step of the recipe makes a table. For single values, such as a threshold, use --json.");
+  return nullptr;
 }
 
 Table tableOf(Evaluator& evaluator, const BoundStep& step, const Job& job) {
@@ -52,4 +51,4 @@ Table tableOf(Evaluator& evaluator, const BoundStep& step, const Job& job) {
   return table;
 }
 
-}  // namespace lamina::cli
+}  // namespace lamina

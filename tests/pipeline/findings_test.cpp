@@ -1,11 +1,11 @@
-#include "app/cli/findings.h"
+#include "pipeline/findings.h"
 
 #include <gtest/gtest.h>
 
 #include "cpu/backend.h"
 #include "pipeline/table_file.h"
 
-namespace lamina::cli {
+namespace lamina {
 namespace {
 
 /// Its summaries have a table only if it has a name for the column, and then one row: 10 t + c.
@@ -35,7 +35,8 @@ std::string lastTableOf(const std::vector<std::pair<SummaryScope, std::string>>&
     graph.steps.push_back({.result = std::make_shared<const Node>(node)});
   }
   Evaluator evaluator(cpu::makeBackend(1));
-  return tableToCsv(tableOf(evaluator, lastStepWithTable(evaluator, graph, {}), {}));
+  const BoundStep* step = lastStepWithTable(evaluator, graph, {});
+  return step != nullptr ? tableToCsv(tableOf(evaluator, *step, {})) : "none";
 }
 
 TEST(Findings, TheTableIsThatOfTheLastStepThatHasOne) {
@@ -44,7 +45,7 @@ TEST(Findings, TheTableIsThatOfTheLastStepThatHasOne) {
                          {SummaryScope::Volume, ""},
                          {SummaryScope::None, ""}}),
             "t,c,late\n0,0,0\n0,1,1\n1,0,10\n1,1,11\n");
-  EXPECT_THROW(lastTableOf({{SummaryScope::Volume, ""}}), UsageError);
+  EXPECT_EQ(lastTableOf({{SummaryScope::Volume, ""}}), "none");
 }
 
 TEST(Findings, ASummaryOfSeveralVolumesGivesItsRowsOnce) {
@@ -54,4 +55,4 @@ TEST(Findings, ASummaryOfSeveralVolumesGivesItsRowsOnce) {
 }
 
 }  // namespace
-}  // namespace lamina::cli
+}  // namespace lamina

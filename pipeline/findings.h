@@ -7,7 +7,7 @@
 #include "pipeline/evaluator.h"
 
 // What the steps of a recipe find out besides their images: values and tables.
-namespace lamina::cli {
+namespace lamina {
 
 /// A step's own node, or null if it is switched off.
 const Node* ownNode(const BoundStep& step);
@@ -23,10 +23,9 @@ std::vector<Coverage> coveragesOf(const BoundStep& step);
 std::shared_ptr<const Summary> summaryOf(Evaluator& evaluator, const BoundStep& step,
                                          const Coverage& coverage, const Job& job);
 
-/// The last step that makes a table, found by computing one summary of each candidate. Throws UsageError if
-/// there is none.
-const BoundStep& lastStepWithTable(Evaluator& evaluator, const Graph& graph, const Job& job);
+/// The last step that makes a table, found by computing one summary of each candidate. Null if there is none.
+const BoundStep* lastStepWithTable(Evaluator& evaluator, const Graph& graph, const Job& job);
 /// The rows of all its summaries.
 Table tableOf(Evaluator& evaluator, const BoundStep& step, const Job& job);
 
-}  // namespace lamina::cli
+}  // namespace lamina

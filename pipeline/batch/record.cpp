@@ -1,0 +1,179 @@
+#include "pipeline/batch/record.h"
+
+#include <chrono>
+#include <limits>
+
+#include "core/text.h"
+#include "io/atomic_file.h"
+#include "pipeline/batch/stamp.h"
+#include "pipeline/batch/store.h"
+#include "pipeline/batch/stored_json.h"
+#include "pipeline/recipe_json.h"
+
+// A record's file is one line of JSON and then the rows of the item's table, so both appear in one step.
+namespace lamina::batch {
+namespace {
+
+constexpr const char* kRecordKind = "lamina_batch_record";
+
+/// What a record was made from, and what it left.
+struct Origin {
+  std::filesystem::path input{};
+  Index series = 0;
+  std::string input_stamp{};
+  std::string recipe_digest{};
+  std::string side_files_stamp{};
+  std::string reading_digest{};
+  std::string output{};
+  bool compress = false;
+  std::string output_stamp{};
+};
+
+Origin originOf(const Batch& batch, const Item& item) {
+  return {item.input,
+          item.series,
+          item.stamp,
+          digestOf(writeStepsJson(batch.settings.recipe)),
+          batch.side_files_stamp,
+          digestOf(jsonText(openOptionsToJson(batch.settings.open))),
+          batch.outputOf(item),
+          batch.settings.compress};
+}
+
+Finding findingFromJson(const Json& json) {
+  const auto index = [](const Json& at) { return at.is_null() ? std::optional<Index>() : at.get<Index>(); };
+  const Json& value = json.at("value");
+  return {json.at("name"), index(json.at("t")), index(json.at("c")),
+          value.is_null() ? std::numeric_limits<double>::quiet_NaN() : value.get<double>()};
+}
+
+std::optional<std::pair<Origin, Record>> loadRecord(const Batch& batch, const Item& item) {
+  const std::filesystem::path path = Store(batch.settings.folder).recordOf(item.stem);
+  std::ifstream file(path, std::ios::binary);
+  std::string line;
+  std::getline(file, line);
+  const std::optional<Json> stored = parseStored(line, kRecordKind, concat("The record of ", item.name));
+  if (!stored) return std::nullopt;
+  try {
+    const Json& json = *stored;
+    std::error_code ignored;
+    if (file_size(path, ignored) != line.size() + 1 + json.at("rows_bytes").get<std::size_t>())
+      return std::nullopt;
+    Record record{json.at("failure"),
+                  json.at("warnings"),
+                  json.at("version"),
+                  json.at("device"),
+                  json.at("device_description"),
+                  json.at("finished"),
+                  json.at("seconds"),
+                  {},
+                  json.at("columns"),
+                  json.at("rows"),
+                  json.at("unit")};
+    for (const Json& finding : json.at("values")) record.findings.push_back(findingFromJson(finding));
+    return std::pair(Origin{pathFromJson(json.at("input")), json.at("series"), json.at("input_stamp"),
+                            json.at("recipe_digest"), json.at("side_files_stamp"), json.at("reading_digest"),
+                            json.at("output"), json.at("compress"), json.at("output_stamp")},
+                     std::move(record));
+  } catch (const Json::exception&) {
+    return std::nullopt;
+  }
+}
+
+/// An input that was moved is still the same.
+bool isSameInput(const Origin& then, const Item& item) {
+  std::error_code ignored;
+  return then.input == item.input || (then.input_stamp == item.stamp && !exists(then.input, ignored));
+}
+
+std::string_view whatChanged(const Origin& then, const Batch& batch, const Item& item) {
+  const Origin now = originOf(batch, item);
+  if (!isSameInput(then, item) || then.series != now.series) return "new";
+  if (then.input_stamp != now.input_stamp) return "input changed";
+  if (then.recipe_digest != now.recipe_digest) return "recipe changed";
+  if (then.side_files_stamp != now.side_files_stamp) return "side file changed";
+  // Tables alone can be had from a run that also saved stacks.
+  const bool saving_differs =
+      !now.output.empty() && (then.output != now.output || then.compress != now.compress);
+  return then.reading_digest != now.reading_digest || saving_differs ? "options changed" : "";
+}
+
+}  // namespace
+
+Standing standingOf(const Batch& batch, const Item& item) {
+  if (!item.failure.empty()) return {State::Failed, "failed before", {.failure = item.failure}};
+  std::optional<std::pair<Origin, Record>> loaded = loadRecord(batch, item);
+  if (!loaded) return {State::Pending, "new"};
+  auto& [origin, record] = *loaded;
+  if (const std::string_view change = whatChanged(origin, batch, item); !change.empty())
+    return {State::Pending, std::string(change)};
+  if (!record.failure.empty()) return {State::Failed, "failed before", std::move(record)};
+  if (!batch.settings.suffix.empty()) {
+    const std::filesystem::path output = Store(batch.settings.folder).pathOf(origin.output);
+    std::error_code ignored;
+    if (!exists(output, ignored)) return {State::Pending, "result missing"};
+    if (stampOf(output) != origin.output_stamp) return {State::Pending, "result changed"};
+  }
+  return {State::Done, "", std::move(record)};
+}
+
+std::optional<std::filesystem::path> rivalOf(const Batch& batch, const Item& item) {
+  const std::optional<std::pair<Origin, Record>> loaded = loadRecord(batch, item);
+  if (!loaded || isSameInput(loaded->first, item)) return std::nullopt;
+  const auto& [origin, record] = *loaded;
+  std::error_code ignored;
+  const bool has_results = origin.output.empty()
+                               ? record.failure.empty()
+                               : exists(Store(batch.settings.folder).pathOf(origin.output), ignored);
+  return has_results ? std::optional(origin.input) : std::nullopt;
+}
+
+void saveRecord(const Batch& batch, const Item& item, const Record& record, std::string_view rows) {
+  const Store store(batch.settings.folder);
+  const Origin origin = originOf(batch, item);
+  const bool saved = record.failure.empty() && !origin.output.empty();
+  io::AtomicFile file(store.recordOf(item.stem), true);
+  file.append(jsonText({{kRecordKind, kFormatVersion},
+                        {"input", pathToJson(origin.input)},
+                        {"series", origin.series},
+                        {"input_stamp", origin.input_stamp},
+                        {"recipe_digest", origin.recipe_digest},
+                        {"side_files_stamp", origin.side_files_stamp},
+                        {"reading_digest", origin.reading_digest},
+                        {"output", origin.output},
+                        {"compress", origin.compress},
+                        {"output_stamp", saved ? stampOf(store.pathOf(origin.output)) : ""},
+                        {"failure", record.failure},
+                        {"warnings", record.warnings},
+                        {"version", record.version},
+                        {"device", record.device},
+                        {"device_description", record.device_description},
+                        {"finished", record.finished},
+                        {"seconds", record.seconds},
+                        {"values", findingsToJson(record.findings)},
+                        {"columns", record.columns},
+                        {"rows", record.rows},
+                        {"unit", record.unit},
+                        {"rows_bytes", rows.size()}}));
+  file.append(rows);
+  file.commit();
+}
+
+std::ifstream openRows(const Batch& batch, const Item& item) {
+  std::ifstream file(Store(batch.settings.folder).recordOf(item.stem), std::ios::binary);
+  file.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+  return file;
+}
+
+std::string timeNow() {
+  const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+  const auto day = std::chrono::floor<std::chrono::days>(now);
+  const std::chrono::year_month_day date(day);
+  const std::chrono::hh_mm_ss time(now - day);
+  const auto padded = [](Index number) { return concat(number < 10 ? "0" : "", number); };
+  return concat(static_cast<int>(date.year()), "-", padded(static_cast<unsigned>(date.month())), "-",
+                padded(static_cast<unsigned>(date.day())), "T", padded(time.hours().count()), ":",
+                padded(time.minutes().count()), ":", padded(time.seconds().count()), "Z");
+}
+
+}  // namespace lamina::batch

@@ -1,0 +1,128 @@
+#include "pipeline/batch/run_item.h"
+
+#include <chrono>
+#include <map>
+
+#include "core/text.h"
+#include "io/utf8_path.h"
+#include "pipeline/batch/store.h"
+#include "pipeline/export.h"
+#include "pipeline/findings.h"
+#include "pipeline/recipe_file.h"
+#include "pipeline/table_file.h"
+
+namespace lamina::batch {
+namespace {
+
+std::vector<Finding> findingsOf(Evaluator& evaluator, const Recipe& recipe, const Graph& graph,
+                                const Job& job) {
+  std::vector<Finding> findings;
+  std::map<std::string, int> uses;
+  for (std::size_t i = 0; i < recipe.steps.size(); ++i) {
+    std::string step = recipe.steps[i].name.empty() ? recipe.steps[i].op : recipe.steps[i].name;
+    if (const int use = ++uses[step]; use > 1) step += concat("_", use);
+    for (const Coverage& coverage : coveragesOf(graph.steps[i])) {
+      const std::shared_ptr<const Summary> summary = summaryOf(evaluator, graph.steps[i], coverage, job);
+      for (const auto& [name, value] : summary->values)
+        findings.push_back({concat(step, ".", name), coverage.t, coverage.c, value});
+    }
+  }
+  return findings;
+}
+
+/// Describes the table in `record`, and returns its rows.
+std::string takeTable(const Table& table, Record& record) {
+  for (const Table::Column& column : table.columns) {
+    record.columns.push_back(column.name);
+    if (column.name == "unit" && !column.words.empty() && table.rows() > 0)
+      record.unit = column.words.front();
+  }
+  record.rows = static_cast<Index>(table.rows());
+  std::string csv = tableToCsv(table);
+  csv.erase(0, csv.find('\n') + 1);
+  return csv;
+}
+
+/// Fills in `record` as it goes, and returns the rows of the table.
+std::string process(const Batch& batch, const Item& item, const std::shared_ptr<Backend>& backend,
+                    std::optional<Index> memory_bytes, const Job& job, Record& record) {
+  const Settings& settings = batch.settings;
+  const Recipe& recipe = settings.recipe;
+  const io::Dataset dataset = io::open({item.input}, settings.open, job.silent());
+  record.warnings = dataset.warnings;
+  const Graph graph = bindRecipe(recipe, sourceNode(dataset, item.series));
+  const NodePtr result = graph.result();
+  for (std::size_t i = 0; i < graph.steps.size(); ++i) {
+    for (const std::string& note : graph.steps[i].notes)
+      record.warnings.push_back(concat("Step ", i + 1, " (", recipe.steps[i].op, "): ", note));
+  }
+
+  const Store store(settings.folder);
+  const Scratch scratch(store, item.stem);
+  const std::string output = batch.outputOf(item);
+  const std::filesystem::path made = scratch.path() / io::pathFromUtf8(output).filename();
+  Evaluator evaluator(backend, budgetForExport(*backend, graph, memory_bytes));
+  if (output.empty()) {
+    computeStack(evaluator, *result, job);
+  } else {
+    // A stack that is only converted is still what its own recipe made.
+    exportStack(evaluator, *result, made,
+                {.compress = settings.compress,
+                 .recipe = recipe.steps.empty() ? dataset.recipe : recipeToJson(recipe)},
+                job);
+  }
+  record.findings = findingsOf(evaluator, recipe, graph, job.silent());
+  const BoundStep* tabling = lastStepWithTable(evaluator, graph, job.silent());
+  std::string rows = tabling != nullptr ? takeTable(tableOf(evaluator, *tabling, job.silent()), record) : "";
+  if (!output.empty()) store.publish(made, output, settings.overwrite);
+  return rows;
+}
+
+/// A writer names the unfinished file, and the user knows it by the name that it was to get.
+std::string withFinalName(std::string message, const Batch& batch, const Item& item) {
+  const Store store(batch.settings.folder);
+  const std::string unfinished = io::toUtf8(store.scratchOf(item.stem));
+  if (message.starts_with(unfinished))
+    message.replace(0, unfinished.size(), io::toUtf8(store.pathOf(item.stem).parent_path()));
+  return message;
+}
+
+}  // namespace
+
+Record runItem(const Batch& batch, const Item& item, const std::shared_ptr<Backend>& backend,
+               std::optional<Index> memory_bytes, const Job& job) {
+  if (!item.failure.empty()) return {.failure = item.failure};
+  const auto start = std::chrono::steady_clock::now();
+  Record record{.device = backend->name(), .device_description = backend->description()};
+  std::string rows;
+  try {
+    rows = process(batch, item, backend, memory_bytes, job, record);
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const DeviceError&) {
+    throw;
+  } catch (const OutOfMemory&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    return failItem(batch, item,
+                    "This computer's memory ran out. Close other programs, or give a smaller --memory.");
+  } catch (const std::exception& error) {
+    return failItem(batch, item, withFinalName(error.what(), batch, item));
+  }
+  record.finished = timeNow();
+  record.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  saveRecord(batch, item, record, rows);
+  return record;
+}
+
+Record failItem(const Batch& batch, const Item& item, std::string failure) {
+  Record record{.failure = std::move(failure), .finished = timeNow()};
+  const std::string output = batch.outputOf(item);
+  std::error_code ignored;
+  if (!output.empty() && exists(Store(batch.settings.folder).pathOf(output), ignored))
+    record.warnings.push_back(concat(output, " is from an earlier run, and is left as it was."));
+  saveRecord(batch, item, record);
+  return record;
+}
+
+}  // namespace lamina::batch

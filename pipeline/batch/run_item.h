@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+
+#include "ops/backend.h"
+#include "pipeline/batch/record.h"
+
+namespace lamina::batch {
+
+/// Does one item of a batch whose folder is prepared, whatever its standing, and saves its record. Any number
+/// of threads and processes may run different items at once, while they hold a FolderLock.
+///
+/// A failure of the input, of a step or of saving is in the record. Only these are thrown, and leave the old
+/// record: Cancelled; DeviceError and OutOfMemory, after which another device may succeed; and Error if the
+/// record itself cannot be written.
+Record runItem(const Batch& batch, const Item& item, const std::shared_ptr<Backend>& backend,
+               std::optional<Index> memory_bytes = {}, const Job& job = {});
+
+/// Saves a record that says that the item has failed.
+Record failItem(const Batch& batch, const Item& item, std::string failure);
+
+}  // namespace lamina::batch

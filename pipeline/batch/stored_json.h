@@ -1,0 +1,31 @@
+#pragma once
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "pipeline/batch/record.h"
+
+// What the JSON files of a batch have in common. Each is an object whose first key names its kind and gives
+// the version of its format.
+namespace lamina::batch {
+
+using Json = nlohmann::ordered_json;
+
+inline constexpr int kFormatVersion = 1;
+
+/// Nothing if `text` is not such an object. Throws Error, naming `source`, for a newer format.
+std::optional<Json> parseStored(std::string_view text, const std::string& kind, std::string_view source);
+/// Likewise for the first line of a file, which need not exist.
+std::optional<Json> readStored(const std::filesystem::path& path, const std::string& kind);
+/// With a line end. Text that is not UTF-8 gets replacement characters.
+std::string jsonText(const Json& json, bool indented = false);
+
+/// A string, or the list of its bytes if it is not UTF-8.
+Json pathToJson(const std::filesystem::path& path);
+std::filesystem::path pathFromJson(const Json& json);
+
+Json openOptionsToJson(const io::OpenOptions& options);
+Json findingsToJson(const std::vector<Finding>& findings);
+
+}  // namespace lamina::batch
