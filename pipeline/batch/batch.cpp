@@ -79,6 +79,8 @@ std::string Batch::outputOf(const Item& item) const {
 
 Batch planBatch(const Selection& selection, const Settings& settings, const Job& job) {
   checkRecipe(settings.recipe);
+  if (std::error_code ignored; exists(settings.folder, ignored) && !is_directory(settings.folder, ignored))
+    throw io::fileError(settings.folder, "is a file. The results need a folder.");
   Batch batch{settings};
   batch.settings.folder = placeOfFolder(settings.folder);
   batch.settings.recipe = recipeFromJson(recipeToJson(settings.recipe));
@@ -108,9 +110,6 @@ Batch planBatch(const Selection& selection, const Settings& settings, const Job&
 
 void checkFolder(const Batch& batch) {
   const std::filesystem::path& folder = batch.settings.folder;
-  std::error_code ignored;
-  if (exists(folder, ignored) && !is_directory(folder, ignored))
-    throw io::fileError(folder, "is a file. The results need a folder.");
   if (batch.settings.overwrite) return;
 
   const Store store(folder);
