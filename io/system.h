@@ -25,7 +25,8 @@ struct FileStatus {
 /// An open file with no position of its own, so threads can share it.
 class Handle {
  public:
-  enum class Mode : std::uint8_t { Read, CreateNew };
+  /// A scratch file is new too, and is its owner's alone.
+  enum class Mode : std::uint8_t { Read, CreateNew, Scratch };
 
   Handle(const std::filesystem::path& path, Mode mode);
   Handle(const Handle&) = delete;

@@ -32,8 +32,8 @@ auto persist(Call call) {
 // Without O_NONBLOCK, opening a named pipe would wait for a writer.
 Handle::Handle(const std::filesystem::path& path, Mode mode)
     : descriptor_(persist([&] {
-        const int flags = mode == Mode::Read ? O_RDONLY | O_NONBLOCK : O_WRONLY | O_CREAT | O_EXCL;
-        return ::open(path.c_str(), flags | O_CLOEXEC, 0666);
+        const int flags = mode == Mode::Read ? O_RDONLY | O_NONBLOCK : O_RDWR | O_CREAT | O_EXCL;
+        return ::open(path.c_str(), flags | O_CLOEXEC, mode == Mode::Scratch ? 0600 : 0666);
       })) {}
 
 Handle::~Handle() {

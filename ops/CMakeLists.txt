@@ -29,6 +29,11 @@ add_library(lamina_ops STATIC
   segmentation/threshold_methods.cpp
   segmentation/voxel_size.cpp
   segmentation/watershed.cpp
+  spilling/basins.cpp
+  spilling/components.cpp
+  spilling/distance.cpp
+  spilling/slabs.cpp
+  spilling/spilled_work.cpp
   steps/align.cpp
   steps/bin.cpp
   steps/bleach_correct.cpp

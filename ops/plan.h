@@ -11,6 +11,8 @@
 
 namespace lamina {
 
+class Spill;
+
 /// A box of one of a step's inputs.
 struct InputBox {
   int input = 0;
@@ -27,6 +29,28 @@ struct Needs {
   std::vector<InputBox> scanned{};
 };
 
+/// What a global step takes to make a volume in the scratch folder, where its grain does not fit in memory.
+struct Spilling {
+  /// The most that it holds at once if it works in its smallest pieces. It also scans its inputs.
+  std::vector<BlockShape> least{};
+  /// Its voxels are those that compute() gives. If not, spilling is the last resort.
+  bool exact = true;
+  /// The kernels cannot take the grain at once, however much memory there is.
+  bool required = false;
+};
+
+struct Spilled {
+  std::shared_ptr<const Spill> voxels{};
+  /// For the user, where they are not exactly those that compute() gives.
+  std::string remark{};
+};
+
+inline std::vector<BlockShape> joined(std::initializer_list<std::vector<BlockShape>> lists) {
+  std::vector<BlockShape> all;
+  for (const std::vector<BlockShape>& list : lists) all.insert(all.end(), list.begin(), list.end());
+  return all;
+}
+
 /// What the evaluator offers a plan while it works.
 class Workspace {
  public:
@@ -38,6 +62,10 @@ class Workspace {
   /// Whether the budget can spare a scratch block beyond the plan's Needs, for work that goes faster with
   /// one. If so, there is room for it until the next call. The result must be the same either way.
   virtual bool reserve(const BlockShape& shape) = 0;
+  /// Within Plan::computeSpilled(): whether there is room for all of these, with nothing else held.
+  virtual bool affords(const std::vector<BlockShape>& shapes) const = 0;
+  /// A new volume in the scratch folder.
+  virtual std::shared_ptr<Spill> spill(const BlockShape& shape) = 0;
   /// As Backend's, for what little a plan works out on the host.
   virtual void upload(const Block& block, const PlaneVisitor& fill) = 0;
   virtual void download(const Block& block, const PlaneVisitor& read) = 0;
@@ -108,6 +136,13 @@ class Plan {
   /// rows and columns, and all of it is cached. Grains do not overlap, and either every slice has one or none
   /// has.
   virtual std::optional<Range> grainOf(Index /*z*/) const { return std::nullopt; }
+
+  /// For a step with grains, if it has a way to do without them. The evaluator then calls computeSpilled()
+  /// where the budget is short, keeps what that gives, and reads boxes from it.
+  virtual std::optional<Spilling> spilling() const { return std::nullopt; }
+  virtual Spilled computeSpilled(Workspace& /*work*/, const Box& /*volume*/) const {
+    throw std::logic_error("This plan does not spill");
+  }
 
   /// Whether a result of the input's size has each voxel where the first input has it.
   virtual bool keepsPlaces() const { return true; }

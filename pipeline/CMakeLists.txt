@@ -1,4 +1,6 @@
 find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LZ4 REQUIRED IMPORTED_TARGET GLOBAL liblz4)
 lamina_optimise_lightly()
 
 add_library(lamina_pipeline STATIC
@@ -14,13 +16,15 @@ add_library(lamina_pipeline STATIC
   recipe_json.cpp
   request.cpp
   slice_cache.cpp
+  spill_file.cpp
+  spill_shelf.cpp
   step_settings.cpp
   table_file.cpp
   views/axes.cpp
   views/nodes.cpp
   views/sighting.cpp
 )
-target_link_libraries(lamina_pipeline PUBLIC lamina_io lamina_ops PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(lamina_pipeline PUBLIC lamina_io lamina_ops PRIVATE nlohmann_json::nlohmann_json PkgConfig::LZ4)
 
 add_subdirectory(batch)
 add_subdirectory(preview)

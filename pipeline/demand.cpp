@@ -1,5 +1,6 @@
 #include "pipeline/demand.h"
 
+#include <limits>
 #include <numeric>
 
 namespace lamina {
@@ -10,16 +11,30 @@ Box alignColumns(const Node& node, Box box) {
   return box;
 }
 
+bool Demand::spills(const Node& node, Index c) const {
+  const std::optional<Box> grain = node.grainOf(node.info.shape.volume(0, c));
+  if (!grain) return false;
+  if (const auto known = spills_.find(node.key); known != spills_.end()) return known->second;
+  const std::optional<Spilling> way = node.plan->spilling();
+  const auto saves_memory = [&] {
+    return heldFor(node, {.scratch = way->least}) <
+           heldFor(node, node.plan->needs(*grain)) + pool_->bytesFor({*grain, node.info.type});
+  };
+  const bool spilled =
+      way && (way->required || (thrift_ >= (way->exact ? Thrift::Exact : Thrift::All) && saves_memory()));
+  return spills_[node.key] = spilled;
+}
+
 Index Demand::toHold(const Node& node, const Box& box) const {
   // A part of a grain keeps its whole slices.
-  const std::optional<Box> grain = node.grainOf(box);
-  return pool_.bytesFor({grain ? grain->withZ(box.z) : alignColumns(node, box), node.info.type});
+  const std::optional<Box> grain = spills(node, box.c) ? std::nullopt : node.grainOf(box);
+  return pool_->bytesFor({grain ? grain->withZ(box.z) : alignColumns(node, box), node.info.type});
 }
 
 Index Demand::heldFor(const Node& node, const Needs& needs) const {
   Index bytes = 0;
   for (const InputBox& input : needs.inputs) bytes += toHold(*node.inputs[input.input], input.box);
-  for (const BlockShape& scratch : needs.scratch) bytes += pool_.bytesFor(scratch);
+  for (const BlockShape& scratch : needs.scratch) bytes += pool_->bytesFor(scratch);
   return bytes;
 }
 
@@ -28,6 +43,7 @@ Index Demand::toCompute(const Node& node, const Box& box) {
   if (const std::optional<InputBox> lender = node.borrow(box.slice(box.z.begin))) {
     return leastToCompute(*node.inputs[lender->input], lender->box);
   }
+  if (spills(node, box.c)) return leastToScanInputs(node, node.plan->spilling().value().least);
   const std::optional<Box> grain = node.grainOf(box);
   Needs needs = node.plan->needs(grain.value_or(alignColumns(node, box)));
   if (grain) needs.scratch.push_back({*grain, node.info.type});
@@ -56,12 +72,16 @@ Index Demand::leastToSummarize(const Node& node) {
   if (!node.plan || node.plan->summaryScope() == SummaryScope::None) return 0;
   if (node.plan->notesSummary())
     return leastToCompute(node, node.info.shape.volume(0, node.channels.empty() ? 0 : node.channels.front()));
+  return leastToScanInputs(node, node.plan->summaryScratch());
+}
+
+Index Demand::leastToScanInputs(const Node& node, const std::vector<BlockShape>& scratch) {
   std::vector<InputBox> volumes;
   for (int input = 0; input < std::ssize(node.inputs); ++input) {
     const Shape& shape = node.inputs[input]->info.shape;
     for (Index c = 0; c < shape.c; ++c) volumes.push_back({input, shape.volume(0, c)});
   }
-  return leastToScanTogether(node, volumes) + heldFor(node, {.scratch = node.plan->summaryScratch()});
+  return leastToScanTogether(node, volumes) + heldFor(node, {.scratch = scratch});
 }
 
 Index Demand::leastToScanTogether(const Node& node, const std::vector<InputBox>& boxes) {
@@ -72,6 +92,15 @@ Index Demand::leastToScanTogether(const Node& node, const std::vector<InputBox>&
     upstream = std::max(upstream, leastToCompute(*node.inputs[input], box));
   }
   return std::accumulate(held.begin(), held.end(), upstream);
+}
+
+Index leastByAnyThrift(const SlabPool& pool, const std::function<Index(Demand&)>& bytes) {
+  Index least = std::numeric_limits<Index>::max();
+  for (const Thrift thrift : {Thrift::None, Thrift::Exact, Thrift::All}) {
+    Demand demand(pool, thrift);
+    least = std::min(least, bytes(demand));
+  }
+  return least;
 }
 
 }  // namespace lamina

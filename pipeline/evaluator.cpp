@@ -1,5 +1,7 @@
 #include "pipeline/evaluator.h"
 
+#include <utility>
+
 #include "pipeline/request.h"
 
 namespace lamina {
@@ -37,12 +39,11 @@ void Evaluator::setBudget(Index budget_bytes) {
 Block Evaluator::fetch(const Node& node, const Box& box, const Job& job) {
   checkInside(node, box);
   Request request(*holdings_);
-  const Index own_bytes = request.demand().toHold(node, box);
   const auto least = [&](Demand& demand, Index c) {
-    return own_bytes + demand.leastToCompute(node, {box.t, c, box.z, box.y, box.x});
+    return demand.toHold(node, box) + demand.leastToCompute(node, {box.t, c, box.z, box.y, box.x});
   };
   Request::Scope scope = request.admit(node, box.c, least, job);
-  scope.room_bytes -= own_bytes;
+  scope.room_bytes -= request.demand().toHold(node, box);
   Block block;
   request.persist([&] { block = request.fetch(node, box, scope); });
   return block;
@@ -89,9 +90,15 @@ Effort Evaluator::effort(const Node& node) const {
   return known != nullptr ? *known : Effort{};
 }
 
+std::vector<std::string> Evaluator::takeRemarks() {
+  const std::set<std::string> remarks = std::exchange(holdings_->remarks, {});
+  return {remarks.begin(), remarks.end()};
+}
+
 void Evaluator::forget(const Node& node) {
   const auto its_own = [&](const Holdings::Key& key) { return key.first == node.key; };
   holdings_->slices.forget(node.key);
+  holdings_->spills.forget(node.key);
   holdings_->histograms.eraseKeys(its_own);
   holdings_->summaries.eraseKeys(its_own);
   holdings_->large_summaries.eraseKeys(its_own);
@@ -100,6 +107,7 @@ void Evaluator::forget(const Node& node) {
 void Evaluator::clear() {
   const auto all = [](const Holdings::Key&) { return true; };
   holdings_->slices.clear();
+  holdings_->spills.clear();
   holdings_->histograms.eraseKeys(all);
   holdings_->summaries.eraseKeys(all);
   holdings_->large_summaries.eraseKeys(all);

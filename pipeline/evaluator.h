@@ -19,7 +19,8 @@ struct Effort {
 };
 
 /// Computes boxes of nodes on one back end, within a memory budget, and caches what it has room for.
-/// Preview, export and the command line all come here. One thread at a time uses it.
+/// A global step that does not fit works in the scratch folder. Preview, export and the command line all come
+/// here. One thread at a time uses it.
 ///
 /// Whatever computes throws Cancelled when its job is stopped, OutOfMemory (naming a budget that would do)
 /// when the least piece of the work does not fit, and DeviceError or Error from the back end and the source.
@@ -51,6 +52,8 @@ class Evaluator {
   /// Whether fetch() would find all of `box` in the cache.
   bool holds(const Node& node, const Box& box) const;
   Effort effort(const Node& node) const;
+  /// For the user: where the budget has had a say in a result, since the last call.
+  std::vector<std::string> takeRemarks();
   /// Drops what is cached of one node. Its memory stays in the pool.
   void forget(const Node& node);
   /// Drops everything, and gives the memory back.

@@ -6,9 +6,7 @@
 namespace lamina {
 namespace {
 
-Index leastForAll(Backend& backend, const Graph& graph) {
-  const SlabPool pool(backend, 0);
-  Demand demand(pool);
+Index leastForAll(Demand& demand, const Graph& graph) {
   const NodePtr result = graph.result();
   Index bytes = 0;
   for (Index c = 0; c < result->info.shape.c; ++c) {
@@ -45,7 +43,8 @@ bool isOnePass(const Node& node) {
 }  // namespace
 
 Index budgetForExport(Backend& backend, const Graph& graph, std::optional<Index> wanted_bytes) {
-  const Index least = leastForAll(backend, graph);
+  const Index least =
+      leastByAnyThrift(SlabPool(backend, 0), [&](Demand& demand) { return leastForAll(demand, graph); });
   const Index budget = wanted_bytes ? *wanted_bytes : backend.defaultBudgetBytes();
   if (least > budget) throw budgetTooSmall(least, *graph.result());
   if (wanted_bytes || !isOnePass(*graph.result())) return budget;

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/text.h"
+#include "pipeline/spill_file.h"
 
 namespace lamina {
 namespace {
@@ -60,6 +61,15 @@ class Request::StepWorkspace : public Workspace {
     scope_.room_bytes -= bytes;
     return true;
   }
+  bool affords(const std::vector<BlockShape>& shapes) const override {
+    const auto bytes = [&](const std::vector<BlockShape>& some) {
+      return request_.demand_.heldFor(node_, {.scratch = some});
+    };
+    // The room is what the least pieces leave.
+    const Index spare = request_.frugal_ ? 0 : scope_.room_bytes;
+    return bytes(shapes) <= bytes(node_.plan->spilling().value().least) + spare;
+  }
+  std::shared_ptr<Spill> spill(const BlockShape& shape) override { return makeSpillFile(shape); }
   void upload(const Block& block, const PlaneVisitor& fill) override {
     request_.holdings_.backend->upload(block, fill);
   }
@@ -105,10 +115,18 @@ Request::Scope Request::admit(const Node& node, Index c, const std::function<Ind
   job_ = job;
   const Index budget = holdings_.pool.use().budget_bytes;
   Index needed = least(demand_, c);
+  for (const Thrift thrift : {Thrift::Exact, Thrift::All}) {
+    if (needed <= budget) break;
+    demand_ = Demand(holdings_.pool, thrift);
+    needed = least(demand_, c);
+  }
   if (needed > budget) {
-    for (Index other = 0; other < node.info.shape.c; ++other)
-      needed = std::max(needed, least(demand_, other));
-    throw budgetTooSmall(needed, node);
+    const auto for_all_channels = [&](Demand& demand) {
+      Index most = 0;
+      for (Index other = 0; other < node.info.shape.c; ++other) most = std::max(most, least(demand, other));
+      return most;
+    };
+    throw budgetTooSmall(leastByAnyThrift(holdings_.pool, for_all_channels), node);
   }
   // A block can keep part of a slab alive beyond each of its ends. A quarter of what is spare is left for
   // that.
@@ -146,15 +164,21 @@ void Request::persist(const std::function<void()>& work) {
 
 void Request::becomeFrugal() {
   frugal_ = true;
+  demand_ = Demand(holdings_.pool, std::max(demand_.thrift(), Thrift::Exact));
   holdings_.slices.clear();
   holdings_.pool.limitSlabs(0);
 }
 
 Block Request::fetchExactly(const Node& node, const Box& box, const Scope& scope) {
   if (node.borrow(box.slice(box.z.begin))) return borrow(node, box, scope);
-  if (node.grainOf(box)) return fetchFromGrains(node, box, scope);
-
   const SheafKey key(node, box);
+  std::shared_ptr<const Spill> spill;
+  if (node.grainOf(box) && !(demand_.spills(node, box.c) && holdings_.slices.holds(key, box.z))) {
+    const std::optional<SpilledResult> result = spilled(node, box, scope);
+    if (!result) return fetchFromGrains(node, box, scope);
+    spill = result->voxels;
+  }
+
   Block result;
   // All that is cached is leased first, so that computing the rest cannot evict it.
   for (const SliceCache::Stretch& stretch : holdings_.slices.take(key, box.z)) {
@@ -165,7 +189,10 @@ Block Request::fetchExactly(const Node& node, const Box& box, const Scope& scope
     inPieces(
         box.withZ(stretch.z), scope, [&](const Box& piece) { return demand_.toCompute(node, piece); },
         [&](const Box& piece, const Scope& inner) {
-          const Block block = computePiece(node, piece, inner);
+          const Block block =
+              spill         ? loadPiece(node, piece, inner, std::bind_front(&Spill::read, spill))
+              : node.source ? loadPiece(node, piece, inner, std::bind_front(&io::Source::read, node.source))
+                            : computePiece(node, piece, inner);
           holdings_.slices.add(key, block);
           result.append(block);
         });
@@ -212,19 +239,37 @@ Block Request::fetchFromGrains(const Node& node, const Box& box, const Scope& sc
   return result.withY(box.y).withX(box.x);
 }
 
-Block Request::computePiece(const Node& node, const Box& box, const Scope& scope) {
-  Block output;
-  if (node.source) {
-    output = holdings_.pool.allocate({box, node.info.type});
-    charge(node, [&] {
-      holdings_.backend->upload(output, [&](Index z, const PlaneView& plane) {
-        scope.job.throwIfStopped();
-        node.source->read(box.slice(z), plane);
-      });
-    }).slices += box.z.size();
-    return output;
-  }
+std::optional<SpilledResult> Request::spilled(const Node& node, const Box& box, const Scope& scope) {
+  std::optional<SpilledResult> result = holdings_.spills.find(node, box.t, box.c);
+  if (result || !demand_.spills(node, box.c)) return result;
 
+  holdings_.spills.makeRoom();
+  const Box volume = node.info.shape.volume(box.t, box.c);
+  const Index least_bytes = demand_.heldFor(node, {.scratch = node.plan->spilling().value().least});
+  StepWorkspace work(*this, node, {scope.room_bytes - least_bytes, scope.job}, volume);
+  Spilled made;
+  charge(node, [&] { made = node.plan->computeSpilled(work, volume); }).summaries += 1;
+  if (!made.remark.empty()) holdings_.remarks.insert(made.remark);
+  result = {node.key, box.t, box.c, made.voxels};
+  if (std::optional<Summary>& noted = work.noted())
+    result->summary = keep({node.key, {box.t, box.c}}, std::move(*noted));
+  holdings_.spills.add(*result);
+  return result;
+}
+
+Block Request::loadPiece(const Node& node, const Box& box, const Scope& scope,
+                         const std::function<void(const Box&, const PlaneView&)>& read) {
+  Block output = holdings_.pool.allocate({box, node.info.type});
+  charge(node, [&] {
+    holdings_.backend->upload(output, [&](Index z, const PlaneView& plane) {
+      scope.job.throwIfStopped();
+      read(box.slice(z), plane);
+    });
+  }).slices += box.z.size();
+  return output;
+}
+
+Block Request::computePiece(const Node& node, const Box& box, const Scope& scope) {
   const std::shared_ptr<const Summary> found =
       node.plan->notesSummary() ? nullptr : summary(node, box.t, box.c, scope);
   const Needs needs = node.plan->needs(box);
@@ -234,7 +279,7 @@ Block Request::computePiece(const Node& node, const Box& box, const Scope& scope
   for (const InputBox& input : needs.inputs)
     inputs.push_back(fetch(*node.inputs[input.input], input.box, inner));
 
-  output = holdings_.pool.allocate({box, node.info.type});
+  Block output = holdings_.pool.allocate({box, node.info.type});
   StepWorkspace work(*this, node, inner, box, found.get());
   charge(node, [&] { node.plan->compute(work, inputs, output); }).slices += box.z.size();
   if (std::optional<Summary>& noted = work.noted()) keep({node.key, {box.t, box.c}}, std::move(*noted));
@@ -283,6 +328,7 @@ std::shared_ptr<const Summary> Request::summary(const Node& node, Index t, Index
 
   if (node.plan->notesSummary()) {
     const Box volume = node.info.shape.volume(t, c);
+    if (const std::optional<SpilledResult> result = spilled(node, volume, scope)) return result->summary;
     holdings_.slices.forget({node, volume}, volume.z);
     fetchFromGrains(node, volume, scope);
     return summary(node, t, c, scope);

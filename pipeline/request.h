@@ -1,8 +1,11 @@
 #pragma once
 
+#include <set>
+
 #include "pipeline/bounded_map.h"
 #include "pipeline/demand.h"
 #include "pipeline/evaluator.h"
+#include "pipeline/spill_shelf.h"
 
 namespace lamina {
 
@@ -18,6 +21,8 @@ struct Holdings {
   std::shared_ptr<Backend> backend;
   SlabPool pool;
   SliceCache slices;
+  SpillShelf spills;
+  std::set<std::string> remarks;
   BoundedMap<Key, Histogram> histograms{kHostBytes};
   BoundedMap<Key, std::shared_ptr<const Summary>> summaries{kHostBytes};
   /// Kept apart, so that a table of a million rows does not push out the summaries that it was made from.
@@ -45,7 +50,8 @@ class Request {
 
   explicit Request(Holdings& holdings) : holdings_(holdings), demand_(holdings.pool) {}
 
-  /// Opens the request. `least` gives the bytes that it needs at the least for a channel of `node`.
+  /// Opens the request. `least` gives the bytes that it needs at the least for a channel of `node`. Global
+  /// steps spill if they must.
   /// Throws OutOfMemory, naming a budget that would do for every channel.
   Scope admit(const Node& node, Index c, const std::function<Index(Demand&, Index c)>& least, const Job& job);
 
@@ -68,10 +74,16 @@ class Request {
   Block fetchExactly(const Node& node, const Box& box, const Scope& scope);
   Block borrow(const Node& node, const Box& box, const Scope& scope);
   Block fetchFromGrains(const Node& node, const Box& box, const Scope& scope);
+  /// The volume of `box` in the scratch folder, if it is there or belongs there.
+  std::optional<SpilledResult> spilled(const Node& node, const Box& box, const Scope& scope);
+  /// A block that `read` fills slice by slice.
+  Block loadPiece(const Node& node, const Box& box, const Scope& scope,
+                  const std::function<void(const Box&, const PlaneView&)>& read);
   Block computePiece(const Node& node, const Box& box, const Scope& scope);
   std::shared_ptr<const Summary> keep(const Holdings::Key& key, Summary summary);
-  /// Drops the cache, and works one slice at a time from here on. Memory can run out within the budget:
-  /// cached slices may lie in larger slabs than the request counted on, and other programs share the device.
+  /// Drops the cache, and works one slice at a time from here on, with global steps in the scratch folder.
+  /// Memory can run out within the budget: cached slices may lie in larger slabs than the request counted on,
+  /// and other programs share the device.
   void becomeFrugal();
   /// Calls `work` on `box`, as many slices at a time as `bytes` says fit.
   void inPieces(const Box& box, const Scope& scope, const std::function<Index(const Box&)>& bytes,

@@ -37,7 +37,8 @@ A step is written `NAME KEY=VALUE ...`. A value with spaces goes in double quote
 - Reductions, histograms and rank filters skip NaN, and give it only where nothing else is left. The median of
   an even count is the mean of the middle two.
 - A mask is uint8, with 255 for foreground and 0 for the rest. NaN is never foreground.
-- On one device the result is the same bit for bit, whatever the memory budget. The CPU and the GPU agree
+- On one device the result is the same bit for bit, whatever the memory budget, unless `deconvolve` says
+  that it has chosen blocks. The CPU and the GPU agree
   exactly where the maths is exact, and otherwise within 1 grey level for integers and 1e-4 of the data's range
   for floats. Float32 carries seven digits, so where a result's range is under a hundredth of the input's values,
   the bound is 2e-6 of those values instead.

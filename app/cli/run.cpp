@@ -58,8 +58,8 @@ void checkOutput(const std::filesystem::path& path, const StackInfo& info, const
 class Computation {
  public:
   Computation(const RunOptions& options, const io::SaveOptions& saving, const Recipe& recipe,
-              const Graph& graph, const Job& job)
-      : options_(options), saving_(saving), recipe_(recipe), graph_(graph), job_(job) {}
+              const Graph& graph, Console& console, const Job& job)
+      : options_(options), saving_(saving), recipe_(recipe), graph_(graph), console_(console), job_(job) {}
 
   /// Returns what there is to print.
   std::string runOn(std::shared_ptr<Backend> backend) {
@@ -83,6 +83,7 @@ class Computation {
     const Table table = tabling != nullptr ? tableOf(evaluator, *tabling, job_) : Table{};
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     std::string report = options_.json ? reportRun(recipe_, graph_, evaluator, taken.count(), job_) : "";
+    for (const std::string& remark : evaluator.takeRemarks()) console_.tell("note", remark);
     if (tabling != nullptr) saveTable(table, options_.table, options_.work.overwrite);
     return report;
   }
@@ -92,6 +93,7 @@ class Computation {
   const io::SaveOptions& saving_;
   const Recipe& recipe_;
   const Graph& graph_;
+  Console& console_;
   const Job& job_;
   bool image_saved_ = false;
 };
@@ -116,7 +118,7 @@ void run(const RunOptions& options, Console& console, std::stop_token stop,
 
   WorkOptions work = options.work;
   if (work.device == app::Device::Auto && result == graph.source) work.device = app::Device::Cpu;
-  Computation computation(options, saving, recipe, graph, job);
+  Computation computation(options, saving, recipe, graph, console, job);
   std::string report;
   computeOnDevice(work, console, start_backend,
                   [&](std::shared_ptr<Backend> backend) { report = computation.runOn(std::move(backend)); });

@@ -16,6 +16,7 @@ LAMINA_RUN_AS_METHOD(Relabel)
 LAMINA_RUN_AS_METHOD(MeasureShapes)
 LAMINA_RUN_AS_METHOD(MeasureIntensities)
 LAMINA_RUN_AS_METHOD(FindBasins)
+LAMINA_RUN_AS_METHOD(FindPasses)
 LAMINA_RUN_AS_METHOD(FindPits)
 
 }  // namespace lamina::cpu

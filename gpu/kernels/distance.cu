@@ -31,7 +31,15 @@ __device__ LineAlongY lineAlongY(const StackView<float>& view, Index z, Index x)
 }
 
 __device__ LineAlongZ lineAlongZ(const StackView<float>& view, Index y, Index x) {
-  return {view.table, y * view.pitch_bytes + x * 4};
+  return {view.table, (y - view.box.y.begin) * view.pitch_bytes + x * 4};
+}
+
+void spreadAlongZ(Executor& executor, const methods::Metric metric, const StackView<float> from,
+                  const StackView<float> to) {
+  executor.forEach(to.box.slice(0), [=] __device__(Index, Index y, Index x) {
+    methods::spreadAlong(lineAlongZ(from, y, x), lineAlongZ(to, y, x), to.box.z.size(), metric.weights.z,
+                         metric.unit);
+  });
 }
 
 }  // namespace
@@ -39,7 +47,7 @@ __device__ LineAlongZ lineAlongZ(const StackView<float>& view, Index y, Index x)
 void run(Queue& queue, const DistanceTransform& kernel, const Launch& launch) {
   const Box box = launch.outputs[0].box;
   const methods::Metric metric(kernel.spacing);
-  const bool has_depth = box.z.size() > 1 && metric.weights.z > 0;
+  const bool has_depth = !kernel.unfinished && box.z.size() > 1 && metric.weights.z > 0;
   // Each pass goes from one block to the other, and the last ends in the output.
   const Block& first = launch.outputs[has_depth ? 0 : 1];
   Executor executor(queue, launch);
@@ -47,15 +55,18 @@ void run(Queue& queue, const DistanceTransform& kernel, const Launch& launch) {
 
   const StackView<float> one = executor.view<float>(first);
   const StackView<float> other = executor.view<float>(launch.outputs[has_depth ? 1 : 0]);
+  const double unit = has_depth || kernel.unfinished ? 0 : metric.unit;
   executor.forEach({.z = {0, 1}, .y = box.z, .x = box.x}, [=] __device__(Index, Index z, Index x) {
     methods::spreadAlong(lineAlongY(one, z, x), lineAlongY(other, z, x), box.y.size(), metric.weights.y,
-                         has_depth ? 0 : metric.unit);
+                         unit);
   });
-  if (!has_depth) return;
-  executor.forEach(box.slice(0), [=] __device__(Index, Index y, Index x) {
-    methods::spreadAlong(lineAlongZ(other, y, x), lineAlongZ(one, y, x), box.z.size(), metric.weights.z,
-                         metric.unit);
-  });
+  if (has_depth) spreadAlongZ(executor, metric, other, one);
+}
+
+void run(Queue& queue, const FinishDistances& kernel, const Launch& launch) {
+  Executor executor(queue, launch);
+  const StackView<float> squares = executor.view<float>(launch.inputs[0]);
+  spreadAlongZ(executor, methods::Metric(kernel.spacing), squares, executor.view<float>(launch.outputs[0]));
 }
 
 }  // namespace lamina::gpu

@@ -38,7 +38,10 @@ inline Index mostRuns(const Box& box) {
   return box.z.size() * box.y.size() * divideUp(box.x.size(), 2) + 1;
 }
 
-/// What either kernel allocates at the most for an input of this size. Throws UsageError if it is too large.
+/// Runs are counted in 32 bits, which is enough for about 8,500 million voxels.
+bool canLabelAtOnce(const Box& box);
+
+/// What either kernel allocates at the most for an input of this size.
 std::vector<BlockShape> componentScratch(const Box& box);
 
 }  // namespace lamina

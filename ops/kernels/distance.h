@@ -9,8 +9,15 @@ namespace lamina {
 struct DistanceTransform {
   /// Between voxel centres. With 0 for z, each slice is by itself.
   Zyx<double> spacing{1, 1, 1};
+  /// Stops before the pass along z, with what FinishDistances takes.
+  bool unfinished = false;
 
   static BlockShape scratch(const Box& box) { return arrayShape<std::uint32_t>(wordsToPack(box) + 1); }
+};
+
+/// The pass along z of an unfinished DistanceTransform. Input and output have one box, with all slices.
+struct FinishDistances {
+  Zyx<double> spacing{1, 1, 1};
 };
 
 /// One of three passes, along z, y and x in that order, that give each voxel the nearest label within reach.

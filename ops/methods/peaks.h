@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cmath>
-#include <limits>
 
 #include "core/error.h"
 #include "ops/kernels/objects.h"
@@ -20,11 +19,13 @@ LAMINA_HD float heightOf(float value) {
   return std::isnan(value) ? -HUGE_VALF : value;
 }
 
-/// Writes the neighbour that each voxel climbs to, which for a peak is itself, and clears the labels. Gives
-/// the number of foreground voxels.
+/// Writes the neighbour that each voxel climbs to, which for a peak is itself, and clears the labels but for
+/// the exits. Gives the number of foreground voxels.
 template <class Executor>
-Index chooseWays(Executor& executor, const Zyx<double>& spacing, const Block& landscape,
+Index chooseWays(Executor& executor, const FindBasins& kernel, const Block& landscape,
                  const Block& foreground, const Block& choices, const Block& output) {
+  const Zyx<double> spacing = kernel.spacing;
+  const Range slices = kernel.z;
   std::array<float, 27> nearness{};
   for (int neighbour = 0; neighbour < 27; ++neighbour) {
     const Zyx<Index> step = stepTo(neighbour);
@@ -37,9 +38,10 @@ Index chooseWays(Executor& executor, const Zyx<double>& spacing, const Block& la
   const auto ways = executor.template view<std::uint8_t>(choices);
   const auto labels = executor.template view<std::uint32_t>(output);
   return executor.sum(output.box, [=] LAMINA_TASK(Index z, Index y, Index x) {
-    labels.at(z, y, x) = 0;
+    const bool is_exit = !slices.contains(z);
+    labels.at(z, y, x) = is_exit ? FindBasins::exitTo(y * labels.box.x.end + x, z >= slices.end) : 0;
     ways.at(z, y, x) = kNoWay;
-    if (mask.at(z, y, x) == 0) return 0;
+    if (is_exit || mask.at(z, y, x) == 0) return 0;
     const Neighbours<float> around(heights, z, y, x);
     const Neighbours<std::uint8_t> ground(mask, z, y, x);
     const float own = heightOf(around[kMiddleNeighbour]);
@@ -73,8 +75,7 @@ std::vector<Summit> listPeaks(Executor& executor, const Block& landscape, const 
         tally[keyOfVoxel(z, y, x, ways.box)].raise(0, orderedBits(heightOf(heights.at(z, y, x))));
       });
   mergeByKey(found);
-  if (found.size() >= std::numeric_limits<std::uint32_t>::max())
-    throw Error("There are too many peaks to number.");
+  if (found.size() >= FindBasins::kFirstExit) throw Error("There are too many peaks to number.");
   std::vector<Summit> peaks;
   peaks.reserve(found.size());
   for (const auto& [key, sums] : found)
@@ -104,13 +105,14 @@ void followWays(Executor& executor, const std::vector<Summit>& found, const Bloc
 }
 
 template <class Executor>
-std::vector<Pass> listPasses(Executor& executor, const Block& landscape, const Block& output,
-                             bool across_slices) {
+void run(Executor& executor, const FindPasses& kernel, const Launch& launch) {
+  const Block& landscape = launch.inputs[0];
+  const Block& basins = launch.inputs[1];
   const auto heights = executor.template view<float>(landscape);
-  const auto labels = executor.template view<std::uint32_t>(output);
-  std::vector<Keyed<FindBasins::Height>> found;
+  const auto labels = executor.template view<std::uint32_t>(basins);
+  const bool across_slices = kernel.across_slices;
   gatherByKey(
-      executor, output.box, found,
+      executor, basins.box.withZ(kernel.z), *kernel.found,
       [=] LAMINA_TASK(Index z, Index y, Index x) { return labels.at(z, y, x) != 0; },
       [=] LAMINA_TASK(Index z, Index y, Index x, Tally<FindBasins::Height> & tally) {
         const Neighbours<std::uint32_t> around(labels, z, y, x);
@@ -129,14 +131,6 @@ std::vector<Pass> listPasses(Executor& executor, const Block& landscape, const B
           tally[own < other ? own << 32 | other : other << 32 | own].raise(0, orderedBits(height));
         }
       });
-  mergeByKey(found);
-  std::vector<Pass> passes;
-  passes.reserve(found.size());
-  for (const auto& [key, sums] : found) {
-    passes.push_back({static_cast<std::uint32_t>(key >> 32) - 1, static_cast<std::uint32_t>(key) - 1,
-                      fromOrderedBits(sums.maxima[0])});
-  }
-  return passes;
 }
 
 template <class Executor>
@@ -146,10 +140,9 @@ void run(Executor& executor, const FindBasins& kernel, const Launch& launch) {
   const Block& output = launch.outputs[0];
   const Block ways = executor.allocate({output.box, SampleType::UInt8});
   Basins& basins = *kernel.found;
-  basins.voxels = chooseWays(executor, kernel.spacing, heights, mask, ways, output);
+  basins.voxels = chooseWays(executor, kernel, heights, mask, ways, output);
   basins.peaks = listPeaks(executor, heights, ways);
   followWays(executor, basins.peaks, ways, output);
-  basins.passes = listPasses(executor, heights, output, kernel.spacing.z != 0);
 }
 
 /// Whether a voxel is below all of its neighbours, and not merely the first of a level stretch.

@@ -12,6 +12,7 @@
 #include "ops/nuclei/selection.h"
 #include "ops/segmentation/volume_plan.h"
 #include "ops/segmentation/watershed.h"
+#include "ops/spilling/global_kernels.h"
 
 namespace lamina::nuclei {
 namespace {
@@ -65,6 +66,12 @@ class NucleiPlan : public steps::LabellingPlan {
   Needs needs(const Box& box) const override { return {.inputs = {{0, box}}, .scratch = scratch_}; }
 
  private:
+  SlabWork slabWork(const Box& volume) const override {
+    const auto widest_reach = static_cast<Index>((kGlowReach - kPeakReach) * scale_.diameter().z) + 1;
+    return {50, joined({spilling::leastToFilter(volume, widest_reach), spilling::leastToMeasure(volume),
+                        spilling::leastForDistances(volume), spilling::leastForBasins(volume)})};
+  }
+
   Census label(Workspace& work, const std::vector<Block>& inputs, const Block& labels) const override {
     const Block grey = inputs[0].withY(labels.box.y).withX(labels.box.x);
     Block image = aboveBackground(work, grey);

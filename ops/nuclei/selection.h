@@ -16,7 +16,7 @@ void fillNuclei(Workspace& work, const Scale& scale, const Block& mask, const Bl
 Census keepNuclei(Workspace& work, const Scale& scale, const Block& labels, const Block& ratings,
                   double least_width);
 
-/// What either allocates besides. Throws UsageError if the volume is too large.
+/// What either allocates besides.
 std::vector<BlockShape> selectionScratch(const Box& volume);
 
 }  // namespace lamina::nuclei

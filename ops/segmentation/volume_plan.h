@@ -2,15 +2,32 @@
 
 #include "ops/kernels/components.h"
 #include "ops/plan.h"
+#include "ops/spilling/spilled_work.h"
 
 namespace lamina::steps {
 
-/// A step that works on a whole volume at once.
+/// A step that works on a whole volume at once, in memory or in the scratch folder.
 class VolumePlan : public Plan {
  public:
   using Plan::Plan;
 
   std::optional<Range> grainOf(Index /*z*/) const final { return Range{0, output().shape.z}; }
+  std::optional<Spilling> spilling() const final {
+    const Box volume = output().shape.volume(0, 0);
+    return Spilling{.least = slabWork(volume).least, .required = !canLabelAtOnce(volume)};
+  }
+  Spilled computeSpilled(Workspace& work, const Box& volume) const final {
+    return {spilling::computeSpilled(*this, work, volume, slabWork(volume).passes)};
+  }
+
+ protected:
+  /// What the plan's kernels take where they go a slab at a time.
+  struct SlabWork {
+    /// For the progress.
+    int passes = 1;
+    std::vector<BlockShape> least{};
+  };
+  virtual SlabWork slabWork(const Box& volume) const = 0;
 };
 
 inline StackInfo asLabels(const StackInfo& stack) {

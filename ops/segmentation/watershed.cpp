@@ -5,11 +5,37 @@
 #include "ops/kernels/objects.h"
 
 namespace lamina::steps {
+namespace {
+
+/// The highest way from one basin into another.
+struct Pass {
+  /// Places among the peaks.
+  std::uint32_t first = 0;
+  std::uint32_t second = 0;
+  float height = 0;
+};
+
+std::vector<Pass> highestPassesFirst(Workspace& work, const Block& heights, const Block& labels,
+                                     bool across_slices) {
+  std::vector<Keyed<FindBasins::Height>> found;
+  work.run(FindPasses{labels.box.z, across_slices, &found}, {heights, labels}, {});
+  mergeByKey(found);
+  std::vector<Pass> passes;
+  passes.reserve(found.size());
+  for (const auto& [key, sums] : found) {
+    passes.push_back({static_cast<std::uint32_t>(key >> 32) - 1, static_cast<std::uint32_t>(key) - 1,
+                      fromOrderedBits(sums.maxima[0])});
+  }
+  std::ranges::stable_sort(passes, std::greater(), &Pass::height);
+  return passes;
+}
+
+}  // namespace
 
 Census floodFromPeaks(Workspace& work, const Block& heights, const Block& mask, const Zyx<double>& spacing,
                       const MergeRule& rule, const Block& labels) {
   Basins basins;
-  work.run(FindBasins{spacing, &basins}, {heights, mask}, {labels});
+  work.run(FindBasins{labels.box.z, spacing, &basins}, {heights, mask}, {labels});
   const std::vector<Summit>& peaks = basins.peaks;
 
   // A region's root is its highest peak.
@@ -19,8 +45,7 @@ Census floodFromPeaks(Workspace& work, const Block& heights, const Block& mask, 
     while (parents[basin] != basin) basin = parents[basin] = parents[parents[basin]];
     return basin;
   };
-  std::ranges::stable_sort(basins.passes, std::greater(), &Pass::height);
-  for (const Pass& pass : basins.passes) {
+  for (const Pass& pass : highestPassesFirst(work, heights, labels, spacing.z != 0)) {
     auto [higher, lower] =
         std::pair<std::uint32_t, std::uint32_t>(std::minmax({root_of(pass.first), root_of(pass.second)}));
     if (peaks[higher].height < peaks[lower].height) std::swap(higher, lower);

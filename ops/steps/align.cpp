@@ -145,7 +145,8 @@ Operation align() {
       .help =
           "Moves each frame onto the first, by cross-correlation, to a tenth of a pixel or better. The table "
           "has the shifts that were applied, in pixels. Interpolation is linear and edges repeat. Masks and "
-          "labels move by whole pixels, and a blank frame moves as the one before it.",
+          "labels move by whole pixels, and a blank frame moves as the one before it. Frames of more than "
+          "16.8 million voxels are compared binned, and then in full around their brightest place.",
       .other_names = {"Correct 3D Drift", "StackReg", "TurboReg", "Linear Stack Alignment",
                       "Image Stabilizer", "Template Matching", "register", "phase cross correlation"},
       .parameters =

@@ -14,9 +14,10 @@ Parameter blockParameter() {
       .name = "block",
       .label = "Block size",
       .help =
-          "For a volume that does not fit in memory: works on blocks of this size, such as 0,512,512, which "
-          "overlap by the size of the PSF. 0 is a whole axis. On a test volume of beads and slabs, blocks "
-          "changed no voxel by more than 1% of the range in up to 50 iterations.",
+          "Works on blocks of this size, such as 0,512,512, which overlap by the size of the PSF. 0 is a "
+          "whole "
+          "axis, or as much of it as fits in memory. On a test volume of beads and slabs, blocks changed no "
+          "voxel by more than 1% of the range in up to 50 iterations.",
       .type = ParameterType::Size,
       .default_text = "0",
       .limits = {0, 1e6},

@@ -6,6 +6,7 @@
 #include "ops/segmentation/volume_plan.h"
 #include "ops/segmentation/voxel_size.h"
 #include "ops/segmentation/watershed.h"
+#include "ops/spilling/global_kernels.h"
 #include "ops/steps/list.h"
 #include "ops/steps/sizes.h"
 
@@ -27,6 +28,8 @@ class DistancePlan : public VolumePlan {
   }
 
  private:
+  SlabWork slabWork(const Box& volume) const override { return {2, spilling::leastForDistances(volume)}; }
+
   VoxelSize voxel_;
 };
 
@@ -61,6 +64,10 @@ class SplitPlan : public LabellingPlan {
   }
 
  private:
+  SlabWork slabWork(const Box& volume) const override {
+    return {6, joined({spilling::leastForDistances(volume), spilling::leastForBasins(volume)})};
+  }
+
   Census label(Workspace& work, const std::vector<Block>& inputs, const Block& labels) const override {
     const Block distances = work.scratch({labels.box, SampleType::Float32});
     work.run(DistanceTransform{spacing_}, inputs, {distances, labels});

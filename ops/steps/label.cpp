@@ -1,6 +1,7 @@
 // The steps on the connected parts of a mask: label and fill-holes.
 
 #include "ops/segmentation/volume_plan.h"
+#include "ops/spilling/global_kernels.h"
 #include "ops/steps/list.h"
 
 namespace lamina::steps {
@@ -17,6 +18,7 @@ class LabelPlan : public LabellingPlan {
   Needs needs(const Box& box) const override { return {.inputs = {{0, box}}, .scratch = scratch_}; }
 
  private:
+  SlabWork slabWork(const Box& volume) const override { return {2, spilling::leastToLabel(volume)}; }
   Census label(Workspace& work, const std::vector<Block>& inputs, const Block& labels) const override {
     Census census;
     LabelComponents kernel = kernel_;
@@ -29,24 +31,38 @@ class LabelPlan : public LabellingPlan {
   std::vector<BlockShape> scratch_;
 };
 
-class FillHolesPlan : public Plan {
- public:
-  FillHolesPlan(const StackInfo& input, bool per_slice)
-      : Plan(withNewValues(input, SampleType::UInt8, StackKind::Mask)), per_slice_(per_slice) {}
+StackInfo asMask(const StackInfo& stack) {
+  return withNewValues(stack, SampleType::UInt8, StackKind::Mask);
+}
 
-  std::optional<Range> grainOf(Index /*z*/) const override {
-    return per_slice_ ? std::nullopt : std::optional(Range{0, output().shape.z});
-  }
+class FillSlicesPlan : public Plan {
+ public:
+  using Plan::Plan;
+
   Needs needs(const Box& box) const override {
     const Box slices = output().shape.volume(box.t, box.c).withZ(box.z);
     return {.inputs = {{0, slices}}, .scratch = componentScratch(slices)};
   }
   void compute(Workspace& work, const std::vector<Block>& inputs, const Block& output) const override {
-    work.run(FillHoles{.across_slices = !per_slice_}, inputs, {output});
+    work.run(FillHoles{.across_slices = false}, inputs, {output});
+  }
+};
+
+class FillVolumePlan : public VolumePlan {
+ public:
+  using VolumePlan::VolumePlan;
+
+  Needs needs(const Box& box) const override {
+    return {.inputs = {{0, box}}, .scratch = componentScratch(box)};
+  }
+  void compute(Workspace& work, const std::vector<Block>& inputs, const Block& output) const override {
+    work.run(FillHoles{}, inputs, {output});
   }
 
  private:
-  bool per_slice_;
+  SlabWork slabWork(const Box& volume) const override {
+    return {8, joined({spilling::leastToLabel(volume), spilling::leastToMeasure(volume)})};
+  }
 };
 
 }  // namespace
@@ -68,7 +84,8 @@ Operation fillHoles() {
                       .default_text = "false"}},
       .takes = StackKind::Mask,
       .plan = [](const Arguments& arguments, std::span<const StackInfo> inputs) -> std::unique_ptr<Plan> {
-        return std::make_unique<FillHolesPlan>(inputs[0], arguments.get<bool>("per-slice"));
+        if (arguments.get<bool>("per-slice")) return std::make_unique<FillSlicesPlan>(asMask(inputs[0]));
+        return std::make_unique<FillVolumePlan>(asMask(inputs[0]));
       },
   };
 }

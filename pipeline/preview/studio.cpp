@@ -79,6 +79,7 @@ void Studio::makeFrame(const std::shared_ptr<const Request>& request, std::stop_
   referee_.pictureWasShown();
   report_(std::move(frame));
   report_(subject_.outline());
+  reportRemarks();
   if (has_picture) chores_.emplace(subject_, *evaluator_, (same_file ? last : request)->position, report_);
 }
 
@@ -198,6 +199,11 @@ void Studio::doTask(const Task& task, std::stop_token stop) {
   TaskEnd end{task.request, task.path};
   end.failure = failureOf([&] { end.voxels = carryOut(task, *evaluator_, job); });
   report_(std::move(end));
+  reportRemarks();
+}
+
+void Studio::reportRemarks() {
+  for (std::string& remark : evaluator_->takeRemarks()) report_(Warning{std::move(remark)});
 }
 
 void Studio::find(std::stop_token stop) {

@@ -40,6 +40,7 @@ class Studio {
   void doLongWork(const Job& job);
   void gatherSummaries(const NodePtr& node, std::size_t step, const Job& job);
   void makeGrains(const NodePtr& node, std::size_t step, const Job& job);
+  void reportRemarks();
   void beginStep(std::optional<std::size_t> step);
   /// Of the steps that the picture still needs, the one that took longest last time.
   std::optional<std::size_t> slowestStep(const Outline& outline) const;

@@ -12,6 +12,7 @@ lamina_test(pipeline
     graph_test.cpp
     recipe_file_test.cpp
     recipe_test.cpp
+    spilling_test.cpp
     table_file_test.cpp
     views_test.cpp
   LIBRARIES lamina_preview lamina_test_graphs

@@ -96,7 +96,17 @@ void aSmallBudgetEqualsALarge(const Example& example, const BackendPtr& backend)
     SCOPED_TRACE(concat("with a budget of ", budget, " bytes, where ", least, " is the least"));
     const auto watched = std::make_shared<WatchedBackend>(backend);
     Evaluator tight(watched, budget);
-    EXPECT_TRUE(identical(readBox(tight, node, volume), expected));
+    const Volume actual = readBox(tight, node, volume);
+    if (const std::vector<std::string> remarks = tight.takeRemarks(); remarks.empty()) {
+      EXPECT_TRUE(identical(actual, expected));
+    } else {
+      // Only deconvolve has a say in its blocks. test_deconvolve.py holds it to its bound.
+      EXPECT_EQ(node.title, "deconvolve");
+      const std::string blocks = remarks.front().substr(remarks.front().find(" block="));
+      const Graph named =
+          graphOf(spottedStack(kDeepShape), example.steps + blocks.substr(0, blocks.find(' ', 1)));
+      EXPECT_TRUE(identical(actual, readBox(roomy, *named.result(), volume)));
+    }
     EXPECT_LE(watched->peakBytes(), budget);
     EXPECT_EQ(tight.memory().peak_bytes, watched->peakBytes());
   }

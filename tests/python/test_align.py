@@ -125,3 +125,19 @@ def test_a_drifting_cell_ends_where_its_published_registration_does(cli, device,
     inside = (slice(20, -20),) * 2
     for ours, theirs in zip(result[0, 0], published, strict=True):
         assert np.corrcoef(ours[inside].ravel(), theirs[inside].ravel())[0, 1] > 0.999
+
+
+def test_a_frame_too_large_to_transform_is_aligned_within_a_bounded_budget(cli, device):
+    drift = np.array([0, 37.3, -81.6])
+    frames = np.zeros((2, 1, 1, 5000, 7000), "uint8")
+    random = np.random.default_rng(5)
+    for y, x in random.uniform((200, 200), (4800, 6800), (400, 2)):
+        for frame, (_, down, across) in zip(frames, (0 * drift, drift), strict=True):
+            top, left = int(y + down) - 12, int(x + across) - 12
+            rows, columns = np.ogrid[top : top + 25, left : left + 25]
+            spot = 120 * np.exp(-((rows - y - down) ** 2 + (columns - x - across) ** 2) / 18)
+            frame[0, 0, rows, columns] += np.rint(spot).astype("uint8")
+    write_stack(cli.folder / "in.tif", frames)
+    cli("run", "in.tif", "--step", "align", "--table", "t.csv", "--device", device, "--memory", "400M")
+    table = np.genfromtxt(cli.folder / "t.csv", delimiter=",", names=True)
+    np.testing.assert_allclose([table[f"shift_{axis}"][1] for axis in "zyx"], -drift, rtol=0, atol=0.1)

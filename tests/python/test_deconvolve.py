@@ -176,8 +176,11 @@ def test_blocks_take_less_memory_and_differ_little(cli, device, specimen):
         return "run", "in.tif", "-o", "blocks.tif", "--device", device, "--step", step, "--memory"
 
     amount = re.findall(r"--memory (\w+)", cli.refusal(*run("24,32,128"), "256K", status=1))[0]
-    assert "block=" in cli.refusal(*run("0"), amount, status=1)
     cli(*run("24,32,128"), amount)
+    assert_agree(read_stack(cli.folder / "blocks.tif")[0, 0], whole, Tolerance(of_range=0.01))
+
+    least = re.findall(r"--memory (\w+)", cli.refusal(*run("0"), "256K", "--overwrite", status=1))[0]
+    assert "With block=" in cli(*run("0"), least, "--overwrite").stderr
     assert_agree(read_stack(cli.folder / "blocks.tif")[0, 0], whole, Tolerance(of_range=0.01))
 
 
