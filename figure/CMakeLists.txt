@@ -27,7 +27,6 @@ add_library(lamina_figure STATIC
   legend.cpp
   mp4.cpp
   png.cpp
-  process_posix.cpp
   raster.cpp
   renderer.cpp
   saving.cpp

@@ -2,9 +2,9 @@
 
 #include <system_error>
 
-#include "figure/process.h"
 #include "io/atomic_file.h"
 #include "io/file.h"
+#include "io/process.h"
 #include "io/writing.h"
 
 namespace lamina::figure {
@@ -40,10 +40,10 @@ std::vector<std::string> ffmpegArguments(const Raster& frame, double frames_per_
 
 /// Says how ffmpeg has failed, if it has.
 std::optional<std::string> encodeDraft(const Draft& draft, const Footage& footage, const Job& job) {
-  const std::optional<std::filesystem::path> program = findProgram("ffmpeg");
+  const std::optional<std::filesystem::path> program = io::findProgram("ffmpeg");
   if (!program) return "it is not installed";
   Raster frame = footage.draw(0);
-  Process ffmpeg(*program, ffmpegArguments(frame, footage.frames_per_second, draft));
+  io::Process ffmpeg(*program, ffmpegArguments(frame, footage.frames_per_second, draft));
   std::size_t fed = 0;
   while (ffmpeg.feed(std::as_bytes(std::span(frame.pixels)), job) && ++fed < footage.frames)
     frame = footage.draw(fed);
@@ -60,7 +60,7 @@ std::optional<std::string> encodeDraft(const Draft& draft, const Footage& footag
 }  // namespace
 
 bool canWriteMp4() {
-  return findProgram("ffmpeg").has_value();
+  return io::findProgram("ffmpeg").has_value();
 }
 
 void writeMp4(const std::filesystem::path& path, bool overwrite, const Footage& footage, const Job& job) {

@@ -25,6 +25,7 @@ add_library(lamina_io STATIC
   formats.cpp
   module.cpp
   permuted_source.cpp
+  process_posix.cpp
   sample.cpp
   save.cpp
   shortfall.cpp

@@ -11,9 +11,9 @@
 #include <utility>
 
 #include "core/text.h"
-#include "figure/process.h"
+#include "io/process.h"
 
-namespace lamina::figure {
+namespace lamina::io {
 namespace {
 
 constexpr int kLookEveryMs = 10;
@@ -106,13 +106,13 @@ std::optional<std::string> Process::finish(const Job& job) {
   return std::nullopt;
 }
 
-std::string Process::messages() const {
-  constexpr off_t kMostBytes = 400;
+std::string Process::messages(std::int64_t most_bytes) const {
   const int file = ::fileno(messages_.get());
-  std::string text(kMostBytes, '\0');
-  const off_t start = std::max<off_t>(0, ::lseek(file, 0, SEEK_END) - kMostBytes);
+  const off_t end = ::lseek(file, 0, SEEK_END);
+  const off_t start = end - std::min<off_t>(end, most_bytes);
+  std::string text(end - start, '\0');
   text.resize(std::max<ssize_t>(0, ::pread(file, text.data(), text.size(), start)));
   return text;
 }
 
-}  // namespace lamina::figure
+}  // namespace lamina::io

@@ -10,8 +10,8 @@
 
 #include "core/job.h"
 
-// All that figure/ asks of the operating system. Failures are std::system_error.
-namespace lamina::figure {
+// Running other programs. Failures are std::system_error.
+namespace lamina::io {
 
 /// Looks in the folders of PATH.
 std::optional<std::filesystem::path> findProgram(std::string_view name);
@@ -29,8 +29,8 @@ class Process {
   bool feed(std::span<const std::byte> bytes, const Job& job);
   /// Ends its input and waits for it. Gives how it has failed, such as "exit status 1", or nothing.
   std::optional<std::string> finish(const Job& job);
-  /// The end of what it has printed.
-  std::string messages() const;
+  /// The end of what it has printed, as results or as messages.
+  std::string messages(std::int64_t most_bytes = 400) const;
 
  private:
   void closeInput();
@@ -41,4 +41,4 @@ class Process {
   int id_ = 0;
 };
 
-}  // namespace lamina::figure
+}  // namespace lamina::io
