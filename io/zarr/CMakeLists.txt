@@ -6,7 +6,9 @@ target_sources(lamina_io PRIVATE
   atomic_folder.cpp
   attributes.cpp
   codecs.cpp
+  draft.cpp
   metadata.cpp
+  plane_writer.cpp
   pyramid.cpp
   reader.cpp
   writer.cpp
