@@ -153,6 +153,8 @@ class Plan {
   virtual SummaryScope summaryScope() const { return SummaryScope::None; }
   /// `t` and `c` are 0 where the scope spans them. The evaluator caches the result.
   virtual Summary summarize(Workspace& /*work*/, Index /*t*/, Index /*c*/) const { return {}; }
+  /// Where summarize() does not go through all of its inputs: boxes as large as those that it does read.
+  virtual std::optional<std::vector<InputBox>> summarySamples() const { return std::nullopt; }
   /// The scratch blocks that summarize() holds at once.
   virtual std::vector<BlockShape> summaryScratch() const { return {}; }
   /// The grain is the volume, and its summary comes from compute(), through Workspace::note.

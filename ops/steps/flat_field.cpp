@@ -19,6 +19,15 @@ class FlatFieldPlan : public Plan {
     return steady ? SummaryScope::Channel : SummaryScope::Volume;
   }
 
+  std::optional<std::vector<InputBox>> summarySamples() const override {
+    std::vector<InputBox> references;
+    for (int input = 1; input < std::ssize(inputs_); ++input) {
+      for (Index c = 0; c < inputs_[input].shape.c; ++c)
+        references.push_back({input, inputs_[input].shape.volume(0, c)});
+    }
+    return references;
+  }
+
   Summary summarize(Workspace& work, Index t, Index c) const override {
     const auto meanOf = [&](int input) {
       return meanOfVolume(work, {input, pairedBox(inputs_[input].shape, output().shape.volume(t, c))});

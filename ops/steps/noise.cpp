@@ -73,6 +73,13 @@ double measureNoise(Workspace& work, const Box& volume) {
   return medianFromLogarithms(counts) / kMedianDeviation / noiseGain(filter);
 }
 
+std::vector<InputBox> noiseInputs(const Shape& shape) {
+  std::vector<InputBox> inputs(shape.c);
+  for (Index c = 0; c < shape.c; ++c)
+    inputs[c].box = shape.grow(noiseSample(shape.volume(0, c)), secondDifferences(shape).radius());
+  return inputs;
+}
+
 std::vector<BlockShape> noiseScratch(const Shape& shape) {
   const Box sample = noiseSample(shape.volume(0, 0));
   std::vector<BlockShape> scratch = convolutionNeeds(secondDifferences(shape), shape, sample).scratch;

@@ -9,6 +9,8 @@ namespace lamina::steps {
 /// not finite. 0 if there is nothing else.
 double measureNoise(Workspace& work, const Box& volume);
 
+/// For each channel, a box as large as those that measureNoise() reads.
+std::vector<InputBox> noiseInputs(const Shape& shape);
 /// What measureNoise() holds at once.
 std::vector<BlockShape> noiseScratch(const Shape& shape);
 

@@ -46,6 +46,7 @@ class NonLocalMeansPlan : public Plan {
 
   SummaryScope summaryScope() const override { return SummaryScope::Volume; }
   std::vector<BlockShape> summaryScratch() const override { return noiseScratch(output().shape); }
+  std::optional<std::vector<InputBox>> summarySamples() const override { return noiseInputs(output().shape); }
 
   Summary summarize(Workspace& work, Index t, Index c) const override {
     const double noise = measureNoise(work, output().shape.volume(t, c));

@@ -39,6 +39,9 @@ class ThresholdPlan : public Plan {
         below_(below) {}
 
   SummaryScope summaryScope() const override { return SummaryScope::Volume; }
+  std::optional<std::vector<InputBox>> summarySamples() const override {
+    return value_ ? std::optional(std::vector<InputBox>{}) : std::nullopt;
+  }
 
   Summary summarize(Workspace& work, Index t, Index c) const override {
     // A given value needs no pass over the volume, so a slice shows at once however large that is.
