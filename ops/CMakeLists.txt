@@ -2,11 +2,13 @@ lamina_optimise_lightly()
 
 add_library(lamina_ops STATIC
   block.cpp
+  grid_map.cpp
   histogram.cpp
   operation.cpp
   parameter.cpp
   rays.cpp
   slab_pool.cpp
+  trail.cpp
   kernels/components.cpp
   kernels/extreme.cpp
   kernels/footprint.cpp
@@ -23,6 +25,7 @@ add_library(lamina_ops STATIC
   restoration/registration.cpp
   restoration/richardson_lucy.cpp
   segmentation/conditions.cpp
+  segmentation/corrections.cpp
   segmentation/geometry.cpp
   segmentation/measurer.cpp
   segmentation/positions.cpp

@@ -11,6 +11,7 @@
 namespace lamina {
 
 class Plan;
+struct Trail;
 
 /// The declaration of an operation: all that the window, the command line and the manual know of it.
 struct Operation {
@@ -37,6 +38,12 @@ struct Operation {
   /// A step, as text, whose result on the same input is the plan's last input. It is cached by itself, so
   /// an argument that it does not depend on is cheap to change. May be null.
   std::string (*groundwork)(const Arguments& arguments) = nullptr;
+  /// For an operation that points at voxels: the arguments that plan() is to get, in the voxels of an input
+  /// of this trail and shape. It adds notes for the user, or throws UsageError. May be null.
+  Arguments (*follow)(const Arguments& arguments, const Trail& trail, const Shape& shape,
+                      std::vector<std::string>& notes) = nullptr;
+  /// With that, the arguments to change so that it points at the same voxels whatever the trail becomes.
+  ArgumentTexts (*anchor)(const Arguments& arguments, const Trail& trail) = nullptr;
   /// Fits the operation to its inputs: the step's own, then one for each Image or File argument, in the order
   /// of `parameters`. Throws UsageError if they do not suit each other.
   std::unique_ptr<Plan> (*plan)(const Arguments& arguments, std::span<const StackInfo> inputs) = nullptr;

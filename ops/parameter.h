@@ -120,6 +120,8 @@ struct Arguments {
   const T& get(const std::string& name) const {
     return std::get<T>(values.at(name));
   }
+  /// Of a Choice or a Text. Empty if it is left out.
+  std::string text(const std::string& name) const { return has(name) ? get<std::string>(name) : ""; }
   /// A choice as an enumerator, where `choices` are in the order of the enumeration.
   template <class Enum>
   Enum choice(const std::string& name, const std::vector<std::string>& choices) const {

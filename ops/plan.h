@@ -6,6 +6,7 @@
 
 #include "core/stack_info.h"
 #include "ops/block.h"
+#include "ops/grid_map.h"
 #include "ops/histogram.h"
 #include "ops/summary.h"
 
@@ -146,6 +147,8 @@ class Plan {
 
   /// Whether a result of the input's size has each voxel where the first input has it.
   virtual bool keepsPlaces() const { return true; }
+  /// Where each voxel of the result lies in the first input. Every step that moves voxels says so here.
+  virtual GridMap mapToInput() const { return {}; }
 
   /// A sentence for the user whose budget is too small, if an argument can lower the needs.
   virtual std::string_view adviceOnMemory() const { return {}; }
@@ -155,6 +158,8 @@ class Plan {
   virtual Summary summarize(Workspace& /*work*/, Index /*t*/, Index /*c*/) const { return {}; }
   /// Where summarize() does not go through all of its inputs: boxes as large as those that it does read.
   virtual std::optional<std::vector<InputBox>> summarySamples() const { return std::nullopt; }
+  /// Whether a volume's summary can have a warning, so that it is looked at when the result is saved.
+  virtual bool mayWarn(Index /*t*/, Index /*c*/) const { return false; }
   /// The scratch blocks that summarize() holds at once.
   virtual std::vector<BlockShape> summaryScratch() const { return {}; }
   /// The grain is the volume, and its summary comes from compute(), through Workspace::note.

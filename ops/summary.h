@@ -33,6 +33,8 @@ struct Summary {
   Table table{};
   /// For a step that renumbers objects, in order of `from`.
   std::vector<LabelChange> changes{};
+  /// For the user: what the step was asked to do and could not. See Plan::mayWarn.
+  std::string warning{};
 
   std::size_t bytes() const {
     return table.rows() * table.columns.size() * sizeof(double) + changes.size() * sizeof(LabelChange);

@@ -10,6 +10,7 @@ add_library(lamina_pipeline STATIC
   findings.cpp
   graph.cpp
   json_text.cpp
+  lineage.cpp
   passes.cpp
   recipe.cpp
   recipe_file.cpp

@@ -6,6 +6,7 @@
 #include "io/utf8_path.h"
 #include "ops/operation.h"
 #include "ops/steps/convert.h"
+#include "pipeline/lineage.h"
 #include "pipeline/plan_node.h"
 
 namespace lamina {
@@ -67,7 +68,9 @@ class Binder {
 
   NodePtr apply(const Step& step, const NodePtr& own_input, std::vector<std::string>& notes) const {
     const Operation& operation = findOperation(step.op);
-    const Arguments arguments = operation.parse(step.arguments);
+    Arguments arguments = operation.parse(step.arguments);
+    if (operation.follow != nullptr)
+      arguments = operation.follow(arguments, trailOf(*own_input), own_input->info.shape, notes);
 
     std::vector<NodePtr> inputs = {fitted(own_input, operation, notes)};
     std::string recipe = operation.name;
@@ -94,7 +97,30 @@ class Binder {
     std::unique_ptr<Plan> plan = operation.plan(arguments, infos);
     std::ranges::move(plan->notes(), std::back_inserter(notes));
     std::vector<Index> channels = limitedChannels(step, infos.front(), plan->output());
-    return planNode(operation.name, recipe, std::move(plan), std::move(inputs), std::move(channels));
+    return withGreyImages(
+        step, planNode(operation.name, recipe, std::move(plan), std::move(inputs), std::move(channels)));
+  }
+
+  /// Where a step moves a mask or labels, it moves their grey image too. That costs nothing until it is used.
+  NodePtr withGreyImages(Step step, const NodePtr& result) const {
+    const NodePtr& input = result->inputs.front();
+    Shape grid = input->info.shape;
+    grid.c = result->info.shape.c;
+    const bool moves = !result->plan->keepsPlaces() || grid != result->info.shape;
+    if (input->info.kind == StackKind::Intensity || !moves || !result->channels.empty() ||
+        result->plan->mapToInput().nominal_along)
+      return result;
+    const auto moved = [&](const NodePtr& grey) {
+      std::vector<std::string> unheard;
+      return grey ? apply(step, grey, unheard) : nullptr;
+    };
+    Node node = *result;
+    step.channels.clear();
+    node.grey_of_same_channels = moved(greyImageOf(input, true));
+    // All channels are measured, whichever are kept of the labels.
+    step.arguments.erase("c");
+    node.grey = moved(greyImageOf(input));
+    return std::make_shared<const Node>(std::move(node));
   }
 
   /// A step's own input, as its operation takes it.
@@ -192,6 +218,7 @@ NodePtr greyImageOf(const NodePtr& node, bool same_channels) {
   NodePtr grey;
   for (NodePtr at = node; !at->info.rescale; at = at->inputs.front()) {
     if (at->info.kind == StackKind::Intensity) grey = at;
+    if (const NodePtr& moved = same_channels ? at->grey_of_same_channels : at->grey) return moved;
     if (!at->plan || !at->plan->keepsPlaces()) break;
     Shape before = at->inputs.front()->info.shape;
     if (!same_channels) before.c = at->info.shape.c;
@@ -214,7 +241,11 @@ NodePtr sourceNode(const io::Dataset& dataset, Index series) {
   }
   const std::shared_ptr<const io::Source>& source = dataset.series[series].source;
   NodePtr stored = std::make_shared<const Node>(
-      Node{digest(concat(series, " of ", dataset.identity)), "read", source->info(), source});
+      Node{.key = digest(concat(series, " of ", dataset.identity)),
+           .title = "read",
+           .info = source->info(),
+           .source = source,
+           .name = dataset.series.size() > 1 ? concat(dataset.name, "#", series) : dataset.name});
   if (!stored->info.rescale) return stored;
   return planNode("rescale", "rescale", steps::planRescale(stored->info), {stored});
 }

@@ -27,6 +27,12 @@ struct Node {
   std::vector<std::shared_ptr<const Node>> inputs{};
   /// The channels that the plan applies to, or none for all. The others are those of the first input.
   std::vector<Index> channels{};
+  /// Of a source, for people and for recipes: that of its file, with "#" and the series if there are several.
+  std::string name{};
+  /// Where a step has moved a mask or labels: their grey image, moved in the same way. Likewise the one with
+  /// as many channels. See greyImageOf.
+  std::shared_ptr<const Node> grey{};
+  std::shared_ptr<const Node> grey_of_same_channels{};
 
   bool appliesTo(Index channel) const;
   /// Where a slice is an input's slice unchanged: see Plan::borrow.
@@ -37,7 +43,8 @@ struct Node {
 using NodePtr = std::shared_ptr<const Node>;
 
 /// The grey image that a mask or labels were made from: the earliest on their grid, which is the source or
-/// the last geometry step. Null if there is none. With `same_channels`, it has as many channels as they do.
+/// the last geometry step, moved as they have been since. Null if there is none. With `same_channels`, it has
+/// as many channels as they do.
 NodePtr greyImageOf(const NodePtr& node, bool same_channels = false);
 
 /// A step of a recipe, fitted to a stack.

@@ -1,75 +1,47 @@
 #include "regions/placement.h"
 
-#include <cmath>
+#include <functional>
 
 #include "pipeline/graph.h"
 
 namespace lamina::regions {
 namespace {
 
-std::array<Index, 4> sidesOf(const Shape& shape) {
-  return {shape.t, shape.z, shape.y, shape.x};
+/// A region's points count from the corner of the first pixel, and a Place from its middle.
+Region carried(Region region, const std::function<Place(const Place&)>& map) {
+  for (Path& path : region.paths) {
+    for (Point& point : path) {
+      const Place place = map({0, 0, 0, point.y - 0.5, point.x - 0.5});
+      point = {std::clamp(place[GridMap::Y] + 0.5, -kFurthest, kFurthest),
+               std::clamp(place[GridMap::X] + 0.5, -kFurthest, kFurthest)};
+    }
+  }
+  const Place pins =
+      map({static_cast<double>(region.t.value_or(0)), 0, static_cast<double>(region.z.value_or(0)), 0, 0});
+  if (region.t) region.t = voxelAt(pins[GridMap::T]);
+  if (region.z) region.z = voxelAt(pins[GridMap::Z]);
+  return region;
 }
 
-/// The part of its input that a voxel of a step's result is made from. The voxel is `index` along each axis
-/// that is so long.
-std::array<Range, 4> originOfVoxel(const Node& node, Index index) {
-  const auto at = [index](Index length) {
-    const Index within = std::min(index, length - 1);
-    return Range{within, within + 1};
-  };
-  const Shape& shape = node.info.shape;
-  const Needs needs = node.plan->needs({at(shape.t).begin, 0, at(shape.z), at(shape.y), at(shape.x)});
-  const Box box = (needs.inputs.empty() ? needs.scanned : needs.inputs).at(0).box;
-  return {Range{box.t, box.t + 1}, box.z, box.y, box.x};
+/// What a region can follow of a step that turns the axes: that all slices have become one.
+GridMap uprightPartOf(const Node& node) {
+  return node.info.shape.z == 1 ? GridMap::ofProjection(GridMap::Z, node.inputs.front()->info.shape.z)
+                                : GridMap{};
 }
 
 }  // namespace
 
 Placement::Placement(const Node& node) {
-  for (const Node* step = &node; !step->inputs.empty(); step = step->inputs[0].get()) {
-    const Stretches earlier = stretchesOfStep(*step);
-    for (std::size_t axis = 0; axis < earlier.size(); ++axis) {
-      Stretch& later = stretches_[axis];
-      later = {later.scale * earlier[axis].scale, later(earlier[axis].offset)};
-    }
+  for (const Node* step = &node; step->plan; step = step->inputs.front().get()) {
+    GridMap map = step->plan->mapToInput();
+    if (!map.keepsAxes()) map = uprightPartOf(*step);
+    if (map != GridMap{}) trail_.moves.insert(trail_.moves.begin(), {step->title, map, map.inverse()});
   }
-}
-
-Placement::Stretches Placement::stretchesOfStep(const Node& node) {
-  Stretches stretches{};
-  if (node.title == "crop" || node.title == "flip" || node.title == "bin") {
-    const std::array<Range, 4> first = originOfVoxel(node, 0);
-    const std::array<Range, 4> second = originOfVoxel(node, 1);
-    for (std::size_t axis = 0; axis < first.size(); ++axis) {
-      const Index step =
-          first[axis] == second[axis] ? first[axis].size() : second[axis].begin - first[axis].begin;
-      stretches[axis] = {1.0 / step, 0.5 - (first[axis].begin + first[axis].end) / 2.0 / step};
-    }
-    return stretches;
-  }
-  const std::array<Index, 4> before = sidesOf(node.inputs[0]->info.shape);
-  const std::array<Index, 4> after = sidesOf(node.info.shape);
-  for (std::size_t axis = 0; axis < before.size(); ++axis) {
-    if (node.title == "resample" || (axis < 2 && after[axis] == 1))
-      stretches[axis].scale = static_cast<double>(after[axis]) / static_cast<double>(before[axis]);
-  }
-  return stretches;
-}
-
-Region Placement::stretched(Region region, const Stretches& stretches) {
-  const auto& [t, z, y, x] = stretches;
-  for (Path& path : region.paths) {
-    for (Point& point : path)
-      point = {std::clamp(y(point.y), -kFurthest, kFurthest), std::clamp(x(point.x), -kFurthest, kFurthest)};
-  }
-  if (region.t) region.t = static_cast<Index>(std::floor(t(*region.t + 0.5)));
-  if (region.z) region.z = static_cast<Index>(std::floor(z(*region.z + 0.5)));
-  return region;
 }
 
 Region Placement::place(Region region) const {
-  return stretched(std::move(region), stretches_);
+  if (trail_.moves.empty()) return region;
+  return carried(std::move(region), [this](const Place& place) { return trail_.fromSource(place); });
 }
 
 Regions Placement::place(Regions regions) const {
@@ -78,9 +50,8 @@ Regions Placement::place(Regions regions) const {
 }
 
 Region Placement::unplace(Region region) const {
-  Stretches inverse = stretches_;
-  for (Stretch& stretch : inverse) stretch = {1 / stretch.scale, -stretch.offset / stretch.scale};
-  region = stretched(std::move(region), inverse);
+  if (trail_.moves.empty()) return region;
+  region = carried(std::move(region), [this](const Place& place) { return trail_.toSource(place); });
   for (std::optional<Index>* pin : {&region.t, &region.z}) {
     if (*pin) *pin = std::clamp<Index>(**pin, 0, INT32_MAX - 1);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ops/trail.h"
 #include "regions/region.h"
 
 namespace lamina {
@@ -9,8 +10,8 @@ struct Node;
 namespace lamina::regions {
 
 /// Where the source's voxels have gone in the result of a step, so that a region stays on what it was drawn
-/// around. It follows crop, flip, bin and resample, and the projection of z or time. After any other change
-/// of geometry, regions keep their coordinates.
+/// around. It follows the steps that keep the axes apart: crop, flip, bin, resample, a half turn, and the
+/// projection of z or time. After any other change of geometry, regions keep their coordinates.
 class Placement {
  public:
   Placement() = default;
@@ -25,20 +26,7 @@ class Placement {
   bool operator==(const Placement&) const = default;
 
  private:
-  struct Stretch {
-    double scale = 1;
-    double offset = 0;
-
-    double operator()(double place) const { return place * scale + offset; }
-    bool operator==(const Stretch&) const = default;
-  };
-  /// t, z, y and x.
-  using Stretches = std::array<Stretch, 4>;
-
-  static Stretches stretchesOfStep(const Node& node);
-  static Region stretched(Region region, const Stretches& stretches);
-
-  Stretches stretches_{};
+  Trail trail_;
 };
 
 }  // namespace lamina::regions

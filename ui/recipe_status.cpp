@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "pipeline/lineage.h"
 #include "pipeline/preview/objects.h"
+#include "ui/forms/argument_rules.h"
 
 namespace lamina::ui {
 namespace {
@@ -27,8 +29,8 @@ bool sameOperations(const Recipe& first, const Recipe& second) {
   return std::ranges::equal(first.steps, second.steps, {}, &Step::op, &Step::op);
 }
 
-RecipeStatus recipeStatus(const preview::Outline& outline, const preview::Frame* frame,
-                          const preview::Activity& activity) {
+RecipeStatus recipeStatus(const preview::Outline& outline, const preview::Request& newest,
+                          const preview::Frame* frame, const preview::Activity& activity) {
   RecipeStatus status{outline.request->dataset->name, infoOfNode(outline.source)};
   for (std::size_t index = 0; index < outline.steps.size(); ++index) {
     const preview::StepReport& step = outline.steps[index];
@@ -42,13 +44,18 @@ RecipeStatus recipeStatus(const preview::Outline& outline, const preview::Frame*
     const bool counts =
         step.result && step.result != step.input &&
         (step.result->info.kind != StackKind::Intensity || preview::onlyMeasures(*step.result));
+    const bool points = operationOf(outline.request->recipe.steps[index]).anchor != nullptr && step.input &&
+                        outline.request->sharesSteps(newest, index);
+    std::vector<std::string> notes = step.notes;
+    if (!step.findings.warning.empty()) notes.push_back(step.findings.warning);
     status.steps.push_back(
         {.input = infoOfNode(step.input),
          .result = infoOfNode(step.result),
+         .trail = points ? std::optional(trailOf(*step.input)) : std::nullopt,
          .input_range = step.input_range,
          .input_histogram = step.input_histogram,
          .failure = step.failure,
-         .notes = step.notes,
+         .notes = std::move(notes),
          .values = std::move(values),
          .counts = counts && (!step.findings.complete || objects || spots || foreground),
          .objects = objects,

@@ -9,7 +9,7 @@ namespace lamina::ui {
 bool sameOperations(const Recipe& first, const Recipe& second);
 
 /// A previewer's reports, as the recipe panel takes them. `frame` is null while one is awaited.
-RecipeStatus recipeStatus(const preview::Outline& outline, const preview::Frame* frame,
-                          const preview::Activity& activity);
+RecipeStatus recipeStatus(const preview::Outline& outline, const preview::Request& newest,
+                          const preview::Frame* frame, const preview::Activity& activity);
 
 }  // namespace lamina::ui

@@ -180,7 +180,7 @@ void Viewer::followValues() {
 
 void Viewer::reportToDocument() {
   if (outline() == nullptr) return;
-  document_.setStatus(recipeStatus(outline_, waiting() ? nullptr : &frame_, activity_));
+  document_.setStatus(recipeStatus(outline_, *request_, waiting() ? nullptr : &frame_, activity_));
 }
 
 void Viewer::take(preview::Frame frame) {

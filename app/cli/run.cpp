@@ -8,6 +8,7 @@
 #include "io/utf8_path.h"
 #include "pipeline/export.h"
 #include "pipeline/findings.h"
+#include "pipeline/lineage.h"
 #include "pipeline/recipe_file.h"
 #include "pipeline/table_file.h"
 
@@ -81,6 +82,8 @@ class Computation {
       image_saved_ = true;
     }
     const Table table = tabling != nullptr ? tableOf(evaluator, *tabling, job_) : Table{};
+    for (const std::string& warning : warningsOf(evaluator, *graph_.result(), job_))
+      console_.tell("warning", warning);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     std::string report = options_.json ? reportRun(recipe_, graph_, evaluator, taken.count(), job_) : "";
     for (const std::string& remark : evaluator.takeRemarks()) console_.tell("note", remark);

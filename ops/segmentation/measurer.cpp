@@ -16,6 +16,8 @@ constexpr std::array kShapeColumns = {
     "t",        "c",          "label",       "voxels",     "centroid_z", "centroid_y", "centroid_x",
     "start_z",  "stop_z",     "start_y",     "stop_y",     "start_x",    "stop_x",     "volume",
     "diameter", "axis_major", "axis_middle", "axis_minor", "surface",    "sphericity", "unit"};
+/// From volume to sphericity.
+constexpr Range kFormColumns{13, 20};
 constexpr std::array kIntensityColumns = {"mean", "min", "max", "sum", "std"};
 
 std::span<const IntensityList::value_type> entriesOf(const IntensityList& list, std::uint64_t label) {
@@ -51,19 +53,22 @@ std::array<double, 5> intensitiesOf(std::span<const IntensityList::value_type> c
   return {static_cast<double>(sum / count), least, greatest, static_cast<double>(sum), deviation};
 }
 
-/// Fills the cells of a row from left to right.
+/// Fills the cells of a row from left to right, in the columns that have rows.
 struct RowWriter {
   Table::Column* column;
   Index row;
 
   template <class... Values>
   void operator()(Values... values) {
-    (((column++)->values[row] = static_cast<double>(values)), ...);
+    for (const double value : {static_cast<double>(values)...}) {
+      if (!column->values.empty()) column->values[row] = value;
+      ++column;
+    }
   }
 };
 
 /// From label to unit.
-void putShape(RowWriter& put, const Keyed<MeasureShapes::Shape>& object, const Geometry& geometry) {
+void putShape(RowWriter& put, const Keyed<MeasureShapes::Shape>& object, const Form& form) {
   const auto& [totals, maxima] = object.sums;
   const auto voxels = static_cast<double>(totals[MeasureShapes::kVoxels]);
   put(object.key, voxels);
@@ -71,7 +76,6 @@ void putShape(RowWriter& put, const Keyed<MeasureShapes::Shape>& object, const G
     put(static_cast<double>(totals[MeasureShapes::kFirstMoments + axis]) / voxels);
   for (int axis = 0; axis < 3; ++axis)
     put(~maxima[MeasureShapes::kFirst + axis], maxima[MeasureShapes::kLast + axis] + 1);
-  const Form form = geometry.formOf(object.sums);
   put(form.volume, form.diameter, form.axes[0], form.axes[1], form.axes[2], form.surface, form.sphericity, 0);
 }
 
@@ -82,15 +86,20 @@ Parameter intensityParameter() {
           .label = "Intensities",
           .help =
               "The image whose channels are measured within each object. Left out, it is the earliest grey "
-              "image on the labels' grid: the source, or the last geometry step.",
+              "image on the labels' grid: the source, or the last geometry step. A geometry step after the "
+              "labels moves it with them.",
           .type = ParameterType::Image,
           .defaults_to_grey = true};
 }
 
-Measurer::Measurer(std::span<const StackInfo> inputs)
+Measurer::Measurer(std::span<const StackInfo> inputs, const std::vector<std::string>& wanted)
     : shape_(inputs[0].shape), geometry_(VoxelSize(inputs[0])) {
+  if (inputs.size() > 1) grey_shape_ = inputs[1].shape;
+  const Table table = emptyTable();
+  for (const std::string& name : wanted) columnOf(table, name);
+  for (const Table::Column& column : table.columns)
+    wanted_.push_back(wanted.empty() || std::ranges::count(wanted, column.name) > 0);
   if (inputs.size() == 1) return;
-  grey_shape_ = inputs[1].shape;
   grey_is_float_ = isFloat(inputs[1].type);
   if (grey_shape_.size() == shape_.size() && (grey_shape_.t == shape_.t || grey_shape_.t == 1)) return;
   throw UsageError(
@@ -113,6 +122,15 @@ Table Measurer::emptyTable() const {
   return table;
 }
 
+bool Measurer::wantsAny(Index first_column, Index count) const {
+  return std::count(wanted_.begin() + first_column, wanted_.begin() + first_column + count, true) > 0;
+}
+
+bool Measurer::wantsChannel(Index c) const {
+  return wantsAny(std::ssize(kShapeColumns) + c * std::ssize(kIntensityColumns),
+                  std::ssize(kIntensityColumns));
+}
+
 std::vector<BlockShape> Measurer::scratch() const {
   const Box slice = shape_.volume(0, 0).slice(0);
   std::vector<BlockShape> blocks = gatheringScratch<MeasureShapes::Shape>(slice);
@@ -120,12 +138,15 @@ std::vector<BlockShape> Measurer::scratch() const {
   return blocks;
 }
 
-Table Measurer::measure(Workspace& work, Index t, Index c) const {
+Table Measurer::measure(Workspace& work, Index t, Index c,
+                        const std::function<void(const Block&)>& visit) const {
   std::vector<Keyed<MeasureShapes::Shape>> shapes;
   std::vector<IntensityList> intensities(grey_shape_.c);
   scanWithMargins(work, {0, shape_.volume(t, c)}, 1, 0, [&](const Block& labels, Range z) {
     work.run(MeasureShapes{z, geometry_.weights(), &shapes}, {labels}, {});
+    if (visit) visit(labels.withZ(z));
     for (Index channel = 0; channel < grey_shape_.c; ++channel) {
+      if (!wantsChannel(channel)) continue;
       work.scan({1, grey_shape_.volume(grey_shape_.t == 1 ? 0 : t, channel).withZ(z)},
                 [&](const Block& grey) {
                   work.run(MeasureIntensities{&intensities[channel]}, {labels.withZ(grey.box.z), grey}, {});
@@ -142,13 +163,15 @@ Table Measurer::measure(Workspace& work, Index t, Index c) const {
               [&](Index i) { i == 0 ? mergeByKey(shapes) : mergeByKey(intensities[i - 1]); });
   const Range rows{0, std::ssize(shapes)};
   Table table = emptyTable();
-  in_parallel(std::ssize(table.columns), [&](Index i) { table.columns[i].values.resize(rows.end); });
+  in_parallel(std::ssize(table.columns),
+              [&](Index i) { table.columns[i].values.resize(wanted_[i] ? rows.end : 0); });
+  const bool wants_form = wantsAny(kFormColumns.begin, kFormColumns.size());
   in_parallel(divideUp(rows.end, kRowsToATask), [&](Index task) {
     const Range some = Range{task * kRowsToATask, (task + 1) * kRowsToATask}.within(rows);
     for (Index row = some.begin; row < some.end; ++row) {
       RowWriter put{table.columns.data(), row};
       put(t, c);
-      putShape(put, shapes[row], geometry_);
+      putShape(put, shapes[row], wants_form ? geometry_.formOf(shapes[row].sums) : Form{});
       for (const IntensityList& list : intensities)
         std::apply(put, intensitiesOf(entriesOf(list, shapes[row].key), grey_is_float_));
     }

@@ -7,24 +7,27 @@
 namespace lamina::steps {
 
 VoxelSize::VoxelSize(const StackInfo& stack) {
-  const auto& known = stack.calibration.spacing;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (stack.shape.size()[axis] > 1) axes.push_back(axis);
-  }
-  const auto unknown = std::ranges::find_if(axes, [&](int axis) { return !known[axis]; });
-  if (unknown != axes.end()) {
-    if (known.z || known.y || known.x) {
-      notes.push_back(
-          concat("The spacing in ", "zyx"[*unknown],
-                 " is not known, so lengths are in pixels. Set the voxel size (--spacing) for real units."));
-    }
-    return;
-  }
-  if (axes.empty()) return;
+  Zyx<std::optional<double>> known;
   double least = HUGE_VAL;
-  for (const int axis : axes) least = std::min(least, *known[axis]);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (const double side = std::abs(stack.calibration.spacing[axis].value_or(0)); std::isnormal(side))
+      known[axis] = side;
+    if (stack.shape.size()[axis] == 1) continue;
+    axes.push_back(axis);
+    least = std::min(least, known[axis].value_or(HUGE_VAL));
+  }
+  for (const int axis : axes) proportions[axis] = known[axis] ? *known[axis] / least : 1;
+
+  const auto unknown = std::ranges::find_if(axes, [&](int axis) { return !known[axis]; });
+  if (unknown != axes.end() && (known.z || known.y || known.x)) {
+    notes.push_back(
+        concat("The spacing in ", "zyx"[*unknown],
+               " is not known, so lengths are in pixels. Set the voxel size (--spacing) for real units."));
+  }
+  calibrated = unknown == axes.end() && !axes.empty();
+  if (!calibrated) return;
   spacing = {least, least, least};
-  for (const int axis : axes) spacing[axis] = *known[axis];
+  for (const int axis : axes) spacing[axis] = known[axis].value_or(least);
   unit = stack.calibration.unit ? nameOf(*stack.calibration.unit) : "";
 }
 

@@ -14,6 +14,10 @@ struct VoxelSize {
 
   /// An axis of one voxel has that of the finest other.
   Zyx<double> spacing{1, 1, 1};
+  /// Whether that is the stack's own.
+  bool calibrated = false;
+  /// The sides of a voxel, the shortest being 1, for drawing. One that is not known is taken to be that.
+  Zyx<double> proportions{1, 1, 1};
   /// Empty where the stack has a spacing and names no unit.
   std::string unit = "pixel";
   /// The axes that are longer than one voxel.

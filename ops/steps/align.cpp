@@ -12,7 +12,10 @@ class AlignPlan : public Plan {
   AlignPlan(StackInfo input, bool along_time, bool to_first, Index channel)
       : Plan(std::move(input)), along_time_(along_time), to_first_(to_first), channel_(channel) {}
 
-  bool keepsPlaces() const override { return false; }
+  bool keepsPlaces() const override { return frames() == 1; }
+  GridMap mapToInput() const override {
+    return frames() > 1 ? GridMap{.nominal_along = along_time_ ? GridMap::T : GridMap::Z} : GridMap{};
+  }
 
   SummaryScope summaryScope() const override {
     return along_time_ ? SummaryScope::Stack : SummaryScope::TimePoint;

@@ -14,6 +14,13 @@ class BinPlan : public Plan {
  public:
   BinPlan(StackInfo output, const Zyx<Index>& factor) : Plan(std::move(output)), mean_{factor} {}
 
+  GridMap mapToInput() const override {
+    GridMap map;
+    for (int axis = 0; axis < 3; ++axis)
+      map.stretch(GridMap::Z + axis, static_cast<double>(mean_.factor[axis]));
+    return map;
+  }
+
   Needs needs(const Box& box) const override {
     const auto times = [](Range range, Index factor) {
       return Range{range.begin * factor, range.end * factor};

@@ -30,6 +30,11 @@ class ProjectPlan : public Plan {
         method_(method),
         along_time_(along_time) {}
 
+  GridMap mapToInput() const override {
+    return along_time_ ? GridMap::ofProjection(GridMap::T, input_shape_.t)
+                       : GridMap::ofProjection(GridMap::Z, input_shape_.z);
+  }
+
   Needs needs(const Box& box) const override {
     Needs needs{.scanned = {{0, box}}};
     if (fold() == Fold::Moments) needs.scratch = {momentsFor(box)};

@@ -17,6 +17,10 @@ class PickingPlan : public Plan {
         layers_{0, along_time ? input.shape.t : input.shape.z},
         along_time_(along_time) {}
 
+  GridMap mapToInput() const final {
+    return GridMap::ofProjection(along_time_ ? GridMap::T : GridMap::Z, layers_.end);
+  }
+
   void compute(Workspace& work, const std::vector<Block>& /*inputs*/, const Block& output) const final {
     for (Index z = output.box.z.begin; z < output.box.z.end; ++z)
       computeSlice(work, output.withZ({z, z + 1}));

@@ -24,6 +24,16 @@ StackInfo rearranged(const StackInfo& input, const Picks& picks) {
   return output;
 }
 
+GridMap mapOfPicks(const Picks& picks) {
+  GridMap map{.factors = {}};
+  for (std::size_t axis = 0; axis < picks.size(); ++axis) {
+    const Pick& pick = picks[axis];
+    map.factors.at(pick.axis)[axis] = static_cast<double>(pick.step);
+    map.origin.at(pick.axis) = static_cast<double>(pick.first);
+  }
+  return map;
+}
+
 Range& rangeAlong(Box& box, int axis) {
   return axis == 0 ? box.z : axis == 1 ? box.y : box.x;
 }
@@ -39,7 +49,7 @@ Range reachOf(const Rearrange::Walk& walk, const Box& box) {
 class RearrangementPlan : public Plan {
  public:
   RearrangementPlan(const StackInfo& input, const Picks& picks)
-      : Plan(rearranged(input, picks)), times_(picks[0]), channels_(picks[1]) {
+      : Plan(rearranged(input, picks)), times_(picks[0]), channels_(picks[1]), map_(mapOfPicks(picks)) {
     for (int axis = 0; axis < 3; ++axis) {
       const Pick& pick = picks.spatial(axis);
       source_[pick.axis - 2] = {axis, pick.first, pick.count == 1 ? 1 : pick.step};
@@ -53,6 +63,7 @@ class RearrangementPlan : public Plan {
   }
 
   bool keepsPlaces() const override { return keeps_places_; }
+  GridMap mapToInput() const override { return map_; }
 
   std::optional<InputBox> borrow(const Box& slice) const override {
     return keeps_slices_ ? std::optional(sourceOf(slice)) : std::nullopt;
@@ -87,6 +98,7 @@ class RearrangementPlan : public Plan {
 
   Pick times_;
   Pick channels_;
+  GridMap map_;
   Zyx<Rearrange::Walk> source_;
   bool keeps_slices_ = false;
   bool keeps_places_ = false;

@@ -17,6 +17,12 @@ class ResamplePlan : public Plan {
  public:
   ResamplePlan(StackInfo output, const Resample& kernel) : Plan(std::move(output)), kernel_(kernel) {}
 
+  GridMap mapToInput() const override {
+    GridMap map;
+    for (int axis = 0; axis < 3; ++axis) map.stretch(GridMap::Z + axis, kernel_.axes[axis].step);
+    return map;
+  }
+
   Needs needs(const Box& box) const override {
     const auto& [z, y, x] = kernel_.axes;
     return {.inputs = {{0, {box.t, box.c, z.reach(box.z), y.reach(box.y), x.reach(box.x)}}}};

@@ -18,12 +18,25 @@ Range reachOfRotation(const Rotate::Position& position, Range slow, Range fast) 
           Straddle::of(greatest, position.length, false).upper + 1};
 }
 
+GridMap mapOfRotation(const Rotate& kernel) {
+  const GridMap::Axis slow = kernel.axis == 0 ? GridMap::Y : GridMap::Z;
+  const GridMap::Axis fast = kernel.axis == 2 ? GridMap::Y : GridMap::X;
+  GridMap map;
+  for (const auto& [axis, position] : {std::pair{slow, kernel.slow}, std::pair{fast, kernel.fast}}) {
+    map.factors[axis][slow] = position.per_slow;
+    map.factors[axis][fast] = position.per_fast;
+    map.origin[axis] = position.origin;
+  }
+  return map;
+}
+
 /// About z, each slice turns by itself.
 class RotateSlicesPlan : public Plan {
  public:
   RotateSlicesPlan(StackInfo output, const Rotate& kernel) : Plan(std::move(output)), kernel_(kernel) {}
 
   bool keepsPlaces() const override { return false; }
+  GridMap mapToInput() const override { return mapOfRotation(kernel_); }
 
   Needs needs(const Box& box) const override {
     return {.inputs = {{0,
@@ -49,6 +62,7 @@ class TiltPlan : public Plan {
   TiltPlan(StackInfo output, const Rotate& kernel) : Plan(std::move(output)), kernel_(kernel) {}
 
   bool keepsPlaces() const override { return false; }
+  GridMap mapToInput() const override { return mapOfRotation(kernel_); }
 
   Needs needs(const Box& box) const override {
     const Box widest = withFast(box, {0, kernel_.fast.length}).withZ({0, kernel_.slow.length});

@@ -4,6 +4,7 @@
 
 #include "ops/kernels/section.h"
 #include "ops/plan.h"
+#include "ops/segmentation/voxel_size.h"
 #include "ops/steps/interpolation.h"
 #include "ops/steps/list.h"
 
@@ -15,6 +16,17 @@ class SectionPlan : public Plan {
   SectionPlan(StackInfo output, const Section& kernel) : Plan(std::move(output)), kernel_(kernel) {}
 
   bool keepsPlaces() const override { return false; }
+  GridMap mapToInput() const override {
+    const auto samples = static_cast<double>(kernel_.samples);
+    GridMap map;
+    for (int axis = 0; axis < 3; ++axis) {
+      map.factors.at(GridMap::Z + axis) = {0, 0, kernel_.per_sample[axis] * samples, kernel_.per_row[axis],
+                                           kernel_.per_column[axis]};
+      map.origin.at(GridMap::Z + axis) = kernel_.origin[axis] + kernel_.per_sample[axis] * (samples - 1) / 2;
+    }
+    if (kernel_.samples > 1) map.nominal_along = GridMap::Z;
+    return map;
+  }
 
   Needs needs(const Box& box) const override {
     const Box source = sourceOf(box);
@@ -132,23 +144,13 @@ Parameter sectionAngle(const char* name, const char* label, const char* help) {
 }  // namespace
 
 Proportions::Proportions(const StackInfo& stack) : size(stack.shape.size()) {
-  const auto& spacing = stack.calibration.spacing;
-  // A lone slice has no thickness to go by.
-  const auto counts = [&](int axis) { return axis > 0 || size.z > 1; };
-  const auto known = [&](int axis) { return counts(axis) && std::isnormal(spacing[axis].value_or(0)); };
-  double least = HUGE_VAL;
-  bool guessed = false;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (known(axis)) least = std::min(least, std::abs(spacing[axis].value_or(0)));
-    guessed = guessed || (counts(axis) && !known(axis));
-  }
+  const VoxelSize voxel(stack);
   constexpr double kLongestSide = 1e6;
   for (int axis = 0; axis < 3; ++axis) {
-    if (known(axis)) sides[axis] = std::min(kLongestSide, std::abs(spacing[axis].value_or(0)) / least);
     // Files round their spacings.
-    if (sides[axis] < 1 + 1e-4) sides[axis] = 1;
+    if (voxel.proportions[axis] >= 1 + 1e-4) sides[axis] = std::min(kLongestSide, voxel.proportions[axis]);
   }
-  if (!guessed) shortest = least;
+  if (voxel.calibrated) shortest = voxel.finest();
 }
 
 Vector Proportions::centre() const {

@@ -6,8 +6,8 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "ops/segmentation/conditions.h"
+#include "ops/segmentation/corrections.h"
 #include "ops/segmentation/measurer.h"
-#include "ops/segmentation/positions.h"
 #include "ops/segmentation/volume_plan.h"
 #include "ops/steps/list.h"
 
@@ -17,8 +17,8 @@ namespace {
 /// Measures the objects of a volume, decides on a new label for each, and applies those.
 class RenumberingPlan : public Plan {
  public:
-  explicit RenumberingPlan(std::span<const StackInfo> inputs)
-      : Plan(asLabels(inputs[0])), measurer_(inputs) {}
+  RenumberingPlan(std::span<const StackInfo> inputs, const std::vector<Condition>& conditions)
+      : Plan(asLabels(inputs[0])), measurer_(inputs, columnsFor(conditions)) {}
 
   SummaryScope summaryScope() const final { return SummaryScope::Volume; }
   std::vector<BlockShape> summaryScratch() const final { return measurer_.scratch(); }
@@ -52,20 +52,23 @@ class RenumberingPlan : public Plan {
   }
 
  private:
+  static std::vector<std::string> columnsFor(const std::vector<Condition>& conditions) {
+    std::vector<std::string> columns{"label", "voxels"};
+    for (const Condition& condition : conditions) columns.push_back(condition.column);
+    return columns;
+  }
+
   Measurer measurer_;
 };
 
 class FilterObjectsPlan : public RenumberingPlan {
  public:
   FilterObjectsPlan(std::span<const StackInfo> inputs, std::vector<Condition> conditions)
-      : RenumberingPlan(inputs), conditions_(std::move(conditions)) {
-    const Table table = measurer().emptyTable();
-    for (const Condition& condition : conditions_) columnOf(table, condition.column);
-  }
+      : RenumberingPlan(inputs, conditions), conditions_(std::move(conditions)) {}
 
   Summary summarize(Workspace& work, Index t, Index c) const override {
     const Table table = measurer().measure(work, t, c);
-    std::vector<bool> kept(table.rows(), true);
+    std::vector<bool> kept(columnOf(table, "label").size(), true);
     for (const Condition& condition : conditions_) {
       const std::vector<double>& values = columnOf(table, condition.column);
       for (std::size_t row = 0; row < kept.size(); ++row)
@@ -79,13 +82,9 @@ class FilterObjectsPlan : public RenumberingPlan {
   std::vector<Condition> conditions_;
 };
 
-std::string textOrNone(const Arguments& arguments, const std::string& name) {
-  return arguments.has(name) ? arguments.get<std::string>(name) : "";
-}
-
 std::unique_ptr<Plan> planFilterObjects(const Arguments& arguments, std::span<const StackInfo> inputs) {
   using enum Condition::Comparison;
-  std::vector<Condition> conditions = parseConditions(textOrNone(arguments, "where"));
+  std::vector<Condition> conditions = parseConditions(arguments.text("where"));
   const bool by_intensity = std::ranges::any_of(
       conditions, [](const Condition& condition) { return Measurer::isIntensityColumn(condition.column); });
   if (arguments.has("min-voxels"))
@@ -108,16 +107,28 @@ void checkVoxelBounds(const Arguments& arguments) {
   throw UsageError("min-voxels is above max-voxels, which no object can meet.");
 }
 
+/// Its positions are voxels of its input: see followCorrections.
 class EditObjectsPlan : public RenumberingPlan {
  public:
   EditObjectsPlan(const Arguments& arguments, std::span<const StackInfo> inputs)
-      : RenumberingPlan(inputs),
-        deletions_(positionsIn(arguments, "delete")),
-        mergers_(positionsIn(arguments, "merge")) {}
+      : RenumberingPlan(inputs, {}) {
+    for (const bool deletes : {false, true}) {
+      for (PositionGroup& group : parsePositions(arguments.text(deletes ? "delete" : "merge"))) {
+        const std::pair volume{voxelAt(group[0][GridMap::T]), voxelAt(group[0][GridMap::C])};
+        edits_[volume].push_back({deletes, std::move(group)});
+      }
+    }
+  }
+
+  bool mayWarn(Index t, Index c) const override { return edits_.contains({t, c}); }
 
   Summary summarize(Workspace& work, Index t, Index c) const override {
-    const std::vector<std::set<std::uint32_t>> deleted = labelsAt(work, deletions_, t, c);
-    const std::vector<std::set<std::uint32_t>> merged = labelsAt(work, mergers_, t, c);
+    const std::vector<Edit> edits = mayWarn(t, c) ? edits_.at({t, c}) : std::vector<Edit>{};
+    std::map<Place, std::uint32_t> found;
+    for (const Edit& edit : edits) {
+      for (const Place& place : edit.positions) found[place] = 0;
+    }
+    const Table table = measurer().measure(work, t, c, [&](const Block& block) { look(work, block, found); });
 
     // A label leads to a lower one, and a deleted object to the background.
     std::map<std::uint32_t, std::uint32_t> leads;
@@ -130,59 +141,57 @@ class EditObjectsPlan : public RenumberingPlan {
       if (low != high) leads[high] = low;
     };
     double missed = 0;
-    for (std::set<std::uint32_t> group : merged) {
-      missed += static_cast<double>(group.erase(0));
-      for (const std::uint32_t label : group) join(label, *group.begin());
+    std::vector<Place> on_background;
+    for (const Edit& edit : edits) {
+      std::set<std::uint32_t> labels;
+      for (const Place& place : edit.positions) {
+        labels.insert(found[place]);
+        if (found[place] == 0) on_background.push_back(place);
+      }
+      missed += static_cast<double>(labels.erase(0));
+      for (const std::uint32_t label : labels) join(label, edit.deletes ? 0 : *labels.begin());
     }
-    for (const std::set<std::uint32_t>& group : deleted) {
-      missed += static_cast<double>(group.count(0));
-      for (const std::uint32_t label : group) join(label, 0);
-    }
-    Summary summary = renumber(measurer().measure(work, t, c),
-                               [&](std::size_t /*row*/, std::uint32_t label) { return last_of(label); });
+    Summary summary =
+        renumber(table, [&](std::size_t /*row*/, std::uint32_t label) { return last_of(label); });
     summary.values.emplace_back("missed", missed);
+    if (!on_background.empty()) {
+      summary.warning = concat("Its input has no object at the ", describePositions(on_background),
+                               ", so nothing is corrected there.");
+    }
     return summary;
   }
 
  private:
-  std::vector<PositionGroup> positionsIn(const Arguments& arguments, const std::string& name) const {
-    std::vector<PositionGroup> groups = parsePositions(textOrNone(arguments, name));
-    for (const PositionGroup& group : groups) {
-      for (const VoxelPosition& position : group) {
-        const auto [z, y, x] = position.at;
-        const Shape& shape = output().shape;
-        if (position.t < shape.t && position.c < shape.c && z < shape.z && y < shape.y && x < shape.x)
-          continue;
-        throw UsageError(concat(name, " has the position ", formatPositions({{position}}),
-                                ", which is outside the stack (", describe(shape), ")."));
-      }
+  struct Edit {
+    bool deletes = false;
+    PositionGroup positions{};
+  };
+
+  /// Fills in the labels at those places that are in the block.
+  static void look(Workspace& work, const Block& block, std::map<Place, std::uint32_t>& labels) {
+    for (auto& entry : labels) {
+      const Place& place = entry.first;
+      const Zyx<Index> at{voxelAt(place[GridMap::Z]), voxelAt(place[GridMap::Y]), voxelAt(place[GridMap::X])};
+      if (!block.box.z.contains(at.z)) continue;
+      work.download(
+          block.withZ({at.z, at.z + 1}).withY({at.y, at.y + 1}),
+          [&](Index /*z*/, const PlaneView& row) { entry.second = row.row<std::uint32_t>(0)[at.x]; });
     }
-    return groups;
   }
 
-  /// For each group that lies in the volume.
-  std::vector<std::set<std::uint32_t>> labelsAt(Workspace& work, std::vector<PositionGroup> groups, Index t,
-                                                Index c) const {
-    std::erase_if(groups, [&](const PositionGroup& group) { return group[0].t != t || group[0].c != c; });
-    std::vector<std::set<std::uint32_t>> labels(groups.size());
-    if (groups.empty()) return labels;
-    work.scan({0, output().shape.volume(t, c)}, [&](const Block& block) {
-      for (std::size_t i = 0; i < groups.size(); ++i) {
-        for (const VoxelPosition& position : groups[i]) {
-          const Zyx<Index> at = position.at;
-          if (!block.box.z.contains(at.z)) continue;
-          work.download(
-              block.withZ({at.z, at.z + 1}).withY({at.y, at.y + 1}),
-              [&](Index /*z*/, const PlaneView& row) { labels[i].insert(row.row<std::uint32_t>(0)[at.x]); });
-        }
-      }
-    });
-    return labels;
-  }
-
-  std::vector<PositionGroup> deletions_;
-  std::vector<PositionGroup> mergers_;
+  /// By time point and channel.
+  std::map<std::pair<Index, Index>, std::vector<Edit>> edits_;
 };
+
+void checkCorrections(const Arguments& arguments) {
+  if (arguments.text("positions") == "source") return;
+  checkVoxels(parsePositions(arguments.text("delete")));
+  checkVoxels(parsePositions(arguments.text("merge")));
+}
+
+std::string spellPlainly(std::string_view text) {
+  return std::string(trim(text));
+}
 
 std::string spellPositions(std::string_view text) {
   return formatPositions(parsePositions(text));
@@ -241,7 +250,7 @@ Operation editObjects() {
           "Corrections by hand. An object is named by any voxel of it, so a correction still holds when "
           "earlier steps are tuned. "
           "The other objects keep their labels. An edit with a position on the background is counted as "
-          "missed.",
+          "missed, with a warning.",
       .other_names = {"Label Edition", "Replace/Remove Label(s)", "Merge Label(s)", "delete objects",
                       "curate"},
       .parameters =
@@ -255,8 +264,34 @@ Operation editObjects() {
             .help =
                 "Positions joined by +, with ; between the groups. A group takes the lowest of its labels.",
             .type = ParameterType::Text,
-            .spell = spellPositions}},
+            .spell = spellPositions},
+           {.name = "positions",
+            .label = "Counted in",
+            .help = "Whose voxels the positions count. Those of the source follow every crop, flip, bin, "
+                    "resample, rotate and reslice before this step, and may have decimals.",
+            .type = ParameterType::Choice,
+            .default_text = "input",
+            .choices = {"input", "source"}},
+           {.name = "after",
+            .label = "Taken after",
+            .help =
+                "The earlier steps that positions cannot follow, each with the source's time point or slice "
+                "at which it begins, as in align:t0,project:z0. If those change, this step is refused.",
+            .type = ParameterType::Text,
+            .depends_on = "positions",
+            .only_for = {"source"},
+            .spell = spellPlainly},
+           {.name = "stack",
+            .label = "Only for",
+            .help =
+                "The name of the file that the corrections are for, with # and the series if it has several. "
+                "Any other is left as it is, with a note.",
+            .type = ParameterType::Text,
+            .spell = spellPlainly}},
       .takes = StackKind::Labels,
+      .check = checkCorrections,
+      .follow = followCorrections,
+      .anchor = anchorCorrections,
       .plan = [](const Arguments& arguments, std::span<const StackInfo> inputs) -> std::unique_ptr<Plan> {
         return std::make_unique<EditObjectsPlan>(arguments, inputs);
       },

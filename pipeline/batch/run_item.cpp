@@ -8,6 +8,7 @@
 #include "pipeline/batch/store.h"
 #include "pipeline/export.h"
 #include "pipeline/findings.h"
+#include "pipeline/lineage.h"
 #include "pipeline/recipe_file.h"
 #include "pipeline/table_file.h"
 
@@ -72,6 +73,7 @@ std::string process(const Batch& batch, const Item& item, const std::shared_ptr<
                 job);
   }
   record.findings = findingsOf(evaluator, recipe, graph, job.silent());
+  std::ranges::move(warningsOf(evaluator, *result, job.silent()), std::back_inserter(record.warnings));
   const BoundStep* tabling = lastStepWithTable(evaluator, graph, job.silent());
   std::string rows = tabling != nullptr ? takeTable(tableOf(evaluator, *tabling, job.silent()), record) : "";
   if (!output.empty()) store.publish(made, output, settings.overwrite);

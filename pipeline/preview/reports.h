@@ -52,6 +52,8 @@ struct Findings {
   std::vector<std::pair<std::string, double>> values{};
   /// Null if it makes none.
   std::shared_ptr<const Table> table{};
+  /// See Summary::warning.
+  std::string warning{};
   Index t = 0;
   Index c = 0;
   /// They are of an earlier recipe or another volume, and stand in until the new ones come.
@@ -122,7 +124,8 @@ struct TaskEnd {
   bool cancelled = false;
 };
 
-/// A part of the stack that is not on show could not be read or computed.
+/// A part of the stack that is not on show could not be read or computed, or a saved result lacks
+/// something that a step was asked to do.
 struct Warning {
   std::string text{};
 };

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/text.h"
 #include "pipeline/preview/job_part.h"
 #include "pipeline/preview/objects.h"
 
@@ -197,7 +198,9 @@ void Studio::doTask(const Task& task, std::stop_token stop) {
                   reportActivity(Activity::Kind::Task, fraction);
                 }};
   TaskEnd end{task.request, task.path};
-  end.failure = failureOf([&] { end.voxels = carryOut(task, *evaluator_, job); });
+  std::vector<std::string> warnings;
+  end.failure = failureOf([&] { end.voxels = carryOut(task, *evaluator_, job, warnings); });
+  if (!warnings.empty()) report_(Warning{join(warnings, "\n")});
   report_(std::move(end));
   reportRemarks();
 }

@@ -213,7 +213,7 @@ void Subject::noteSummary(std::size_t step, const Node& node, const std::shared_
   Findings& findings = steps_[step].findings;
   if (findings.complete) return;
   const Position at = request_->position.within(node.info.shape);
-  Findings noted{.values = summary->values, .t = at.t, .c = at.c};
+  Findings noted{.values = summary->values, .warning = summary->warning, .t = at.t, .c = at.c};
   if (!summary->table.columns.empty()) noted.table = {summary, &summary->table};
   // Where a mask's summary lacks the foreground, that is counted after its picture. The last count stands in.
   const std::optional<double> last = foregroundIn(findings.values);

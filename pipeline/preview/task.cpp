@@ -1,6 +1,7 @@
 #include "pipeline/preview/task.h"
 
 #include "pipeline/export.h"
+#include "pipeline/lineage.h"
 #include "pipeline/preview/job_part.h"
 #include "pipeline/preview/table_rows.h"
 #include "pipeline/recipe_file.h"
@@ -29,7 +30,8 @@ Table tableOfNode(Evaluator& evaluator, const Node& node, const Job& job) {
 
 }  // namespace
 
-std::vector<Zyx<Index>> carryOut(const Task& task, Evaluator& evaluator, const Job& job) {
+std::vector<Zyx<Index>> carryOut(const Task& task, Evaluator& evaluator, const Job& job,
+                                 std::vector<std::string>& warnings) {
   const Request& request = *task.request;
   Recipe recipe = request.recipe;
   recipe.steps.resize(request.step ? *request.step + 1 : 0);
@@ -42,6 +44,7 @@ std::vector<Zyx<Index>> carryOut(const Task& task, Evaluator& evaluator, const J
   if (task.kind == Task::Kind::SaveTable) {
     Table table = tableOfNode(evaluator, *node, job);
     if (!task.filter.empty()) table = pickRows(table, rowsThatPass(table, task.filter));
+    warnings = warningsOf(evaluator, *node, job.silent());
     saveTable(table, task.path, task.options.overwrite);
     return {};
   }
@@ -50,6 +53,7 @@ std::vector<Zyx<Index>> carryOut(const Task& task, Evaluator& evaluator, const J
   // A stack that is only converted is still what its own recipe made.
   options.recipe = recipe.steps.empty() ? request.dataset->recipe : recipeToJson(recipe);
   exportStack(evaluator, *node, task.path, options, job);
+  warnings = warningsOf(evaluator, *node, job.silent());
   return {};
 }
 

@@ -31,7 +31,9 @@ struct Task {
   bool cancelled = false;
 };
 
-/// Gives the voxels that it has located. Throws as the evaluator does.
-std::vector<Zyx<Index>> carryOut(const Task& task, Evaluator& evaluator, const Job& job);
+/// Gives the voxels that it has located, and adds the warnings about what it has saved. Throws as the
+/// evaluator does.
+std::vector<Zyx<Index>> carryOut(const Task& task, Evaluator& evaluator, const Job& job,
+                                 std::vector<std::string>& warnings);
 
 }  // namespace lamina::preview

@@ -10,6 +10,7 @@ lamina_test(pipeline
     findings_test.cpp
     grain_test.cpp
     graph_test.cpp
+    lineage_test.cpp
     recipe_file_test.cpp
     recipe_test.cpp
     spilling_test.cpp

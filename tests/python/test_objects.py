@@ -209,6 +209,88 @@ def test_edits_go_by_position(cli, device):
     ]
 
 
+def cubes():
+    """27 cubes of 7 voxels' side, each of its own value, and the middle of each by that value."""
+    stack = np.zeros((33, 36, 39), "uint8")
+    middles = {}
+    for number, index in enumerate(np.ndindex(3, 3, 3)):
+        middle = middles[100 + 5 * number] = tuple(5 + np.multiply(index, (11, 12, 13)))
+        stack[tuple(slice(at - 3, at + 4) for at in middle)] = 100 + 5 * number
+    return stack, {value: ",".join(map(str, middle)) for value, middle in middles.items()}
+
+
+GEOMETRIES = [
+    ("flip axis=y",),
+    ("crop z=1: y=::-1 x=1::2",),
+    ("bin factor=2",),
+    ("resample scale=1.5,0.7,2",),
+    ("rotate angle=90",),
+    ("rotate angle=25 axis=x fill=0",),
+    ("reslice plane=yz", "flip axis=z", "rotate angle=-40 fill=0", "crop x=2:"),
+]
+
+
+@pytest.mark.parametrize("geometry", GEOMETRIES)
+@pytest.mark.parametrize("labels_first", [False, True])
+def test_edits_and_intensities_follow_geometry(cli, device, geometry, labels_first):
+    stack, middles = cubes()
+    segment = ("threshold value=60", "label")
+    steps = (*segment, *geometry) if labels_first else (*geometry, *segment)
+    edit = f"edit-objects positions=source delete={middles[105]};{middles[215]}"
+    edit += f" merge={middles[130]}+{middles[180]}"
+    table = table_of(cli, device, stack, *steps, edit, "measure")
+    assert sorted(table["max_c0"]) == sorted(set(middles) - {105, 215, 130})
+
+
+@pytest.mark.parametrize("geometry", ["crop c=1 y=3:30 x=::2", "rotate angle=90", "flip axis=t"])
+def test_moving_the_labels_measures_as_moving_the_source_does(cli, device, geometry):
+    stack = noise((2, 2, 4, 32, 20), "uint8")
+    every_channel = geometry.replace("c=1 ", "")
+    named = (f"{every_channel} as=grey", "threshold value=240 from=source", "label", geometry)
+    expected = table_of(cli, device, stack, *named, "measure intensity=grey")
+    actual = table_of(cli, device, stack, "threshold value=240", "label", geometry, "measure")
+    assert len(actual["sum_c1"]) > 20
+    np.testing.assert_equal(actual, expected)
+
+
+@pytest.mark.parametrize(
+    ("before", "edit", "objects", "words"),
+    [
+        ("flip axis=y", "delete=5,30,5", 26, "counted after flip"),
+        ("crop x=13:", "positions=source delete=5,5,5", 18, "no longer holds the source's position 5,5,5"),
+        (
+            "median",
+            "delete=0,0,0;5,5,5",
+            26,
+            "warning: edit-objects: Its input has no object at the position 0,0,0",
+        ),
+        ("median", "delete=5,5,5 stack=other.tif", 27, "are for other.tif, so in.tif is left as it is"),
+        ("median", "delete=5,5,5 stack=in.tif", 26, ""),
+        ("project", "positions=source after=project:z0 delete=16,5,5", 8, ""),
+    ],
+)
+def test_an_edit_that_does_not_hold_is_said(cli, before, edit, objects, words):
+    write_stack(cli.folder / "in.tif", cubes()[0])
+    steps = step_options(before, "threshold value=60", "label", f"edit-objects {edit}", "measure")
+    said = cli("run", "in.tif", *steps, "--table", "out.csv").stderr
+    assert words in said if words else "edit-objects" not in said
+    assert len((cli.folder / "out.csv").read_text().splitlines()) == 1 + objects
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "words"),
+    [
+        (("align axis=t",), "", "now come after align:t0"),
+        (("crop t=1:", "align axis=t"), "after=align:t0", "now come after align:t1"),
+        ((), "after=project:z0", "taken after project:z0"),
+    ],
+)
+def test_an_edit_that_cannot_be_followed_is_refused(cli, before, after, words):
+    write_stack(cli.folder / "in.tif", noise((3, 1, 2, 16, 16), "uint8"))
+    steps = step_options(*before, "label", f"edit-objects positions=source delete=1,0,0,2,2 {after}")
+    assert words in cli.refusal("run", "in.tif", *steps, "-o", "out.tif", status=2)
+
+
 @pytest.mark.parametrize(
     ("step", "words"),
     [

@@ -21,6 +21,7 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
+using ::testing::UnorderedElementsAre;
 
 /// In a stack of 30 x 20 x 6:
 ///
@@ -294,8 +295,8 @@ TEST_F(Objects, MergingAndDeletingShareOneStepAndAreUndoneOneByOne) {
   press(Qt::Key_Delete);
   EXPECT_THAT(cells("label"), ElementsAre(1, 4));
   EXPECT_THAT(ops(), ElementsAre("threshold", "label", "edit-objects", "measure"));
-  const auto [z, y, x] = parsePositions(recipe().steps[2].arguments.at("delete")).at(0).at(0).at;
-  EXPECT_EQ(objectAt(0, z, y, x), 3);
+  const auto [t, c, z, y, x] = parsePositions(recipe().steps[2].arguments.at("delete")).at(0).at(0);
+  EXPECT_EQ(objectAt(voxelAt(t), voxelAt(z), voxelAt(y), voxelAt(x)), 3);
   press(Qt::Key_Delete);
   EXPECT_EQ(recipe().steps.size(), 4) << "With nothing selected, the key must not delete the step";
 
@@ -306,6 +307,55 @@ TEST_F(Objects, MergingAndDeletingShareOneStepAndAreUndoneOneByOne) {
   for (int change = 0; change < 3; ++change) press(Qt::Key_Z, Qt::ControlModifier);
   EXPECT_THAT(ops(), ElementsAre("threshold", "label", "measure"));
   EXPECT_THAT(cells("voxels"), ElementsAre(48, 144, 38));
+}
+
+TEST_F(Objects, ACorrectionStaysOnItsObjectWhileGeometryComesAndGoes) {
+  begin({"flip axis=y", "threshold value=100", "label", "measure"});
+  viewer().moveTo(ui::Axis::Z, 3);
+  clickVoxel(15, 14);
+  press(Qt::Key_Delete);
+  EXPECT_THAT(cells("max_c0"), UnorderedElementsAre(120, 200, 240));
+  EXPECT_EQ(formatStep(recipe().steps.at(3)), "edit-objects delete=3,4,14 positions=source stack=stack");
+
+  ui::RecipeDocument& document = window().document();
+  for (const char* geometry :
+       {"crop x=1: t=0", "rotate angle=90", "reslice plane=yz", "resample scale=2 nearest=true"}) {
+    document.changeStep(0, parseStep(geometry), "Change");
+    EXPECT_THAT(cells("max_c0"), UnorderedElementsAre(120, 200, 240)) << geometry;
+    EXPECT_FALSE(isShown("step-3/notes")) << geometry;
+  }
+  document.changeStep(0, parseStep("crop x=20:"), "Change");
+  EXPECT_THAT(cells("max_c0"), ElementsAre(240));
+  EXPECT_THAT(textOf("step-3/notes"), HasSubstr("no longer holds the source's position 3,4,14"));
+  document.changeStep(0, parseStep("project"), "Change");
+  settle();
+  EXPECT_THAT(textOf("step-3/failure"), HasSubstr("now come after project:z0"));
+}
+
+TEST_F(Objects, TypedPositionsFollowAChangeThatIsMadeInTheWindow) {
+  begin({"flip axis=y", "threshold value=100", "label", "edit-objects delete=3,15,14", "measure"});
+  const Recipe typed = recipe();
+  EXPECT_THAT(cells("max_c0"), UnorderedElementsAre(120, 200, 240));
+  click("step-0/enabled");
+  EXPECT_THAT(cells("max_c0"), ElementsAre(120, 200, 240));
+  EXPECT_EQ(formatStep(recipe().steps.at(3)), "edit-objects delete=3,4,14 positions=source");
+  press(Qt::Key_Z, Qt::ControlModifier);
+  EXPECT_EQ(recipe(), typed);
+}
+
+TEST_F(Objects, ACorrectionThatHitsNothingIsSaidOnItsStepAndOnSaving) {
+  begin({"threshold value=130", "label", "edit-objects delete=3,4,4;1,0,5,14,24", "measure"});
+  EXPECT_THAT(textOf("step-2/notes"), HasSubstr("no object at the position 3,4,4"));
+  click("table/export");
+  chooseFile(folder() / "objects");
+  settle();
+  EXPECT_THAT(textOf("notice"), HasSubstr("no object at the position 1,0,5,14,24"));
+}
+
+TEST_F(Objects, TheyKeepTheirGreyImageThroughALaterCrop) {
+  begin({"threshold value=100", "label", "crop x=8:", "measure"});
+  EXPECT_THAT(cells("mean_c0"), ElementsAre(160, 200, 240));
+  EXPECT_TRUE(paints(18, 1, {40, 40, 40}));
 }
 
 TEST_F(Objects, OneThatIsClickedInASlabIsTheOneDeleted) {

@@ -236,6 +236,10 @@ TEST_F(Steps, TheViewStaysAtItsDepthWhenAStepChangesTheSlices) {
   for (const auto& [step, z] : {std::pair{"bin factor=4,1,1", 2},
                                 {"resample scale=2,1,1", 19},
                                 {"crop z=:10", 9},
+                                {"crop z=4:", 5},
+                                {"crop z=:3", 2},
+                                {"flip axis=z", 2},
+                                {"reslice", 6},
                                 {"project", 0},
                                 {"median", 9}}) {
     setRecipe({step});

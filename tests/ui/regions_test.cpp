@@ -82,7 +82,8 @@ TEST_F(Regions, ARectangleIsMeasuredLiveAsItAndTheRecipeChange) {
   EXPECT_DOUBLE_EQ(copied("Copy Statistics")["mean"].at(0), meanOf({9, 19}, {8, 33}, 4));
 
   window().document().replaceRecipe({{parseStep("flip axis=z"), parseStep("bin factor=1,1,1")}}, "Flip");
-  EXPECT_DOUBLE_EQ(copied("Copy Statistics")["mean"].at(0), meanOf({9, 19}, {8, 33}, 7));
+  EXPECT_DOUBLE_EQ(copied("Copy Statistics")["mean"].at(0), meanOf({9, 19}, {8, 33}, 4));
+  EXPECT_EQ(viewer().view().position.z, 7);
   for (int undone = 0; undone < 4; ++undone) press(Qt::Key_Z, Qt::ControlModifier);
   EXPECT_DOUBLE_EQ(copied("Copy Statistics")["mean"].at(0), meanOf({10, 20}, {5, 25}, 4));
 }

@@ -6,6 +6,8 @@
 #include <QKeyEvent>
 #include <QMenu>
 
+#include "ops/segmentation/corrections.h"
+#include "pipeline/lineage.h"
 #include "pipeline/table_file.h"
 #include "ui/commands/commands.h"
 #include "ui/dialogs/file_dialogs.h"
@@ -33,6 +35,13 @@ preview::SoughtObject soughtObjectOf(const ObjectTable& table, std::uint32_t row
   return {static_cast<std::uint32_t>(table.value("label", row)),
           {table.value("centroid_z", row), table.value("centroid_y", row), table.value("centroid_x", row)},
           {volume.t, volume.c, along("z"), along("y"), along("x")}};
+}
+
+Place placeOfVoxel(const preview::Position& volume, const Zyx<Index>& voxel) {
+  Place place{};
+  std::ranges::transform(std::array{volume.t, volume.c, voxel.z, voxel.y, voxel.x}, place.begin(),
+                         [](Index index) { return static_cast<double>(index); });
+  return place;
 }
 
 }  // namespace
@@ -151,53 +160,55 @@ void ObjectActions::makeFilterStep() {
 
 void ObjectActions::correct(Correction correction) {
   const std::optional<int> step = link_.step();
-  if (!step || viewer_.hasTask()) return;
+  if (!step || !link_.isCurrent() || viewer_.hasTask()) return;
   if (table_.selection().size() > kMostObjectsCorrected) {
     return emit message(tr("At most %1 objects can be corrected at once. Make a filter a step instead.")
                             .arg(kMostObjectsCorrected));
   }
   const preview::Position volume = link_.volume();
+  const Trail trail = trailOf(*viewer_.outline()->steps[*step].input);
   PositionGroup clicked;
   preview::Task search{.kind = preview::Task::Kind::Locate};
   for (const std::uint32_t row : table_.selection()) {
     if (const std::optional<Zyx<Index>> voxel = link_.clickedVoxel(row)) {
-      clicked.push_back({volume.t, volume.c, *voxel});
+      clicked.push_back(placeOfVoxel(volume, *voxel));
     } else {
       search.objects.push_back(soughtObjectOf(table_, row, volume));
     }
   }
-  if (search.objects.empty()) return addCorrection(correction, clicked);
+  if (search.objects.empty()) return addCorrection(correction, clicked, trail);
 
-  when_located_ = [this, correction, volume, clicked](const preview::TaskEnd& end) {
+  when_located_ = [this, correction, volume, clicked, trail](const preview::TaskEnd& end) {
     if (end.cancelled || !end.failure.empty()) return;
     if (!end.request->sharesSteps(viewer_.request(), end.request->recipe.steps.size()))
       return emit message(tr("The recipe has changed meanwhile, so no object was corrected."));
     PositionGroup positions = clicked;
-    for (const Zyx<Index>& voxel : end.voxels) positions.push_back({volume.t, volume.c, voxel});
-    addCorrection(correction, positions);
+    for (const Zyx<Index>& voxel : end.voxels) positions.push_back(placeOfVoxel(volume, voxel));
+    addCorrection(correction, positions, trail);
   };
   showTaskProgress(viewer_, tr("Finding the selected objects"), window_);
   viewer_.startTask(std::move(search), *step);
 }
 
 // Corrections that follow each other share a step.
-void ObjectActions::addCorrection(Correction correction, const PositionGroup& positions) {
+void ObjectActions::addCorrection(Correction correction, const PositionGroup& voxels, const Trail& trail) {
   const std::optional<int> index = link_.step();
-  if (!index || positions.empty()) return;
+  if (!index || voxels.empty()) return;
   std::vector<PositionGroup> groups;
   if (correction == Correction::Merge) {
-    groups.push_back(positions);
+    groups.push_back(voxels);
   } else {
-    for (const VoxelPosition& position : positions) groups.push_back({position});
+    for (const Place& voxel : voxels) groups.push_back({voxel});
   }
-  const bool extends = *index > 0 && document_.step(*index).from.empty() &&
-                       document_.step(*index - 1).op == "edit-objects" && document_.step(*index - 1).enabled;
-  Step edit = extends ? document_.step(*index - 1) : Step{"edit-objects"};
+  const bool extends =
+      *index > 0 && document_.step(*index).from.empty() && document_.step(*index - 1).op == "edit-objects" &&
+      document_.step(*index - 1).enabled && takesCorrections(document_.step(*index - 1).arguments, trail);
+  Step edit = extends ? document_.step(*index - 1) : Step{"edit-objects", emptyCorrections(trail)};
   std::string& text = edit.arguments[correction == Correction::Merge ? "merge" : "delete"];
-  text += (text.empty() ? "" : ";") + formatPositions(groups);
+  text += (text.empty() ? "" : ";") + positionsInSource(groups, trail);
 
   const QString description = (correction == Correction::Merge ? tr("Merge %1") : tr("Delete %1"))
-                                  .arg(qString(describeCount(positions.size(), "Object")));
+                                  .arg(qString(describeCount(voxels.size(), "Object")));
   if (extends) {
     document_.changeStep(*index - 1, edit, description);
   } else {

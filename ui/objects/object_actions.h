@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "ops/segmentation/positions.h"
+#include "ops/trail.h"
 #include "ui/objects/table_link.h"
 
 class QAction;
@@ -43,7 +44,7 @@ class ObjectActions : public QObject {
   void exportTable();
   void makeFilterStep();
   void correct(Correction correction);
-  void addCorrection(Correction correction, const PositionGroup& positions);
+  void addCorrection(Correction correction, const PositionGroup& voxels, const Trail& trail);
 
   Viewer& viewer_;
   RecipeDocument& document_;

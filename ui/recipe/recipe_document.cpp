@@ -3,6 +3,7 @@
 #include <QUndoStack>
 #include <algorithm>
 
+#include "core/error.h"
 #include "ui/forms/argument_rules.h"
 #include "ui/recipe/step_names.h"
 
@@ -151,7 +152,34 @@ void RecipeDocument::insertStep(int index, const Step& step, const QString& desc
   commit(std::move(state), description);
 }
 
+bool RecipeDocument::keepsInputOf(const State& state, int index) const {
+  if (index >= stepCount() || state.ids[index] != state_.ids[index]) return false;
+  const std::vector<Step>& steps = state.recipe.steps;
+  return steps[index].from == step(index).from &&
+         std::equal(steps.begin(), steps.begin() + index, state_.recipe.steps.begin());
+}
+
+// A step that points at voxels of its input is to go on pointing at them when that input changes.
+void RecipeDocument::anchorSteps(State& state) const {
+  for (int index = 0; index < std::ssize(state.ids); ++index) {
+    const auto old = std::ranges::find(state_.ids, state.ids[index]);
+    if (old == state_.ids.end() || keepsInputOf(state, index)) continue;
+    const std::optional<Trail>& trail = status_.steps[old - state_.ids.begin()].trail;
+    Step& pointing = state.recipe.steps[index];
+    const Operation& operation = operationOf(pointing);
+    if (!trail || operation.anchor == nullptr) continue;
+    try {
+      for (auto& [name, text] : operation.anchor(operation.parse(pointing.arguments), *trail))
+        pointing.arguments[name] = std::move(text);
+    } catch (const UsageError&) {
+      // Its card says what is wrong with its arguments.
+      continue;
+    }
+  }
+}
+
 void RecipeDocument::commit(State state, const QString& description) {
+  anchorSteps(state);
   undo_stack_->push(new Change(*this, std::move(state), description));
 }
 
@@ -162,6 +190,9 @@ void RecipeDocument::restore(const State& state) {
   for (const StepId id : state.ids) {
     const auto old = std::ranges::find(state_.ids, id);
     statuses.push_back(old == state_.ids.end() ? StepStatus() : status_.steps[old - state_.ids.begin()]);
+  }
+  for (int index = 0; index < std::ssize(statuses); ++index) {
+    if (!keepsInputOf(state, index)) statuses[index].trail.reset();
   }
   status_.steps = std::move(statuses);
   const int was_selected = std::exchange(state_, state).selected;

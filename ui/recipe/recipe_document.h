@@ -80,6 +80,9 @@ class RecipeDocument : public QObject {
   class Change;
 
   State freshState(const Recipe& recipe);
+  /// Whether step `index` of `state` has that index now too, and the same steps before it.
+  bool keepsInputOf(const State& state, int index) const;
+  void anchorSteps(State& state) const;
   void commit(State state, const QString& description);
   void restore(const State& state);
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/stack_info.h"
+#include "ops/trail.h"
 
 namespace lamina {
 struct Histogram;
@@ -19,6 +20,9 @@ struct StepStatus {
   /// What the step works on and what it gives. Missing where that cannot be made.
   std::optional<StackInfo> input{};
   std::optional<StackInfo> result{};
+  /// Of the input, for a step that points at voxels. Missing until it is known for the steps before as they
+  /// are.
+  std::optional<Trail> trail{};
   /// The least and the greatest value of the input, for the sliders of grey levels.
   std::optional<Interval> input_range{};
   /// Of the input's active channel. Null until some of it has been counted.

@@ -1,0 +1,39 @@
+#include "ops/trail.h"
+
+#include "core/text.h"
+
+namespace lamina {
+namespace {
+
+bool movesChannelOf(const Trail::Move& move, const Place& place) {
+  return move.channels.empty() || std::ranges::count(move.channels, voxelAt(place[GridMap::C])) > 0;
+}
+
+}  // namespace
+
+Place Trail::fromSource(Place place) const {
+  for (const Move& move : moves) {
+    if (movesChannelOf(move, place)) place = move.to_result(place);
+  }
+  return place;
+}
+
+Place Trail::toSource(Place place) const {
+  for (auto move = moves.rbegin(); move != moves.rend(); ++move) {
+    if (movesChannelOf(*move, place)) place = move->to_input(place);
+  }
+  return place;
+}
+
+std::string Trail::nominalMoves() const {
+  std::vector<std::string> names;
+  Trail before;
+  for (const Move& move : moves) {
+    if (const std::optional<GridMap::Axis> axis = move.to_input.nominal_along)
+      names.push_back(concat(move.title, ":", "tczyx"[*axis], voxelAt(before.toSource({}).at(*axis))));
+    before.moves.push_back(move);
+  }
+  return join(names, ",");
+}
+
+}  // namespace lamina
