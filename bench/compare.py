@@ -8,25 +8,31 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
 from cpu_peers import cpu_peers
-from gpu_peers import gpu_peers
+from gpu_peers import gpu_peers, sweep_peer
 from peer import Peer, median_ms
 from tables import print_header, print_row
 
 PROGRAMS = Path(os.environ.get("LAMINA_BIN", Path(__file__).parent.parent / "build/bin"))
-WINDOW = "Window: "
 
 
 @dataclass
 class Row:
     name: str
-    ms: float
-    copies: float
-    must: float | None = None
-    goal: float | None = None
+    numbers: list[float]
+
+    @property
+    def ms(self) -> float:
+        return self.numbers[0]
+
+    @property
+    def targets(self) -> list[float | None]:
+        """The must and the goal."""
+        return [*self.numbers[2:]] or [None, None]
 
 
 @dataclass
@@ -34,7 +40,8 @@ class Run:
     """What lamina-bench printed. It fails if a row does."""
 
     device: str
-    rows: list[Row]
+    # By the word before the colon of their names, which the speed table's own rows lack.
+    rows: defaultdict[str, list[Row]]
     failed: bool
 
 
@@ -42,24 +49,24 @@ def run_bench(*options: str) -> Run:
     ended = subprocess.run([PROGRAMS / "lamina-bench", *options], stdout=subprocess.PIPE, text=True)
     if not ended.stdout:
         sys.exit(ended.returncode)
-    device, _, *lines = ended.stdout.splitlines()
-    rows = []
+    device, *lines = ended.stdout.splitlines()
+    rows = defaultdict(list)
     for line in lines:
-        if found := re.fullmatch(r"(.*?)((?: {2,}[\d.e+-]+)+)", line):
-            rows.append(Row(found[1], *map(float, found[2].split())))
-        else:
+        if found := re.fullmatch(r"(?:(\w+): )?(\S.*?)((?: {2,}[\d.e+-]+)+)", line):
+            rows[found[1] or ""].append(Row(found[2], [*map(float, found[3].split())]))
+        elif not line.startswith(" "):
             print(line, file=sys.stderr)
     return Run(device, rows, ended.returncode != 0)
 
 
 def print_operations(rows: list[Row], peers: list[Peer]) -> None:
     """The ratio is the best peer's time over ours."""
-    targets = ["Must", "Goal"] if any(row.must for row in rows) else []
+    targets = ["Must", "Goal"] if any(row.targets[0] for row in rows) else []
     print_header(["Row", "Lamina", "x copy", *targets, *(peer.name for peer in peers), "Ratio"])
     for row in rows:
         theirs = [peer.rows[row.name]() if row.name in peer.rows else None for peer in peers]
         ratio = min((time / row.ms for time in theirs if time is not None), default=None)
-        print_row(row.name, row.ms, row.copies, *([row.must, row.goal] if targets else []), *theirs, ratio)
+        print_row(row.name, *row.numbers[:2], *(row.targets if targets else []), *theirs, ratio)
 
 
 def print_jobs(on_gpu: bool, folder: Path) -> None:
@@ -88,11 +95,15 @@ def print_jobs(on_gpu: bool, folder: Path) -> None:
 
 
 def print_window(rows: list[Row], on_gpu: bool) -> None:
-    if rows:
-        print_header(["Row", "Lamina", *(["Must", "Goal"] if on_gpu else [])])
+    print_header(["Row", "Lamina", *(["Must", "Goal"] if on_gpu else [])])
     for row in rows:
-        name = row.name.removeprefix(WINDOW)
-        print_row(name[0].upper() + name[1:], row.ms, *([row.must, row.goal] if on_gpu else []))
+        print_row(row.name[0].upper() + row.name[1:], row.ms, *(row.targets if on_gpu else []))
+
+
+def print_scaling(rows: list[Row]) -> None:
+    print_header(["Row", "ms, a tenth", "ms", "ms, ten times", "GiB, a tenth", "GiB", "GiB, ten times"])
+    for row in rows:
+        print_row(row.name, *row.numbers)
 
 
 def main() -> int:
@@ -102,9 +113,14 @@ def main() -> int:
         on_gpu = not run.device.startswith("CPU")
         print(run.device)
         peers = gpu_peers(folder) if on_gpu else cpu_peers(folder)
-        print_operations([row for row in run.rows if not row.name.startswith(WINDOW)], peers)
+        print_operations(run.rows[""], peers)
         print_jobs(on_gpu, folder)
-        print_window([row for row in run.rows if row.name.startswith(WINDOW)], on_gpu)
+        if rows := run.rows["Window"]:
+            print_window(rows, on_gpu)
+        if rows := run.rows["Scaling"]:
+            print_scaling(rows)
+        if rows := run.rows["Sweep"]:
+            print_operations(rows, [sweep_peer(folder, [row.name for row in rows])] if on_gpu else [])
     return run.failed
 
 

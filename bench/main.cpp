@@ -2,6 +2,7 @@
 
 #include <getopt.h>
 
+#include <cmath>
 #include <fstream>
 #include <iomanip>
 #include <iostream>
@@ -28,6 +29,7 @@ Times each row of the speed table on a generated uint16 volume, after checking i
   --device auto|cpu|cuda
   --slices N       The depth of the volume: 512 on the GPU and 64 on the CPU
   --sweep          Also other types, shapes and radii
+  --scaling        Also time and memory with a tenth of the slices and with ten times as many
   --steps 'A | B'  Also the last of these steps
   --only TEXT      Just the rows whose names hold this text
   --folder FOLDER  Also the rows that need the volume as a file, which is saved there: loading and, with a
@@ -38,15 +40,17 @@ struct BenchOptions {
   app::Device device = app::Device::Auto;
   Index slices = 0;
   std::vector<StepRow> rows = targetRows();
+  bool scaling = false;
   std::string only{};
   std::filesystem::path folder{};
 };
 
 /// Nothing if the call is wrong.
 std::optional<BenchOptions> readOptions(int argc, char** argv) {
-  const std::array<option, 7> known = {{{"device", required_argument, nullptr, 'd'},
+  const std::array<option, 8> known = {{{"device", required_argument, nullptr, 'd'},
                                         {"slices", required_argument, nullptr, 'n'},
                                         {"sweep", no_argument, nullptr, 'w'},
+                                        {"scaling", no_argument, nullptr, 'c'},
                                         {"steps", required_argument, nullptr, 's'},
                                         {"only", required_argument, nullptr, 'o'},
                                         {"folder", required_argument, nullptr, 'f'}}};
@@ -58,6 +62,8 @@ std::optional<BenchOptions> readOptions(int argc, char** argv) {
       options.slices = parseInteger(optarg).value_or(0);
     } else if (letter == 'w') {
       std::ranges::copy(sweepRows(), std::back_inserter(options.rows));
+    } else if (letter == 'c') {
+      options.scaling = true;
     } else if (letter == 's') {
       options.rows.push_back({optarg, optarg});
     } else if (letter == 'o') {
@@ -86,11 +92,13 @@ class Bench {
  public:
   explicit Bench(BenchOptions options)
       : options_(std::move(options)),
-        evaluator_(app::startBackend(options_.device)),
+        backend_(app::startBackend(options_.device)),
+        evaluator_(backend_),
         on_gpu_(evaluator_.backend().name() == "cuda"),
-        volume_(sourceNode(makeVolume(evaluator_, options_.slices > 0 ? options_.slices
-                                                  : on_gpu_           ? 512
-                                                                      : 64))) {}
+        voxels_(evaluator_, options_.slices > 0 ? options_.slices
+                            : on_gpu_           ? 512
+                                                : 64),
+        volume_(sourceNode(voxels_.stack(voxels_.slices()))) {}
 
   /// Whether every row could be timed.
   bool run(const std::filesystem::path& window_program) {
@@ -102,27 +110,54 @@ class Bench {
     row("Histogram, 65,536 bins", {1.5, 0.7}, [&] { return timeHistogram(evaluator_, *volume_); });
     if (!options_.folder.empty()) timeFiles();
     if (!options_.folder.empty() && std::getenv("DISPLAY") != nullptr) timeWindow(window_program);
+    if (options_.scaling) showScaling();
     return !failed_;
   }
 
  private:
   static void print(const std::string& name, const std::vector<std::string>& cells) {
-    std::cout << std::left << std::setw(58) << name << std::right;
+    std::cout << std::left << std::setw(66) << name << std::right;
     for (const std::string& cell : cells) std::cout << "  " << std::setw(7) << cell;
     std::cout << "\n" << std::flush;
   }
 
-  void row(const std::string& name, const Target& target, const std::function<double()>& measure) {
+  void printIfWanted(const std::string& name, const std::function<std::vector<double>()>& measure) {
     if (name.find(options_.only) == std::string::npos) return;
     try {
-      const double time = measure();
-      std::vector<std::string> cells = {formatNumber(time, 4), formatNumber(time / copy_time_, 3)};
-      if (on_gpu_ && target.must > 0)
-        cells.insert(cells.end(), {formatNumber(target.must), formatNumber(target.goal)});
+      std::vector<std::string> cells;
+      for (const double number : measure()) cells.push_back(formatNumber(number, 4));
       print(name, cells);
     } catch (const Error& error) {
       print(name, {concat("failed: ", error.what())});
       failed_ = true;
+    }
+  }
+
+  void row(const std::string& name, const Target& target, const std::function<double()>& measure) {
+    printIfWanted(name, [&] {
+      const double time = measure();
+      std::vector<double> numbers = {time, time / copy_time_};
+      if (on_gpu_ && target.must > 0) numbers.insert(numbers.end(), {target.must, target.goal});
+      return numbers;
+    });
+  }
+
+  void showScaling() {
+    evaluator_.clear();
+    print("", {"ms, 0.1", "1", "10", "GiB, 0.1", "1", "10"});
+    const Index slices = voxels_.slices();
+    for (const StepRow& step : scalingRows()) {
+      printIfWanted("Scaling: " + step.name, [&] {
+        std::vector<double> numbers;
+        std::vector<double> gibibytes;
+        for (const Index depth : {divideUp(slices, 10), slices, 10 * slices}) {
+          const Cost cost = costOfSteps(backend_, sourceNode(voxels_.stack(depth)), step.steps);
+          numbers.push_back(cost.milliseconds);
+          gibibytes.push_back(std::ldexp(static_cast<double>(cost.peak_bytes), -30));
+        }
+        numbers.insert(numbers.end(), gibibytes.begin(), gibibytes.end());
+        return numbers;
+      });
     }
   }
 
@@ -168,11 +203,15 @@ class Bench {
       return report->time(name);
     };
     row("Window: draw a resident slice", {1.5, 0.5}, [&] { return reported("Draw a resident slice"); });
-    row("Window: drag sigma before top-hat and threshold", {16, 4}, [&] { return reported("Drag sigma"); });
+    row("Window: drag sigma before top-hat and threshold", {16, 4},
+        [&] { return reported("change to picture"); });
 
     recipe.steps.insert(recipe.steps.end(), {parseStep("label"), parseStep("measure")});
     report.reset();
-    row("Window: the same with label, to the picture", {100, 16}, [&] { return reported("Drag sigma"); });
+    for (const char* end : {"picture", "table"}) {
+      row(concat("Window: the same with label and measure, to the ", end), {100, 16},
+          [&] { return reported(concat("change to ", end)); });
+    }
 
     recipe = {};
     report.reset();
@@ -187,8 +226,10 @@ class Bench {
   }
 
   BenchOptions options_;
+  std::shared_ptr<Backend> backend_;
   Evaluator evaluator_;
   bool on_gpu_;
+  Blobs voxels_;
   NodePtr volume_;
   double copy_time_ = 0;
   bool failed_ = false;

@@ -1,5 +1,7 @@
 #include "bench/rows.h"
 
+#include <set>
+
 #include "core/text.h"
 
 namespace lamina::bench {
@@ -28,10 +30,19 @@ std::vector<StepRow> targetRows() {
   };
 }
 
+std::vector<StepRow> scalingRows() {
+  const std::set<std::string> names = {"Gaussian 3D, sigma 2", "Median 3x3x3",    "Maximum projection",
+                                       "Label, 26-connected",  "Measure objects", "Distance transform"};
+  std::vector<StepRow> rows = targetRows();
+  std::erase_if(rows, [&](const StepRow& row) { return !names.contains(row.name); });
+  return rows;
+}
+
 std::vector<StepRow> sweepRows() {
   std::vector<StepRow> rows;
-  const auto add = [&](const std::string& steps) { rows.push_back({steps, steps}); };
-  for (const char* before : {"convert dtype=uint8 range=0,3500", "convert dtype=float32", "crop x=0:1021"}) {
+  const auto add = [&](const std::string& steps) { rows.push_back({"Sweep: " + steps, steps}); };
+  for (const char* before : {"convert dtype=uint8 range=0,3500", "convert dtype=int16",
+                             "convert dtype=float32", "crop x=0:1021"}) {
     for (const char* step : {"gaussian sigma=2", "median radius=0,1,1", "median radius=0,3,3",
                              "median radius=0,7,7", "top-hat radius=0,25,25", "mean radius=1"}) {
       add(concat(before, " | ", step));
@@ -42,9 +53,12 @@ std::vector<StepRow> sweepRows() {
            "gaussian sigma=0,30,30",
            "median radius=0,4,4",
            "median radius=0,5,5",
+           "median radius=0,6,6",
+           "median radius=0,8,8",
            "median radius=1,2,2",
            "median radius=0,2,2 shape=ball",
            "median radius=0,4,4 shape=ball",
+           "median radius=0,7,7 shape=ball",
            "median radius=2 shape=ball",
            "mean radius=0,5,5 shape=ball",
            "maximum radius=5",
@@ -65,6 +79,7 @@ std::vector<StepRow> sweepRows() {
            "threshold value=600 below=true | label",
            "threshold value=600 below=true | label | measure",
            "threshold value=600 below=true | distance",
+           "threshold value=3420 below=true | distance",
            "threshold value=600 | fill-holes",
            "threshold value=600 | split",
            "threshold value=600 | label | expand-labels distance=5",

@@ -19,6 +19,8 @@ struct StepRow {
 };
 
 std::vector<StepRow> targetRows();
+/// One for each way in which a step reaches.
+std::vector<StepRow> scalingRows();
 /// Other types, shapes, radii and operations, which show any cliff.
 std::vector<StepRow> sweepRows();
 

@@ -47,21 +47,37 @@ void checkRows(Evaluator& evaluator, const Node& node, const Node& reference) {
     throw Error("The result differs from the CPU's.");
 }
 
+NodePtr resultOfSteps(const NodePtr& volume, std::string_view steps) {
+  Recipe recipe;
+  for (const std::string_view step : split(steps, '|')) recipe.steps.push_back(parseStep(trim(step)));
+  return bindRecipe(recipe, volume, makePsf).result();
+}
+
+void computeWhole(Evaluator& evaluator, const Node& node) {
+  evaluator.summary(node, 0, 0);
+  evaluator.fetch(node, node.info.shape.volume(0, 0));
+}
+
+double timeWhole(Evaluator& evaluator, const Node& node) {
+  const double time =
+      medianMilliseconds([&] { computeWhole(evaluator, node); }, [&] { evaluator.forget(node); });
+  evaluator.forget(node);
+  return time;
+}
+
 }  // namespace
 
 double timeSteps(Evaluator& evaluator, const NodePtr& volume, std::string_view steps) {
-  Recipe recipe;
-  for (const std::string_view step : split(steps, '|')) recipe.steps.push_back(parseStep(trim(step)));
-  const NodePtr result = bindRecipe(recipe, volume, makePsf).result();
-  const auto compute = [&] {
-    evaluator.summary(*result, 0, 0);
-    evaluator.fetch(*result, result->info.shape.volume(0, 0));
-  };
-  compute();
+  const NodePtr result = resultOfSteps(volume, steps);
+  computeWhole(evaluator, *result);
   checkRows(evaluator, *result, *result);
-  const double time = medianMilliseconds(compute, [&] { evaluator.forget(*result); });
-  evaluator.forget(*result);
-  return time;
+  return timeWhole(evaluator, *result);
+}
+
+Cost costOfSteps(const std::shared_ptr<Backend>& backend, const NodePtr& volume, std::string_view steps) {
+  Evaluator evaluator(backend);
+  const double time = timeWhole(evaluator, *resultOfSteps(volume, steps));
+  return {time, evaluator.memory().peak_bytes};
 }
 
 double timeHistogram(Evaluator& evaluator, const Node& volume) {

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "core/saturate.h"
+#include "core/text.h"
 #include "core/thread_pool.h"
 
 namespace lamina::bench {
@@ -59,32 +60,40 @@ io::Dataset makePsf(const std::string& name) {
       });
 }
 
-io::Dataset makeVolume(Evaluator& evaluator, Index slices) {
-  const Shape shape{.z = slices, .y = 1024, .x = 1024};
+Blobs::Blobs(Evaluator& evaluator, Index slices)
+    : shape_{.z = slices, .y = 1024, .x = 1024},
+      voxels_(std::make_shared<std::vector<std::uint16_t>>(shape_.voxels())) {
   const io::Dataset noise =
-      generated("noise", shape, SampleType::Float32, [](Index first, Index count, std::byte* row) {
+      generated("noise", shape_, SampleType::Float32, [](Index first, Index count, std::byte* row) {
         for (Index x = 0; x < count; ++x) reinterpret_cast<float*>(row)[x] = noiseAt(first + x);
       });
   const NodePtr field = bindRecipe({{parseStep("gaussian sigma=5")}}, sourceNode(noise)).result();
   const auto to_unit_variance = static_cast<float>(std::pow(2 * std::sqrt(std::numbers::pi) * 5, 1.5));
 
-  const auto voxels = std::make_shared<std::vector<std::uint16_t>>(shape.voxels());
   ThreadPool threads;
-  evaluator.read(*field, shape.volume(0, 0), [&](Index z, const PlaneView& plane) {
-    threads.forEach(shape.y, [&](Index y) {
-      const Index first = (z * shape.y + y) * shape.x;
-      for (Index x = 0; x < shape.x; ++x) {
+  evaluator.read(*field, shape_.volume(0, 0), [&](Index z, const PlaneView& plane) {
+    threads.forEach(shape_.y, [&](Index y) {
+      const Index first = (z * shape_.y + y) * shape_.x;
+      for (Index x = 0; x < shape_.x; ++x) {
         const float signal =
             200 + 3000 * std::clamp(plane.row<float>(y)[x] * to_unit_variance - 1.3F, 0.0F, 1.0F);
-        (*voxels)[first + x] =
-            saturate<std::uint16_t>(signal + std::sqrt(signal) * noiseAt(shape.voxels() + first + x));
+        (*voxels_)[first + x] =
+            saturate<std::uint16_t>(signal + std::sqrt(signal) * noiseAt(shape_.voxels() + first + x));
       }
     });
   });
   evaluator.clear();
-  return generated("volume", shape, SampleType::UInt16, [voxels](Index first, Index count, std::byte* row) {
-    std::memcpy(row, &(*voxels)[first], count * sizeof(std::uint16_t));
-  });
+}
+
+io::Dataset Blobs::stack(Index depth) const {
+  const auto fill = [shape = shape_, voxels = voxels_](Index first, Index count, std::byte* row) {
+    const Index area = shape.y * shape.x;
+    const Index turn = first / area % (2 * shape.z);
+    const Index z = std::min(turn, 2 * shape.z - 1 - turn);
+    std::memcpy(row, &(*voxels)[z * area + first % area], count * sizeof(std::uint16_t));
+  };
+  return generated(concat("volume of ", depth), {.z = depth, .y = shape_.y, .x = shape_.x},
+                   SampleType::UInt16, fill);
 }
 
 }  // namespace lamina::bench

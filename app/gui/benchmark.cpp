@@ -63,14 +63,38 @@ std::string timeScrubbing(ui::MainWindow& window) {
   return length > 1 ? report + reportLine("Next slice, key to picture", timings.answer) : report;
 }
 
+/// What the last step has found with the recipe as it is now. Null until that is known.
+const preview::Findings* lastFindings(ui::MainWindow& window) {
+  const preview::Outline* outline = window.viewer().outline();
+  if (outline == nullptr || outline->request->recipe != window.document().recipe()) return nullptr;
+  return outline->steps.back().findings.complete ? &outline->steps.back().findings : nullptr;
+}
+
+/// From each change until the window has both the picture and the last step's table.
+Durations timeToTable(ui::MainWindow& window, int changes, const std::function<void(int)>& change) {
+  Durations times;
+  for (int i = 0; i < changes; ++i) {
+    const Clock::time_point start = Clock::now();
+    change(i);
+    runUntil(window, [&] {
+      return !window.viewer().waiting() && window.sliceView().upToDate() &&
+             (lastFindings(window) != nullptr || window.idle());
+    });
+    times.push_back(Clock::now() - start);
+  }
+  return times;
+}
+
 std::string timeDragging(ui::MainWindow& window) {
   ui::RecipeDocument& document = window.document();
   if (document.stepCount() == 0) return {};
+  runUntil(window, [&] { return window.idle(); });
+  const bool has_table = lastFindings(window) != nullptr && lastFindings(window)->table;
   Step step = document.step(0);
   for (const Parameter& parameter : ui::operationOf(step).parameters) {
     std::optional<Value> value = ui::valueOf(parameter, step.arguments);
     if (!ui::valueAs<Size>(value) && !(value && parameter.type == ParameterType::Number)) continue;
-    const Timings timings = timeChanges(window, 40, [&](int /*i*/) {
+    const auto nudge = [&](int /*i*/) {
       constexpr double kNudge = 0.999;
       if (auto* size = std::get_if<Size>(&*value)) {
         size->lengths = {size->lengths.z * kNudge, size->lengths.y * kNudge, size->lengths.x * kNudge};
@@ -79,9 +103,10 @@ std::string timeDragging(ui::MainWindow& window) {
       }
       step.arguments[parameter.name] = formatValue(parameter, *value);
       document.changeStep(0, step, {});
-    });
-    return reportLine(concat("Drag ", parameter.name, " in ", step.op, ", change to picture"),
-                      timings.answer);
+    };
+    const std::string name = concat("Drag ", parameter.name, " in ", step.op, ", change to ");
+    const std::string report = reportLine(name + "picture", timeChanges(window, 40, nudge).answer);
+    return has_table ? report + reportLine(name + "table", timeToTable(window, 20, nudge)) : report;
   }
   return {};
 }
