@@ -22,9 +22,9 @@ constexpr int kMostHostThreads = 16;
 
 class CudaBackend : public Backend {
  public:
-  explicit CudaBackend(const cudaDeviceProp& card)
-      : card_name_(card.name),
-        queue_({card.multiProcessorCount, static_cast<int>(card.sharedMemPerBlockOptin)}),
+  explicit CudaBackend(const Card& card)
+      : card_name_(card.description),
+        queue_(card.limits),
         transfer_(queue_.stream(), threads_),
         pitch_step_bytes_(PitchedSlab(1, 2).pitchBytes()) {}
 

@@ -26,6 +26,13 @@ std::string architectures() {
   return join(names, ", ");
 }
 
+/// What a block may have on the RTX cards of an architecture. A build for one of them keeps to that on any
+/// card, so that it can be tested there.
+int sharedBytesOf(int architecture) {
+  if (architecture == 75) return 64 << 10;
+  return architecture == 86 || architecture == 89 ? 99 << 10 : std::numeric_limits<int>::max();
+}
+
 [[noreturn]] void refuse(const std::string& reason) {
   cudaGetLastError();
   throw DeviceError(reason);
@@ -40,7 +47,7 @@ int countCards() {
   return cards;
 }
 
-cudaDeviceProp openCard(int number) {
+Card openCard(int number) {
   if (driverVersion() == 0)
     refuse("No NVIDIA driver was found. If this machine has an NVIDIA card, install its driver.");
 
@@ -67,7 +74,14 @@ cudaDeviceProp openCard(int number) {
   }
   if (status != cudaSuccess)
     refuse(concat("CUDA did not start: ", cudaGetErrorString(status), ". Check nvidia-smi."));
-  return card;
+
+  const int built_for = attributes.ptxVersion;
+  Card found{card.name, {card.multiProcessorCount, static_cast<int>(card.sharedMemPerBlockOptin)}};
+  if (built_for / 10 < card.major) {
+    found.description += concat(", with code for ", built_for / 10, ".", built_for % 10);
+    found.limits.shared_bytes = std::min(found.limits.shared_bytes, sharedBytesOf(built_for));
+  }
+  return found;
 }
 
 std::vector<std::pair<std::string, std::string>> describeSystem() {
