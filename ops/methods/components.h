@@ -33,6 +33,7 @@ Index rank(Executor& executor, const RankedBits bits, Index count) {
 }
 
 /// Sets of runs. A parent is never above its child, and only a root is given one, so tasks may join at once.
+/// A parent that is out of date is still in the set.
 struct Forest {
   /// The run that stands for all beyond the border.
   static constexpr std::uint32_t kOutside = 0;
@@ -40,8 +41,8 @@ struct Forest {
   std::uint32_t* parents = nullptr;
 
   LAMINA_HD std::uint32_t rootOf(std::uint32_t run, bool shorten) const {
-    for (std::uint32_t parent = loadShared(parents[run]); parent != run;) {
-      const std::uint32_t next = loadShared(parents[parent]);
+    for (std::uint32_t parent = loadEarlier(parents[run]); parent != run;) {
+      const std::uint32_t next = loadEarlier(parents[parent]);
       if (shorten && next != parent) storeShared(parents[run], next);
       run = parent;
       parent = next;
@@ -55,7 +56,9 @@ struct Forest {
       other = rootOf(other, true);
       if (one == other) return;
       const std::uint32_t high = one > other ? one : other;
-      if (replaceShared(parents[high], high, one ^ other ^ high) == high) return;
+      other ^= one ^ high;
+      one = replaceShared(parents[high], high, other);
+      if (one == high) return;
     }
   }
 };
@@ -66,13 +69,27 @@ struct Runs {
   RankedBits starts{};
   Forest forest{};
 
-  /// Joins the runs that touch in two words of one column. Where two touch, one starts at the other.
-  LAMINA_HD void joinWords(Index one, Index other, Index word, bool diagonally) const {
-    const std::uint32_t near_one = mask.words[one] | (diagonally ? mask.shifted(one, word) : 0);
-    const std::uint32_t near_other = mask.words[other] | (diagonally ? mask.shifted(other, word) : 0);
-    std::uint32_t meetings = (starts.words[one] & near_other) | (starts.words[other] & near_one);
+  /// A word of the mask, and the columns at which it touches another row.
+  struct Word {
+    Index index = 0;
+    std::uint32_t near = 0;
+  };
+  /// Beyond the mask, it touches nothing.
+  LAMINA_HD Word wordAt(Index z, Index y, Index word, bool diagonally) const {
+    if (z < mask.grid.z.begin || !mask.grid.y.contains(y)) return {};
+    const Index index = mask.indexOf(z, y, word);
+    return {index, mask.words[index] | (diagonally ? mask.shifted(index, word) : 0)};
+  }
+
+  /// Joins the runs that touch in two words of one column, unless it is at the columns `joined` by way of
+  /// other rows. Where two touch, one starts at the other.
+  LAMINA_HD void joinWords(Word one, Word other, std::uint32_t joined) const {
+    std::uint32_t meetings = one.near & other.near & ~joined;
+    if (meetings == 0) return;
+    meetings &= starts.words[one.index] | starts.words[other.index];
     for (; meetings != 0; meetings &= meetings - 1) {
-      forest.join(starts.countTo(one, lowestBit(meetings)), starts.countTo(other, lowestBit(meetings)));
+      const int bit = lowestBit(meetings);
+      forest.join(starts.countTo(one.index, bit), starts.countTo(other.index, bit));
     }
   }
 };
@@ -114,13 +131,19 @@ HeldRuns joinRuns(Executor& executor, const Block& mask, bool background, bool d
   runs.forest.parents = held.allocate(executor, roomForRuns(held.count, mask.box));
   executor.forEach(held.count, [=] LAMINA_TASK(Index run) { runs.forest.parents[run] = run; });
   executor.forEach(grid, [=] LAMINA_TASK(Index z, Index y, Index word) {
-    const Index index = runs.mask.indexOf(z, y, word);
-    if ((runs.mask.words[index] | runs.mask.shifted(index, word)) == 0) return;
-    if (y > 0) runs.joinWords(index, runs.mask.indexOf(z, y - 1, word), word, diagonally);
-    if (!across_slices || z == grid.z.begin) return;
-    for (Index row = y - diagonally; row <= y + diagonally; ++row) {
-      if (grid.y.contains(row)) runs.joinWords(index, runs.mask.indexOf(z - 1, row, word), word, diagonally);
-    }
+    const auto at = [&](Index dz, Index dy) { return runs.wordAt(z + dz, y + dy, word, diagonally); };
+    const Runs::Word own = at(0, 0);
+    if (own.near == 0) return;
+    const Runs::Word above = at(0, -1);
+    runs.joinWords(own, above, 0);
+    if (!across_slices) return;
+    // Rows within a slice are always joined, and rows straight behind each other are or have a way round.
+    const Runs::Word behind = at(-1, 0);
+    const Runs::Word behind_above = at(-1, -1);
+    runs.joinWords(own, behind, above.near & behind_above.near);
+    if (!diagonally) return;
+    runs.joinWords(own, behind_above, behind.near | above.near);
+    runs.joinWords(own, at(-1, 1), behind.near | at(0, 1).near);
   });
   held.runs = runs;
   return held;

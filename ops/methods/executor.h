@@ -43,6 +43,7 @@ template <class T> using CudaWord = std::conditional_t<sizeof(T) == 8, unsigned 
 template <class T> LAMINA_HD CudaWord<T>* word(T& shared) { return reinterpret_cast<CudaWord<T>*>(&shared); }
 
 template <class T> LAMINA_HD T loadShared(T& shared) { return *static_cast<volatile T*>(&shared); }
+LAMINA_HD std::uint32_t loadEarlier(std::uint32_t& shared) { return __ldca(&shared); }
 template <class T> LAMINA_HD void storeShared(T& shared, T value) { *static_cast<volatile T*>(&shared) = value; }
 template <class T> LAMINA_HD T addShared(T& shared, T value) { return atomicAdd(word(shared), CudaWord<T>{value}); }
 template <class T> LAMINA_HD T replaceShared(T& shared, T old, T value) { return atomicCAS(word(shared), old, value); }
@@ -55,6 +56,8 @@ LAMINA_HD int highestBit(std::uint32_t bits) { return 31 - __clz(bits); }
 inline constexpr std::memory_order kRelaxed = std::memory_order_relaxed;
 
 template <class T> LAMINA_HD T loadShared(T& shared) { return std::atomic_ref(shared).load(kRelaxed); }
+/// May give any value that has been there during this pass, which lets a cache answer.
+LAMINA_HD std::uint32_t loadEarlier(std::uint32_t& shared) { return loadShared(shared); }
 template <class T> LAMINA_HD void storeShared(T& shared, T value) { std::atomic_ref(shared).store(value, kRelaxed); }
 /// These two give what was there before. The second changes it only if that is `old`.
 template <class T> LAMINA_HD T addShared(T& shared, T value) { return std::atomic_ref(shared).fetch_add(value, kRelaxed); }
