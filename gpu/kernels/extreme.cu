@@ -52,11 +52,28 @@ __device__ __forceinline__ void spread(Vector<Word, kWords>& row, int columns) {
   }
 }
 
+/// The extremes of the rows that `load` gives from `first` to `last`.
+template <bool kGreatest, class Load>
+__device__ __forceinline__ auto extremesOfRows(int first, int last, const Load& load) {
+  auto kept = load(last);
+#pragma unroll 4
+  for (int row = first; row < last; row += 2) {
+    const auto one = load(row);
+    const auto other = load(row + 1);
+#pragma unroll
+    for (int i = 0; i < std::ssize(kept.lanes); ++i) {
+      kept.lanes[i] = kGreatest ? greatest(kept.lanes[i], one.lanes[i], other.lanes[i])
+                                : least(kept.lanes[i], one.lanes[i], other.lanes[i]);
+    }
+  }
+  return kept;
+}
+
 /// Lowers each of the rows to the input rows `first_dy` to `last_dy` away from it, which `load` gives by
-/// their offset from the top one.
-template <class Keys, class Load>
-__device__ __forceinline__ void joinRows(Keys (&rows)[kWarpRows], int first_dy, int last_dy,
-                                         const Load& load) {
+/// their offset from the top one, and `loadLeast` as the least from one offset to another.
+template <class Keys, class Load, class LoadLeast>
+__device__ __forceinline__ void joinRows(Keys (&rows)[kWarpRows], int first_dy, int last_dy, const Load& load,
+                                         const LoadLeast& loadLeast) {
   if (last_dy - first_dy < kWarpRows - 2) {
 #pragma unroll 1
     for (int dy = first_dy; dy <= last_dy; ++dy) {
@@ -73,9 +90,8 @@ __device__ __forceinline__ void joinRows(Keys (&rows)[kWarpRows], int first_dy, 
     below[i] = load(last_dy + 1 + i);
   }
   // What all rows take goes in with the nearest row above them and the nearest below.
-#pragma unroll 4
-  for (int dy = first_dy + kWarpRows - 1; dy <= last_dy; ++dy) {
-    const Keys keys = load(dy);
+  if (first_dy + kWarpRows - 1 <= last_dy) {
+    const Keys keys = loadLeast(first_dy + kWarpRows - 1, last_dy);
     lowerTo(above[kWarpRows - 2], keys);
     lowerTo(below[0], keys);
   }
@@ -114,8 +130,13 @@ __global__ void __launch_bounds__(32 * kExtremeWarps)
   for (int i = 0; i < step_count; ++i) {
     const Extreme::Step step = inDeviceMemory(steps)[i];
     const T* top = input.top(z + step.dz, reads ? x : input.first.x);
-    joinRows(rows, step.first_dy, step.last_dy,
-             [&](int dy) { return flipped(packKeys(loadVector<kVectorWidth>(input.down(top, y + dy)))); });
+    const auto load = [&](int dy) { return packKeys(loadVector<kVectorWidth>(input.down(top, y + dy))); };
+    joinRows(
+        rows, step.first_dy, step.last_dy, [&](int dy) { return flipped(load(dy)); },
+        [&](int first, int last) {
+          return flipped(flip != 0 ? extremesOfRows<true>(first, last, load)
+                                   : extremesOfRows<false>(first, last, load));
+        });
     if (step.spread == 0) continue;
 #pragma unroll
     for (KeyVector<T>& row : rows) spread(row, step.spread);

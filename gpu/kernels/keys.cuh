@@ -21,12 +21,28 @@ using KeyVector = Vector<WordOf<T>, kWordsInVector<T>>;
 template <class T>
 inline constexpr unsigned kSignBits = std::is_same_v<T, std::int16_t> ? 0x80008000U : 0;
 
-// The float forms skip NaN.
 // clang-format off
+#if __CUDA_ARCH__ >= 900
+inline constexpr bool kPacksComparisons = true;
 __device__ inline unsigned least(unsigned a, unsigned b) { return __vminu2(a, b); }
 __device__ inline unsigned greatest(unsigned a, unsigned b) { return __vmaxu2(a, b); }
 __device__ inline unsigned least(unsigned a, unsigned b, unsigned c) { return __vimin3_u16x2(a, b, c); }
 __device__ inline unsigned greatest(unsigned a, unsigned b, unsigned c) { return __vimax3_u16x2(a, b, c); }
+#else
+inline constexpr bool kPacksComparisons = false;
+// Older cards compare the upper lanes as they are, and the lower ones after a shift, which the multiplier can do.
+// That leaves the integer unit 3 instructions of the 5 in CUDA's own form.
+__device__ inline unsigned upperLanes(unsigned low, unsigned high) { return __byte_perm(low, high, 0x7632); }
+__device__ inline unsigned least(unsigned a, unsigned b) { return upperLanes(min(a << 16, b << 16), min(a, b)); }
+__device__ inline unsigned greatest(unsigned a, unsigned b) { return upperLanes(max(a << 16, b << 16), max(a, b)); }
+__device__ inline unsigned least(unsigned a, unsigned b, unsigned c) {
+  return upperLanes(min(min(a << 16, b << 16), c << 16), min(min(a, b), c));
+}
+__device__ inline unsigned greatest(unsigned a, unsigned b, unsigned c) {
+  return upperLanes(max(max(a << 16, b << 16), c << 16), max(max(a, b), c));
+}
+#endif
+// These skip NaN.
 __device__ inline float least(float a, float b) { return fminf(a, b); }
 __device__ inline float greatest(float a, float b) { return fmaxf(a, b); }
 __device__ inline float least(float a, float b, float c) { return fminf(fminf(a, b), c); }

@@ -13,7 +13,24 @@ namespace {
 template <class Word>
 __device__ __forceinline__ void exchange(Word first, Word second, Word& lesser, Word& greater) {
   lesser = least(first, second);
-  greater = greatest(first, second);
+  if constexpr (kPacksComparisons || std::is_same_v<Word, float>) {
+    greater = greatest(first, second);
+  } else {
+    greater = first ^ second ^ lesser;
+  }
+}
+
+/// The compiler cannot know these, so it has to multiply by them.
+__constant__ int kPlusOne = 1;
+__constant__ int kMinusOne = -1;
+
+/// What the lesser value leaves of the two is the greater. That is work for the multiplier, which is
+/// otherwise idle.
+template <class Word>
+__device__ __forceinline__ void exchangeBySum(Word first, Word second, Word& lesser, Word& greater) {
+  const unsigned sum = std::bit_cast<unsigned>(first) * kPlusOne + std::bit_cast<unsigned>(second);
+  lesser = least(first, second);
+  greater = std::bit_cast<Word>(std::bit_cast<unsigned>(lesser) * kMinusOne + sum);
 }
 
 #include "median_networks.cuh"

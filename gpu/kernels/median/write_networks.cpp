@@ -23,6 +23,9 @@ std::vector<NetworkChoice> networkChoices() {
           {Footprint::ball({0, 5, 5}), 4}};
 }
 
+/// The two run side by side, and equally fast.
+constexpr double kMultiplicationsPerComparison = 1;
+
 std::string networkBody(const MedianNetwork& network) {
   // A tap is read where it is needed. The compiler keeps it in a register if it is needed again.
   const auto place = [&](std::uint32_t number) {
@@ -31,9 +34,24 @@ std::string networkBody(const MedianNetwork& network) {
     return concat("taps.template at<", dz, ", ", dy, ", ", dx, ">()");
   };
   std::string code = concat("    Word slots[", network.slots, "];\n");
-  for (const auto& [first, second, lesser, greater] : network.exchanges)
-    code += concat("    exchange(", join({place(first), place(second), place(lesser), place(greater)}, ", "),
-                   ");\n");
+  // The first slot takes the results that nothing reads.
+  const std::size_t unread = network.taps.size();
+  Index comparisons = 0;
+  Index multiplications = 0;
+  for (const auto& [first, second, lesser, greater] : network.exchanges) {
+    const std::string pair = concat(place(first), ", ", place(second));
+    ++comparisons;
+    if (lesser == unread) {
+      code += concat("    ", place(greater), " = greatest(", pair, ");\n");
+    } else if (greater == unread) {
+      code += concat("    ", place(lesser), " = least(", pair, ");\n");
+    } else {
+      const bool by_sum = multiplications < kMultiplicationsPerComparison * static_cast<double>(comparisons);
+      by_sum ? multiplications += 2 : ++comparisons;
+      code += concat(by_sum ? "    exchangeBySum(" : "    exchange(", pair, ", ", place(lesser), ", ",
+                     place(greater), ");\n");
+    }
+  }
   for (std::size_t row = 0; row < network.medians.size(); ++row)
     code += concat("    medians[", row, "] = ", place(network.medians[row]), ";\n");
   return code;
