@@ -27,6 +27,7 @@ add_library(lamina_gpu STATIC
   kernels/intensity.cu
   kernels/local_threshold.cu
   kernels/mean.cu
+  kernels/measure.cu
   kernels/median/bit_planes.cu
   kernels/median/median.cu
   kernels/median/network.cu
@@ -43,4 +44,5 @@ add_library(lamina_gpu STATIC
   kernels/views.cu
 )
 target_link_libraries(lamina_gpu PUBLIC lamina_ops PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
-set_source_files_properties(kernels/distance.cu kernels/nuclei.cu kernels/segmentation.cu PROPERTIES COMPILE_OPTIONS --extended-lambda)
+set_source_files_properties(kernels/distance.cu kernels/measure.cu kernels/nuclei.cu kernels/segmentation.cu
+                            PROPERTIES COMPILE_OPTIONS --extended-lambda)

@@ -2,6 +2,7 @@
 
 #include "gpu/kernels/launch.cuh"
 #include "gpu/kernels/vector.cuh"
+#include "gpu/kernels/warp.cuh"
 #include "gpu/prefix_sum.h"
 #include "ops/methods/gather.h"
 #include "ops/slab_pool.h"
@@ -42,9 +43,8 @@ template <class Task>
 __global__ void __launch_bounds__(kTaskThreads)
     sumResults(GridPart grid, Box box, Task task, unsigned long long* totals) {
   const auto [z, y, x] = grid.thread();
-  unsigned own =
-      y < box.y.size() && x < box.x.size() ? task(box.z.begin + z, box.y.begin + y, box.x.begin + x) : 0;
-  for (int step = 16; step > 0; step /= 2) own += __shfl_xor_sync(~0U, own, step);
+  const unsigned own = warpSum(
+      y < box.y.size() && x < box.x.size() ? task(box.z.begin + z, box.y.begin + y, box.x.begin + x) : 0);
   if (own == 0 || (threadIdx.y * blockDim.x + threadIdx.x) % 32 != 0) return;
   atomicAdd(&totals[static_cast<unsigned>(y + z) % kPartialSums * kPartialSumStride], own);
 }
@@ -63,9 +63,9 @@ __device__ void flushTogether(methods::Tally<Gathered>& tally) {
     for (int step = 16; step > 0; step /= 2) {
 #pragma unroll
       for (std::uint64_t& total : tally.sums.totals) total += __shfl_xor_sync(~0U, total, step);
-#pragma unroll
-      for (std::uint32_t& most : tally.sums.maxima) most = max(most, __shfl_xor_sync(~0U, most, step));
     }
+#pragma unroll
+    for (std::uint32_t& most : tally.sums.maxima) most = warpMax(most);
     tally.key = threadIdx.x == 0 ? key : 0;
   }
   tally.flush();
@@ -73,7 +73,7 @@ __device__ void flushTogether(methods::Tally<Gathered>& tally) {
 
 /// Bound by instructions, since the threads of a warp that are over the background wait for the others.
 template <class Gathered, class Wants, class Add>
-__global__ void __launch_bounds__(128, Gathered::kTotals > 4 ? 5 : 8)
+__global__ void __launch_bounds__(128, 8)
     gatherSums(GridPart grid, Box box, methods::SumsTable<Gathered> table, Wants wants, Add add) {
   constexpr int kSlices = kGatherWalk.z;
   constexpr int kRows = kGatherWalk.y;

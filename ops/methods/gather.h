@@ -86,10 +86,11 @@ inline Range& rangeToHalve(Box& box) {
   return box.z.size() > 1 ? box.z : box.y.size() > 1 ? box.y : box.x;
 }
 
-/// Adds what `box` holds to `found`. A box with more keys than the table takes is done in halves.
-template <class Gathered, class Executor, class Wants, class Add>
-void gatherByKey(Executor& executor, const Box& box, std::vector<Keyed<Gathered>>& found, const Wants& wants,
-                 const Add& add) {
+/// Adds what `box` holds to `found`, where `gather(part, table)` adds a part of it to an empty table. A box
+/// with more keys than the table takes is done in halves.
+template <class Gathered, class Executor, class Gather>
+void gatherInParts(Executor& executor, const Box& box, std::vector<Keyed<Gathered>>& found,
+                   const Gather& gather) {
   const std::vector<BlockShape> shapes = gatheringScratch<Gathered>(box);
   const Block entries = executor.allocate(shapes[0]);
   const Block used = executor.allocate(shapes[1]);
@@ -97,7 +98,7 @@ void gatherByKey(Executor& executor, const Box& box, std::vector<Keyed<Gathered>
                                   static_cast<std::uint32_t>(slotsFor(box))};
   for (std::vector<Box> waiting = {box}; !waiting.empty();) {
     clear(executor, table);
-    executor.gather(waiting.back(), table, wants, add);
+    gather(waiting.back(), table);
     if (takeEntries(executor, table, found)) {
       waiting.pop_back();
       continue;
@@ -107,6 +108,14 @@ void gatherByKey(Executor& executor, const Box& box, std::vector<Keyed<Gathered>
     front.end = rangeToHalve(waiting.back()).begin += front.size() / 2;
     waiting.push_back(first);
   }
+}
+
+template <class Gathered, class Executor, class Wants, class Add>
+void gatherByKey(Executor& executor, const Box& box, std::vector<Keyed<Gathered>>& found, const Wants& wants,
+                 const Add& add) {
+  gatherInParts(executor, box, found, [&](const Box& part, const SumsTable<Gathered>& table) {
+    executor.gather(part, table, wants, add);
+  });
 }
 
 }  // namespace lamina::methods

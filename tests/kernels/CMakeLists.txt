@@ -8,6 +8,7 @@ lamina_test(kernels
     presenter_test.cpp
     project_test.cpp
     rays_test.cpp
+    segmentation_test.cpp
     statistics_test.cpp
     transfer_test.cpp
   LIBRARIES lamina_test_support
