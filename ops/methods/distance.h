@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "ops/kernels/distance.h"
@@ -32,18 +33,22 @@ LAMINA_HD float finished(float square, double unit) {
   return static_cast<float>(std::sqrt(static_cast<double>(square)) * unit);
 }
 
-/// The columns to the nearest set bit of a row, or infinity.
-LAMINA_HD float columnsToBit(const std::uint32_t* row, int words, int x) {
-  int nearest = std::numeric_limits<int>::max();
+/// The columns from `x` to the nearest set bit of a row at or before it, or infinity.
+LAMINA_HD float columnsBackToBit(const std::uint32_t* row, int x) {
   int word = x / 32;
   std::uint32_t bits = row[word] & (~0U >> (31 - x % 32));
   while (bits == 0 && word > 0) bits = row[--word];
-  if (bits != 0) nearest = x - (32 * word + highestBit(bits));
-  word = x / 32;
-  bits = row[word] & (~0U << x % 32);
-  while (bits == 0 && word < words - 1 && 32 * word - x < nearest) bits = row[++word];
-  if (bits != 0 && 32 * word + lowestBit(bits) - x < nearest) nearest = 32 * word + lowestBit(bits) - x;
-  return nearest == std::numeric_limits<int>::max() ? HUGE_VALF : static_cast<float>(nearest);
+  return bits != 0 ? static_cast<float>(x - (32 * word + highestBit(bits))) : HUGE_VALF;
+}
+
+/// Likewise at or after it. One that is further than `wanted` may be missed.
+LAMINA_HD float columnsOnToBit(const std::uint32_t* row, int words, int x, float wanted) {
+  const int last_word =
+      wanted < HUGE_VALF ? std::min(words - 1, x / 32 + static_cast<int>(wanted) / 32 + 1) : words - 1;
+  int word = x / 32;
+  std::uint32_t bits = row[word] & (~0U << x % 32);
+  while (bits == 0 && word < last_word) bits = row[++word];
+  return bits != 0 ? static_cast<float>(32 * word + lowestBit(bits) - x) : HUGE_VALF;
 }
 
 template <class Executor>
@@ -56,10 +61,15 @@ void squareDistancesAlongX(Executor& executor, const Block& mask, const Block& o
     const std::uint32_t* row = zeros.words + zeros.indexOf(z, y, 0);
     const int x = static_cast<int>(4 * group);
     Lanes<float> lanes{};
-    if ((row[x / 32] >> x % 32 & 15) != 15) {
+    if (const std::uint32_t bits = row[x / 32] >> x % 32 & 15; bits != 15) {
+      lanes.at[0] = columnsBackToBit(row, x);
       LAMINA_UNROLL
-      for (int lane = 0; lane < 4; ++lane) {
-        const float columns = columnsToBit(row, static_cast<int>(zeros.grid.x.end), x + lane);
+      for (int lane = 1; lane < 4; ++lane)
+        lanes.at[lane] = (bits >> lane & 1) != 0 ? 0 : lanes.at[lane - 1] + 1;
+      float columns = columnsOnToBit(row, static_cast<int>(zeros.grid.x.end), x + 3, lanes.at[3]) - 1;
+      LAMINA_UNROLL
+      for (int lane = 3; lane >= 0; --lane) {
+        columns = std::min(lanes.at[lane], columns + 1);
         lanes.at[lane] = weight * (columns * columns);
       }
     }
