@@ -56,6 +56,7 @@ std::vector<StepRow> sweepRows() {
            "median radius=0,6,6",
            "median radius=0,8,8",
            "median radius=1,2,2",
+           "median radius=3",
            "median radius=0,2,2 shape=ball",
            "median radius=0,4,4 shape=ball",
            "median radius=0,7,7 shape=ball",

@@ -76,7 +76,8 @@ Card openCard(int number) {
     refuse(concat("CUDA did not start: ", cudaGetErrorString(status), ". Check nvidia-smi."));
 
   const int built_for = attributes.ptxVersion;
-  Card found{card.name, {card.multiProcessorCount, static_cast<int>(card.sharedMemPerBlockOptin)}};
+  Card found{card.name,
+             {card.multiProcessorCount, static_cast<int>(card.sharedMemPerBlockOptin), built_for >= 90}};
   if (built_for / 10 < card.major) {
     found.description += concat(", with code for ", built_for / 10, ".", built_for % 10);
     found.limits.shared_bytes = std::min(found.limits.shared_bytes, sharedBytesOf(built_for));

@@ -15,6 +15,8 @@ struct CardLimits {
   int multiprocessors = 0;
   /// The most that a block can ask for.
   int shared_bytes = 0;
+  /// One instruction compares two pairs of 16-bit integers, as from Hopper on.
+  bool packs_comparisons = false;
 };
 
 /// The stream that kernels run on, with the small buffers that they share. All use of a slab is on this

@@ -103,6 +103,7 @@ TEST_P(MedianKernel, LargeFootprints) {
   ASSERT_TRUE(isRightForEveryType(Footprint::box({0, 15, 15}), {1, 37, 35}));
   ASSERT_TRUE(isRightForEveryType(disk(25), {1, 5, 300}));
   ASSERT_TRUE(isRightForEveryType(Footprint::box({3, 3, 3}), {8, 9, 35}));
+  ASSERT_TRUE(isRightForEveryType(Footprint::ball({3, 3, 3}), {5, 70, 67}));
   ASSERT_TRUE(isRightForEveryType(Footprint::ball({4, 9, 11}), {6, 7, 33}));
   ASSERT_TRUE(isRightForEveryType(Footprint::box({0, 0, 150}), {1, 2, 1300}));
   ASSERT_TRUE(isRightForEveryType(Footprint::box({0, 70, 0}), {1, 170, 5}));

@@ -1,7 +1,9 @@
 // Medians of larger footprints, found bit by bit from the top. A block turns a tile into bit planes, so that
 // one word holds a bit of 32 voxels of a row. A thread keeps masks of the voxels that can still be its
 // median, counts those whose next bit is 0, and keeps the side that the median is on. NaN is simply never in
-// a mask. Bits that are equal all over a tile are skipped. Bound by counting, at one count per run and bit.
+// a mask. Bits that are equal all over a tile are skipped. Bound by counting, at one count per mask and bit.
+#include <map>
+
 #include "gpu/kernels/keys.cuh"
 #include "gpu/kernels/launch.cuh"
 #include "gpu/kernels/median/methods.h"
@@ -12,17 +14,18 @@ namespace {
 
 constexpr int kPlaneThreads = 256;
 /// The masks of one thread. With more than this, several threads share a voxel.
-constexpr int kMostMasks = 16;
+constexpr int kMostMasks = 20;
 
-/// Up to 32 voxels of a run, counted from the left end of the footprint's box.
+/// Up to 32 voxels of a footprint that are in one line, counted from the left end of the footprint's box.
 struct Piece {
   /// The cell that they begin in, from that of the box's corner.
   int cell = 0;
   unsigned voxels = 0;
 };
 
-/// A tile is 32 columns wide. It is made of cells of 32 voxels, each with a word for every bit of the keys
-/// and one for the voxels that are not NaN. That count is odd, which spreads cells over the banks.
+/// A tile is 32 columns wide. A line is one of its rows in all slices, column by column, so that even a
+/// narrow footprint fills its words. It is made of cells of 32 voxels, each with a word for every bit of the
+/// keys and one for the voxels that are not NaN. That count is odd, which spreads cells over the banks.
 struct PlaneLayout {
   Zyx<int> radius;
   int rows;
@@ -31,8 +34,9 @@ struct PlaneLayout {
   int threads_per_voxel;
   int masks;
 
-  LAMINA_HD int cellsInSlice() const { return (rows + 2 * radius.y) * cells_across; }
-  LAMINA_HD int cells() const { return (2 * radius.z + 1) * cellsInSlice(); }
+  LAMINA_HD int depth() const { return 2 * radius.z + 1; }
+  LAMINA_HD int lines() const { return rows + 2 * radius.y; }
+  Index cells() const { return Index{lines()} * cells_across; }
 };
 
 template <class T>
@@ -43,14 +47,14 @@ template <class T>
 __device__ unsigned slicePlanes(const LocalView<const T>& input, const PlaneLayout& layout,
                                 const Zyx<int>& corner, unsigned reference, unsigned* planes) {
   const int lane = threadIdx.x % 32;
-  const int height = layout.rows + 2 * layout.radius.y;
   unsigned differing = 0;
-  for (int line = threadIdx.x / 32; line < (2 * layout.radius.z + 1) * height; line += kPlaneThreads / 32) {
-    const T* row =
-        input.at(corner.z + line / height - layout.radius.z, corner.y + line % height - layout.radius.y, 0);
-    for (int across = 0; across < layout.cells_across; ++across) {
-      const T value =
-          row[input.nearestX(corner.x + min(32 * across + lane - layout.radius.x, 31 + layout.radius.x))];
+  for (int across = 0; across < layout.cells_across; ++across) {
+    const int place = 32 * across + lane;
+    const int column = min(place / layout.depth() - layout.radius.x, 31 + layout.radius.x);
+    const T* top =
+        input.top(corner.z + place % layout.depth() - layout.radius.z, input.nearestX(corner.x + column));
+    for (int line = threadIdx.x / 32; line < layout.lines(); line += kPlaneThreads / 32) {
+      const T value = *input.down(top, corner.y + line - layout.radius.y);
       // Five rounds of swapping blocks transpose the 32 x 32 bits that the warp holds.
       unsigned word = keyOf(value);
       differing |= word ^ reference;
@@ -96,9 +100,10 @@ __global__ void __launch_bounds__(kPlaneThreads)
   const int voxels = 32 * min(layout.rows, output.last.y + 1 - corner.y);
   for (int voxel = threadIdx.x / layout.threads_per_voxel; voxel < voxels;
        voxel += kPlaneThreads / layout.threads_per_voxel) {
-    const unsigned* first = planes + voxel / 32 * layout.cells_across * kCellWords;
+    const int place = voxel % 32 * layout.depth();
+    const unsigned* first = planes + (voxel / 32 * layout.cells_across + place / 32) * kCellWords;
     const auto plane = [&](int i, int bit) {
-      return __funnelshift_r(first[offsets[i] + bit], first[offsets[i] + bit + kCellWords], voxel);
+      return __funnelshift_r(first[offsets[i] + bit], first[offsets[i] + bit + kCellWords], place);
     };
     // Gives the lower or the upper of the middle values, and counts the values.
     const auto middle = [&](bool upper, int& count) {
@@ -146,14 +151,15 @@ __global__ void __launch_bounds__(kPlaneThreads)
 
 std::vector<Piece> piecesOf(const Footprint& footprint, const PlaneLayout& layout) {
   const auto [radius_z, radius_y, radius_x] = layout.radius;
-  std::vector<Piece> pieces;
+  std::map<int, unsigned> cells;
   for (const auto& [dz, dy, half_width] : footprint.runs) {
-    const int first_cell = (dz + radius_z) * layout.cellsInSlice() + (dy + radius_y) * layout.cells_across;
     for (int column = radius_x - half_width; column <= radius_x + half_width; ++column) {
-      if (column == radius_x - half_width || column % 32 == 0) pieces.push_back({first_cell + column / 32});
-      pieces.back().voxels |= 1U << column % 32;
+      const int place = column * layout.depth() + dz + radius_z;
+      cells[(dy + radius_y) * layout.cells_across + place / 32] |= 1U << place % 32;
     }
   }
+  std::vector<Piece> pieces;
+  for (const auto& [cell, voxels] : cells) pieces.push_back({cell, voxels});
   return pieces;
 }
 
@@ -163,9 +169,9 @@ bool tryMedianBitPlanes(Queue& queue, const Footprint& footprint, const Launch& 
   const auto [radius_z, radius_y, radius_x] = footprint.radius;
   const Index cell_bytes = (8 * sampleBytes(launch.outputs[0].type) + 1) * sizeof(unsigned);
   PlaneLayout layout{{static_cast<int>(radius_z), static_cast<int>(radius_y), static_cast<int>(radius_x)},
-                     64,
-                     static_cast<int>(divideUp(2 * radius_x + 1, 32) + 1)};
-  if (std::ssize(footprint.runs) > 32 * kMostMasks) return false;
+                     64};
+  if (footprint.voxels() > 32 * 32 * kMostMasks) return false;
+  layout.cells_across = 31 * layout.depth() / 32 + divideUp((2 * radius_x + 1) * layout.depth(), 32) + 1;
   // A lower tile does more work on its margins, but lets more blocks share a multiprocessor.
   while (layout.rows > 8 && layout.cells() * cell_bytes > queue.limits().shared_bytes / 4) layout.rows /= 2;
   std::vector<Piece> pieces = piecesOf(footprint, layout);
@@ -182,6 +188,7 @@ bool tryMedianBitPlanes(Queue& queue, const Footprint& footprint, const Launch& 
     visitKernelType(output.type, [&]<class T>(T) {
       const auto kernel = layout.masks == 8    ? medianByBitPlanes<T, 8>
                           : layout.masks == 12 ? medianByBitPlanes<T, 12>
+                          : layout.masks == 16 ? medianByBitPlanes<T, 16>
                                                : medianByBitPlanes<T, kMostMasks>;
       launchKernel(queue.stream(), grid, kernel, LocalView(queue.view<const T>(launch.inputs[0]), output.box),
                    LocalView(queue.view<T>(output)), layout, queue.send(pieces));

@@ -1,6 +1,7 @@
 // Medians of small footprints by the selection networks that write_networks.cpp generates. A block copies a
 // tile to shared memory as keys, and a thread takes one word of each of a few rows, which share most of their
-// sorting. Bound by arithmetic, at about 50 comparisons per voxel for 5 x 5 and 110 for 7 x 7.
+// sorting. Bound by integer arithmetic, at about 22 exchanges per voxel for 5 x 5, 48 for 7 x 7 and 260 for
+// 15 x 15, and twice that for floats.
 #include <tuple>
 
 #include "gpu/kernels/launch.cuh"
@@ -13,11 +14,7 @@ namespace {
 template <class Word>
 __device__ __forceinline__ void exchange(Word first, Word second, Word& lesser, Word& greater) {
   lesser = least(first, second);
-  if constexpr (kPacksComparisons || std::is_same_v<Word, float>) {
-    greater = greatest(first, second);
-  } else {
-    greater = first ^ second ^ lesser;
-  }
+  greater = greatest(first, second);
 }
 
 /// The compiler cannot know these, so it has to multiply by them.
@@ -62,7 +59,14 @@ struct KeyTile {
                                                      corner.x + (i % kVectors - 1) * kVectorWidth);
 #pragma unroll
       for (const T value : values.lanes) met_nan |= value != value;
-      vectors[i] = packKeys(values);
+      KeyVector<Word> keys;
+      if constexpr (std::is_same_v<Word, float>) {
+#pragma unroll
+        for (int lane = 0; lane < kVectorWidth; ++lane) keys.lanes[lane] = values.lanes[lane];
+      } else {
+        keys = packKeys(values);
+      }
+      vectors[i] = keys;
     }
     return met_nan;
   }
@@ -85,27 +89,29 @@ struct KeyTile {
   }
 };
 
-/// The integer types share one copy of a network, so they are told apart here and not when it is compiled.
+/// Two integers share a word where the card compares them at once. Elsewhere each is a float.
+template <class Word, class T>
+constexpr bool kIsWordFor = std::is_same_v<Word, std::conditional_t<kPacksComparisons, WordOf<T>, float>>;
+
+/// Types share one copy of a network, so they are told apart here and not when it is compiled.
 template <class Word, class Function>
 __device__ __forceinline__ void withTypeOfWord(SampleType type, const Function& function) {
-  if constexpr (std::is_same_v<Word, float>) {
-    function(float{});
-  } else if (type == SampleType::UInt8) {
-    function(std::uint8_t{});
-  } else if (type == SampleType::UInt16) {
-    function(std::uint16_t{});
-  } else {
-    function(std::int16_t{});
+  if constexpr (kIsWordFor<Word, std::uint8_t>) {
+    if (type == SampleType::UInt8) return function(std::uint8_t{});
+    if (type == SampleType::UInt16) return function(std::uint16_t{});
+    if (type == SampleType::Int16) return function(std::int16_t{});
   }
+  if constexpr (kIsWordFor<Word, float>) function(float{});
 }
 
 template <class T>
-__device__ __forceinline__ void storeWord(T* first, WordOf<T> word) {
-  if constexpr (std::is_same_v<T, float>) {
-    *first = word;
-  } else {
-    storeVector(first, Vector<T, 2>{valueOfKey<T>(word & 0xFFFF), valueOfKey<T>(word >> 16)});
-  }
+__device__ __forceinline__ void storeWord(T* first, float word) {
+  *first = narrow<T>(word);
+}
+
+template <class T>
+__device__ __forceinline__ void storeWord(T* first, unsigned word) {
+  storeVector(first, Vector<T, 2>{valueOfKey<T>(word & 0xFFFF), valueOfKey<T>(word >> 16)});
 }
 
 template <class Network, class Word>
@@ -125,7 +131,8 @@ __global__ void __launch_bounds__(kThreadsAcross* kThreadsDown)
   const int x = grid.thread().x * kLanes;
   if (!output.holds(z, y, x)) return;
   Word medians[Network::kRows];
-  Network::select(tile.taps(), medians);
+  // This kernel is not launched where it serves no type.
+  if (kIsWordFor<Word, float> || kIsWordFor<Word, std::uint8_t>) Network::select(tile.taps(), medians);
   withTypeOfWord<Word>(type, [&]<class T>(T) {
     const LocalView<T> voxels = output.as<T>();
     T* top = voxels.top(z, x);
@@ -143,20 +150,31 @@ __global__ void __launch_bounds__(kThreadsAcross* kThreadsDown)
   }
 }
 
+template <class Network, class Word>
+void launchNetwork(Queue& queue, const Footprint& footprint, const Launch& launch) {
+  queue.inBursts(launch.outputs[0], 4 * Network::kExchanges / Network::kRows, launch.job,
+                 [&](const Block& output) {
+                   launchKernel(queue.stream(),
+                                Grid::covering(output.box.size(), {kThreadsAcross, kThreadsDown},
+                                               {1, Network::kRows, kLanesInWord<Word>}),
+                                medianByNetwork<Network, Word>, output.type,
+                                LocalView(queue.view<const std::byte>(launch.inputs[0]), output.box),
+                                LocalView(queue.view<std::byte>(output)), Runs(queue, footprint));
+                 });
+}
+
 template <class Network>
 bool tryNetwork(Queue& queue, const Footprint& footprint, const Launch& launch) {
+  // With one voxel to a word, larger networks gain too little on bit planes for the time that they take to
+  // compile.
+  constexpr bool kServesFloats = Network::kExchanges < 2500;
   if (footprint.runs != Network::runs()) return false;
-  queue.inBursts(
-      launch.outputs[0], 4 * Network::kExchanges / Network::kRows, launch.job, [&](const Block& output) {
-        const bool floats = isFloat(output.type);
-        launchKernel(queue.stream(),
-                     Grid::covering(output.box.size(), {kThreadsAcross, kThreadsDown},
-                                    {1, Network::kRows, floats ? 1 : 2}),
-                     floats ? medianByNetwork<Network, float> : medianByNetwork<Network, unsigned>,
-                     output.type, LocalView(queue.view<const std::byte>(launch.inputs[0]), output.box),
-                     LocalView(queue.view<std::byte>(output)), Runs(queue, footprint));
-      });
-  return true;
+  if (queue.limits().packs_comparisons && !isFloat(launch.outputs[0].type)) {
+    launchNetwork<Network, unsigned>(queue, footprint, launch);
+    return true;
+  }
+  if constexpr (kServesFloats) launchNetwork<Network, float>(queue, footprint, launch);
+  return kServesFloats;
 }
 
 }  // namespace
