@@ -80,7 +80,7 @@ std::vector<StepRow> sweepRows() {
            "threshold value=600 below=true | label",
            "threshold value=600 below=true | label | measure",
            "threshold value=600 below=true | distance",
-           "threshold value=3420 below=true | distance",
+           "threshold value=3370 below=true | distance",
            "threshold value=600 | fill-holes",
            "threshold value=600 | split",
            "threshold value=600 | label | expand-labels distance=5",

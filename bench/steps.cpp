@@ -43,7 +43,8 @@ void checkRows(Evaluator& evaluator, const Node& node, const Node& reference) {
     checkValues(*summary, *on_cpu.summary(reference, 0, 0));
   const auto [low, high] = std::ranges::minmax(expected);
   const double tolerance = isFloat(node.info.type) ? 1e-4 * (high - low) : 1;
-  if (!std::ranges::equal(found, expected, [&](double a, double b) { return std::abs(a - b) <= tolerance; }))
+  if (!std::ranges::equal(found, expected,
+                          [&](double a, double b) { return a == b || std::abs(a - b) <= tolerance; }))
     throw Error("The result differs from the CPU's.");
 }
 
@@ -55,7 +56,9 @@ NodePtr resultOfSteps(const NodePtr& volume, std::string_view steps) {
 
 void computeWhole(Evaluator& evaluator, const Node& node) {
   evaluator.summary(node, 0, 0);
-  evaluator.fetch(node, node.info.shape.volume(0, 0));
+  // One slice brings its grain. Asking for all would count the result twice against the budget.
+  const Box volume = node.info.shape.volume(0, 0);
+  evaluator.fetch(node, node.grainOf(volume.slice(0)) == volume ? volume.slice(0) : volume);
 }
 
 double timeWhole(Evaluator& evaluator, const Node& node) {

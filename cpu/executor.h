@@ -73,6 +73,10 @@ class Executor {
     });
   }
 
+  /// mergeByKey() does it as quickly.
+  template <class Gathered>
+  static void putInOrder(const methods::SumsTable<Gathered>& /*table*/, Index /*count*/) {}
+
  private:
   void inTiles(const Box& box, const std::function<void(const Box&)>& body) const {
     constexpr Index kTasksInTile = Index{1} << 15;

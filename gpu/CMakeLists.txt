@@ -15,6 +15,7 @@ add_library(lamina_gpu STATIC
   presenter.cpp
   probe.cu
   queue.cpp
+  sort.cu
   transfer.cpp
   kernels/clahe.cu
   kernels/combine.cu

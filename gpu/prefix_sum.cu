@@ -5,14 +5,9 @@
 namespace lamina::gpu {
 
 void sumPrefixes(Queue& queue, std::uint32_t* numbers, Index count) {
-  std::size_t bytes = 0;
-  const auto scan = [&](void* room) {
-    check(cub::DeviceScan::ExclusiveSum(room, bytes, numbers, static_cast<int>(count), queue.stream().get()),
-          "summing");
-  };
-  // Without room, it only says how much it needs.
-  scan(nullptr);
-  scan(queue.room(static_cast<Index>(bytes)));
+  queue.withRoom("summing", [&](void* room, std::size_t& bytes) {
+    return cub::DeviceScan::ExclusiveSum(room, bytes, numbers, static_cast<int>(count), queue.stream().get());
+  });
 }
 
 }  // namespace lamina::gpu

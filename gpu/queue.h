@@ -50,8 +50,14 @@ class Queue {
     return {reinterpret_cast<const T*>(fetchResults(count * sizeof(T))), static_cast<std::size_t>(count)};
   }
 
-  /// A little device memory for a library's use, which lasts until the next call.
-  std::byte* room(Index bytes) { return room_.reserve(bytes); }
+  /// Has `call(room, bytes)` queue one of CUB's algorithms, with the little device memory that it asks for.
+  template <class Call>
+  void withRoom(const char* doing, const Call& call) {
+    std::size_t bytes = 0;
+    // Without room, it only says how much it needs.
+    check(call(nullptr, bytes), doing);
+    check(call(room_.reserve(static_cast<Index>(bytes)), bytes), doing);
+  }
 
   /// Calls `launch` on parts of `output` that each take a few milliseconds, at about `operations` per voxel,
   /// and looks at `job` between them. A card that also drives a display kills a kernel that runs for two

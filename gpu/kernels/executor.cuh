@@ -4,6 +4,7 @@
 #include "gpu/kernels/vector.cuh"
 #include "gpu/kernels/warp.cuh"
 #include "gpu/prefix_sum.h"
+#include "gpu/sort.h"
 #include "ops/methods/gather.h"
 #include "ops/slab_pool.h"
 
@@ -151,6 +152,11 @@ class Executor {
               const Add& add) const {
     launchKernel(stream(), Grid::covering(box.size(), {32, 4}, kGatherWalk), gatherSums<Gathered, Wants, Add>,
                  box, table, wants, add);
+  }
+
+  template <class Gathered>
+  void putInOrder(const methods::SumsTable<Gathered>& table, Index count) const {
+    sortIndices(queue_, table.used + 1, count, &table.entries->key, sizeof(Keyed<Gathered>));
   }
 
  private:

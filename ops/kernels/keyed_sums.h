@@ -47,6 +47,8 @@ void sortByKey(std::vector<KeyPlace>& places);
 /// A kernel may find a key more than once. This leaves one entry for each, in order.
 template <class Gathered>
 void mergeByKey(std::vector<Keyed<Gathered>>& entries) {
+  const auto out_of_order = [](const auto& one, const auto& next) { return one.key >= next.key; };
+  if (std::adjacent_find(entries.begin(), entries.end(), out_of_order) == entries.end()) return;
   std::vector<KeyPlace> order(entries.size());
   for (std::size_t i = 0; i < order.size(); ++i) order[i] = {entries[i].key, i};
   sortByKey(order);

@@ -19,6 +19,7 @@
 //   collect<T>(count, task)         a vector of task(i)
 //   accumulate(numbers, count)      gives each the sum of those before it
 //   gather(box, table, wants, add)  see gather.h
+//   putInOrder(table, count)        may sort the list of its entries in use by key, to spare the host
 //
 // A back end takes a method as its run() of a kernel with LAMINA_RUN_AS_METHOD.
 #ifdef __CUDACC__

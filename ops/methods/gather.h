@@ -76,6 +76,7 @@ bool takeEntries(Executor& executor, const SumsTable<Gathered> table, std::vecto
   const std::uint32_t count =
       executor.template collect<std::uint32_t>(1, [=] LAMINA_TASK(Index) { return table.used[0]; })[0];
   if (count > table.most()) return false;
+  executor.putInOrder(table, count);
   const auto entries = executor.template collect<Keyed<Gathered>>(
       count, [=] LAMINA_TASK(Index i) { return table.entries[table.used[1 + i]]; });
   found.insert(found.end(), entries.begin(), entries.end());

@@ -21,11 +21,10 @@ constexpr Range kFormColumns{13, 20};
 constexpr std::array kIntensityColumns = {"mean", "min", "max", "sum", "std"};
 
 std::span<const IntensityList::value_type> entriesOf(const IntensityList& list, std::uint64_t label) {
-  const auto first_of = [&](std::uint64_t wanted) {
-    return std::ranges::lower_bound(list, wanted * MeasureIntensities::kClasses, {},
-                                    &IntensityList::value_type::key);
-  };
-  return {first_of(label), first_of(label + 1)};
+  const auto label_of = [](const auto& entry) { return entry.key / MeasureIntensities::kClasses; };
+  const auto first = std::ranges::lower_bound(list, label, {}, label_of);
+  return {first,
+          std::find_if(first, list.end(), [&](const auto& entry) { return label_of(entry) != label; })};
 }
 
 /// From the entries of one object, in the order of kIntensityColumns.
