@@ -27,5 +27,10 @@ TEST(TableFile, ATableWithoutRowsHasItsHeader) {
   EXPECT_EQ(tableToCsv(all), "t,c,\"a, \"\"b\"\"\"\n");
 }
 
+TEST(TableFile, NamesAreNeverFormulas) {
+  const Table table{{{"=A1", {0, 1, 2, 3}, {"=1+1", "@x", "-2;3", "DAPI"}}, {"shift", {-1, 0, 1, 2}}}};
+  EXPECT_EQ(tableToCsv(table), "'=A1,shift\n'=1+1,-1\n'@x,0\n\"'-2;3\",1\nDAPI,2\n");
+}
+
 }  // namespace
 }  // namespace lamina

@@ -9,6 +9,8 @@ lamina_test(ui OWN_MAIN
     project_test.cpp
     recipe_test.cpp
     regions_test.cpp
+    staleness.cpp
+    stress_test.cpp
     views_test.cpp
     window_test.cpp
     work_test.cpp
