@@ -6,7 +6,7 @@
 #include "io/dicom/elements.h"
 #include "io/dicom/series.h"
 #include "io/opening.h"
-#include "io/sequence/numbering.h"
+#include "io/sequence/names.h"
 
 namespace lamina::io {
 namespace dicom {

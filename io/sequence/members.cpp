@@ -5,7 +5,7 @@
 #include "core/thread_pool.h"
 #include "io/formats.h"
 #include "io/limits.h"
-#include "io/sequence/numbering.h"
+#include "io/sequence/names.h"
 
 namespace lamina::io::sequence {
 namespace {

@@ -6,63 +6,12 @@
 #include "core/text.h"
 #include "io/limits.h"
 #include "io/opening.h"
+#include "io/sequence/names.h"
 
 namespace lamina::io::sequence {
 namespace {
 
-constexpr std::string_view kDecimalDigits = "0123456789";
 constexpr char kUnexplained = '?';
-
-bool isDigit(char letter) {
-  return letter >= '0' && letter <= '9';
-}
-
-/// Removes a run of digits, or of anything else, from the front of `text`.
-std::string_view takeRun(std::string_view& text) {
-  const std::string_view run = text.substr(
-      0, isDigit(text[0]) ? text.find_first_not_of(kDecimalDigits) : text.find_first_of(kDecimalDigits));
-  text.remove_prefix(run.size());
-  return run;
-}
-
-/// Where the suffix begins, or the end if there is none. In "scan.007" the digits are a counter.
-std::size_t suffixOffset(std::string_view name) {
-  const std::size_t dot = name.rfind('.');
-  return name.find_first_not_of(kDecimalDigits, dot + 1) == std::string_view::npos
-             ? name.size()
-             : std::min(dot, name.size());
-}
-
-std::string_view withoutPadding(std::string_view digits) {
-  return digits.substr(std::min(digits.find_first_not_of('0'), digits.size()));
-}
-
-/// A number in a name.
-struct Counter {
-  /// The letters before it, in lower case.
-  std::string word{};
-  std::string digits{};
-  Index value = 0;
-};
-
-std::vector<Counter> countersOf(const std::string& name) {
-  const std::string lower = lowerCase(name.substr(0, suffixOffset(name)));
-  std::string_view rest = lower;
-  std::vector<Counter> counters;
-  std::string_view before;
-  while (!rest.empty()) {
-    const std::string_view run = takeRun(rest);
-    if (isDigit(run[0])) {
-      if (before.ends_with('_') || before.ends_with('=')) before.remove_suffix(1);
-      const std::string_view word = before.substr(before.find_last_not_of("abcdefghijklmnopqrstuvwxyz") + 1);
-      // The last 18 digits tell a longer number from its neighbours.
-      const std::string_view tail = run.substr(run.size() - std::min<std::size_t>(run.size(), 18));
-      counters.push_back({std::string(word), std::string(run), parseInteger(tail).value_or(0)});
-    }
-    before = run;
-  }
-  return counters;
-}
 
 char axisOf(const Counter& counter, bool alone) {
   const auto among = [&](std::string_view words) {
@@ -70,16 +19,43 @@ char axisOf(const Counter& counter, bool alone) {
   };
   if (among("z")) return 'Z';
   if (among("t tp time timepoint")) return 'T';
-  if (among("c ch chan channel") || (among("w") && counter.digits.size() == 1 && !alone)) return 'C';
+  if (among("c ch chan channel") || (among("w") && counter.text.size() == 1 && !alone)) return 'C';
   if (!alone && among("pos position series scene site well tile xy")) return 'P';
   return kUnexplained;
+}
+
+std::vector<std::string> skippedCounts(const std::map<Index, std::string>& values) {
+  std::vector<std::string> gaps;
+  Index previous = values.begin()->first;
+  for (const auto& [value, text] : values) {
+    if (value == previous + 2) gaps.push_back(concat(previous + 1));
+    if (value > previous + 2) gaps.push_back(concat(previous + 1, " to ", value - 1));
+    previous = value;
+  }
+  return gaps;
+}
+
+/// Angles and depths are rounded or measured, so a gap is a step well beyond the usual one. There are at
+/// least two values.
+std::vector<std::string> longSteps(const std::map<Index, std::string>& values) {
+  std::vector<Index> steps;
+  for (auto next = ++values.begin(); next != values.end(); ++next)
+    steps.push_back(next->first - std::prev(next)->first);
+  std::ranges::sort(steps);
+  const Index usual = steps[(steps.size() - 1) / 2];
+  std::vector<std::string> gaps;
+  for (auto next = ++values.begin(); next != values.end(); ++next) {
+    if (next->first - std::prev(next)->first > usual + usual / 2)
+      gaps.push_back(concat("what lies between ", std::prev(next)->second, " and ", next->second));
+  }
+  return gaps;
 }
 
 /// The numbers in the names of one pattern: a row for each name, and a column for each number that varies.
 class CounterTable {
  public:
-  explicit CounterTable(const std::vector<std::string>& names) {
-    for (const std::string& name : names) rows_.push_back(countersOf(name));
+  explicit CounterTable(const std::vector<ReadName>& names) {
+    for (const ReadName& name : names) rows_.push_back(name.counters);
     for (std::size_t column = 0; column < rows_[0].size(); ++column) {
       if (distinct({column}) > 1) varying_.push_back(column);
     }
@@ -116,7 +92,7 @@ class CounterTable {
       for (const std::size_t row : rows) numbering.places[row][axis] = std::ssize(numbering.labels[axis]);
       std::vector<std::string> parts;
       for (const std::size_t column : columns)
-        parts.push_back(rows_[rows[0]][column].word + rows_[rows[0]][column].digits);
+        parts.push_back(rows_[rows[0]][column].word + rows_[rows[0]][column].text);
       numbering.labels[axis].push_back(join(parts, " "));
     }
   }
@@ -149,15 +125,10 @@ class CounterTable {
   }
 
   std::string gapsInColumn(std::size_t column) const {
-    std::set<Index> values;
-    for (const std::vector<Counter>& row : rows_) values.insert(row[column].value);
-    std::vector<std::string> gaps;
-    Index previous = *values.begin();
-    for (const Index value : values) {
-      if (value == previous + 2) gaps.push_back(concat(previous + 1));
-      if (value > previous + 2) gaps.push_back(concat(previous + 1, " to ", value - 1));
-      previous = value;
-    }
+    std::map<Index, std::string> values;
+    for (const std::vector<Counter>& row : rows_) values.emplace(row[column].value, row[column].text);
+    const std::vector<std::string> gaps =
+        rows_[0][column].measures ? longSteps(values) : skippedCounts(values);
     if (gaps.empty()) return {};
     const std::string& word = rows_[0][column].word;
     return concat("there is a gap in its files' numbers: missing ",
@@ -179,42 +150,11 @@ Numbering inOrderOfNames(const std::vector<std::string>& names, char usual_axis)
 
 }  // namespace
 
-bool naturallyBefore(std::string_view left, std::string_view right) {
-  const std::string lower_left = lowerCase(left);
-  const std::string lower_right = lowerCase(right);
-  std::string_view first = lower_left;
-  std::string_view second = lower_right;
-  while (!first.empty() && !second.empty()) {
-    std::string_view one = takeRun(first);
-    std::string_view other = takeRun(second);
-    if (isDigit(one[0]) && isDigit(other[0])) {
-      one = withoutPadding(one);
-      other = withoutPadding(other);
-      if (one.size() != other.size()) return one.size() < other.size();
-    }
-    if (one != other) return one < other;
-  }
-  return first.empty() && second.empty() ? left < right : first.empty();
-}
-
-std::string patternOf(std::string_view name) {
-  const std::string lower = lowerCase(name);
-  const std::size_t dot = suffixOffset(lower);
-  std::string pattern;
-  for (std::string_view rest = std::string_view(lower).substr(0, dot); !rest.empty();) {
-    const std::string_view run = takeRun(rest);
-    pattern += isDigit(run[0]) ? "/" : run;
-  }
-  const std::string suffix = lower.substr(dot);
-  return pattern + (suffix == ".tiff" ? ".tif" : suffix == ".jpeg" ? ".jpg" : suffix);
-}
-
 Numbering readNumbering(const std::vector<std::string>& names, char usual_axis) {
-  const std::string pattern = patternOf(names[0]);
-  if (!std::ranges::all_of(names, [&](const std::string& name) { return patternOf(name) == pattern; })) {
+  const std::vector<ReadName> read = readNames(names);
+  if (std::ranges::count(read, read[0].pattern, &ReadName::pattern) < std::ssize(read))
     return inOrderOfNames(names, usual_axis);
-  }
-  const CounterTable table(names);
+  const CounterTable table(read);
   const std::array<CounterTable::Columns, 4> axes = table.assignAxes(usual_axis);
   Numbering numbering{.places = std::vector<Place>(names.size())};
   Index cells = 1;

@@ -10,12 +10,6 @@
 // What the names of files say about their order.
 namespace lamina::io::sequence {
 
-/// "s2" comes before "S10".
-bool naturallyBefore(std::string_view left, std::string_view right);
-
-/// What the names of one sequence have in common: all but their numbers and their letter case.
-std::string patternOf(std::string_view name);
-
 /// A file's rank along each of kPlaceAxes. P is for stage positions and the like, which are series.
 using Place = std::array<Index, 4>;
 inline constexpr std::string_view kPlaceAxes = "PTCZ";

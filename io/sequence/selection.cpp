@@ -4,6 +4,7 @@
 #include <map>
 
 #include "io/sequence/members.h"
+#include "io/sequence/names.h"
 #include "io/sequence/numbering.h"
 #include "io/utf8_path.h"
 
@@ -50,9 +51,12 @@ std::vector<std::vector<std::filesystem::path>> splitSelection(
   const std::vector<sequence::Member> members =
       files.size() > 1 ? sequence::surveyMembers(files, opening) : std::vector<sequence::Member>();
   std::map<std::filesystem::path, std::vector<const sequence::Member*>> families;
+  std::vector<std::string> names(members.size());
+  std::ranges::transform(members, names.begin(), &sequence::Member::name);
+  const std::vector<sequence::ReadName> read = sequence::readNames(names);
   for (const sequence::Member& member : members) {
     const bool by_content = member.format == "DICOM" && holdsOneSlice(&member);
-    const std::string pattern = by_content ? member.format : sequence::patternOf(member.name);
+    const std::string pattern = by_content ? member.format : read[&member - members.data()].pattern;
     families[member.stamp.path.parent_path() / pathFromUtf8("_" + pattern)].push_back(&member);
   }
   for (const auto& [pattern, family] : families) {

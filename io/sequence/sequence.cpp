@@ -4,6 +4,7 @@
 #include <set>
 
 #include "io/sequence/members.h"
+#include "io/sequence/names.h"
 #include "io/sequence/numbering.h"
 #include "io/sequence/sequence_source.h"
 
@@ -204,8 +205,10 @@ class Assembler {
 /// The files of each sequence. If no two images have names of one pattern, those of one suffix are a
 /// sequence.
 std::vector<Members> findFamilies(const Members& members) {
-  std::vector<Members> families =
-      groupBy(members, [](const Member* member) { return patternOf(member->name); });
+  std::map<const Member*, std::string> patterns;
+  for (std::size_t i = 0; const ReadName& name : readNames(namesOf(members)))
+    patterns[members[i++]] = name.pattern;
+  std::vector<Members> families = groupBy(members, [&](const Member* member) { return patterns[member]; });
   const auto numbered = [](const Members& family) {
     return family.size() > 1 && std::ranges::any_of(family, isImage);
   };

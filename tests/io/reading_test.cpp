@@ -2,7 +2,7 @@
 
 #include "core/thread_pool.h"
 #include "io/colours.h"
-#include "io/sequence/numbering.h"
+#include "io/sequence/names.h"
 #include "tests/io/files.h"
 #include "tests/support/environment.h"
 

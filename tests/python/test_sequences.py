@@ -66,6 +66,19 @@ def test_a_truncated_picture_is_refused(cli, suffix):
         ["ct_099.bmp", "ct_100.bmp"],
         ["Anna.png", "bert.png", "Carl.PNG"],
         ["1_1200.png", "2_1207.png", "3_1215.png"],
+        ["tilt_-60.0.tif", "tilt_-30.0.tif", "tilt_0.0.tif", "tilt_+30.0.tif", "tilt_+60.0.tif"],
+        ["tilt-5.98.tif", "tilt-2.99.tif", "tilt0.01.tif", "tilt3.02.tif"],
+        ["z-2.png", "z-1.png", "z0.png", "z1.png"],
+        ["-0.2.png", "-0.1.png", "0.0.png", "0.1.png"],
+        ["a_-12.png", "a_-9.png", "a_-6.png"],
+        ["z9.5.png", "z9.75.png", "z10.png", "z10.25.png"],
+        ["z0.8um.png", "z0.9um.png", "z1.0um.png"],
+        ["img-001.png", "img-002.png", "img-003.png"],
+        ["img-9.png", "img-10.png", "img-11.png"],
+        ["scan_-1.png", "scan_-2.png", "scan_-3.png"],
+        ["v1.9.png", "v1.10.png", "v1.11.png"],
+        ["2024-01-09.png", "2024-01-10.png", "2024-01-11.png"],
+        ["1.2.840.9.png", "1.2.840.10.png"],
     ],
 )
 def test_slices_come_in_natural_order_without_stray_files(cli, names):
@@ -77,7 +90,14 @@ def test_slices_come_in_natural_order_without_stray_files(cli, names):
 
 
 @pytest.mark.parametrize(
-    "pattern", ["a_c{c}_z{z:03}_t{t:02}.tif", "T{t}Z{z}Ch{c}.png", "{n:04}_time{t}_channel{c}_{z}.png"]
+    "pattern",
+    [
+        "a_c{c}_z{z:03}_t{t:02}.tif",
+        "T{t}Z{z}Ch{c}.png",
+        "{n:04}_time{t}_channel{c}_{z}.png",
+        "t{t}_c{c}.{z:03}.png",
+        "c{c}_t{t}_z{z}.5.png",
+    ],
 )
 def test_names_carry_channel_slice_and_time(cli, pattern):
     places = list(np.ndindex(2, 2, 3))
@@ -113,6 +133,17 @@ def test_a_gap_is_a_warning(cli):
     save(cli, ["s1.png", "s2.png", "s10.png", "s12.png"])
     cli.opens_as(".", PLANES[:4])
     assert "3 to 9, 11" in cli("info", ".").stderr
+
+
+def test_a_gap_among_measures_is_a_step_beyond_the_usual(cli):
+    save(cli, ["z0.5.png", "z1.0.png", "z1.5.png", "z10.5.png"])
+    assert "between 1.5 and 10.5" in cli.opens_as(".", PLANES[:4])["warnings"][0]
+
+
+def test_a_hyphen_that_only_some_names_have_may_be_another_sequence(cli):
+    save(cli, ["img1.png", "img2.png", "img3.png", "img-1.png", "img-2.png"])
+    assert "not one sequence" in cli.opens_as(".", PLANES[:3])["warnings"][0]
+    cli.opens_as(".", PLANES[3:5], "--series", 1)
 
 
 @pytest.mark.parametrize(
