@@ -5,6 +5,7 @@ target_sources(lamina_io PRIVATE
   frames.cpp
   loops.cpp
   nd2.cpp
+  recovery.cpp
   series.cpp
   variant.cpp
 )

@@ -11,6 +11,8 @@
 namespace lamina::io::nd2 {
 
 inline constexpr std::string_view kChunkMagic = "\xDA\xCE\xBE\x0A";
+/// The time stamp with which the data of a frame begins.
+inline constexpr Index kStampBytes = 8;
 
 struct Chunks {
   /// The positions of the chunks that describe the whole image, by name.
@@ -26,7 +28,7 @@ struct Chunks {
 
 Chunks findChunks(const File& file, const Job& job);
 
-/// Where the data of frame `index` is, whose chunk is at `position`. It begins with a time stamp.
+/// Where the data of frame `index` is, whose chunk is at `position`.
 Range locateFrame(const File& file, Index position, Index index);
 
 }  // namespace lamina::io::nd2

@@ -8,7 +8,6 @@
 namespace lamina::io::nd2 {
 namespace {
 
-constexpr Index kStampBytes = 8;
 constexpr Index kBestDeflateRatio = 1032;
 
 SampleType sampleTypeOf(const File& file, const Variant& attributes) {
@@ -88,27 +87,6 @@ Piece Frames::inflate(Index frame) const {
     throw file_->damaged("frame ", frame + 1, " cannot be decompressed");
   }
   return piece;
-}
-
-Variant attributesFromCamera(const File& file, const Variant& picture, const std::vector<Index>& positions) {
-  const Variant& planes = picture["sPicturePlanes"];
-  const Variant& format = planes["sSampleSetting"]["a0"]["pCameraSetting"]["FormatQuality"];
-  const Variant& region = format["rectSensorUser"];
-  const Index width = region["right"].count() - region["left"].count();
-  const Index height = region["bottom"].count() - region["top"].count();
-  const Index samples = planes["uiCompCount"].count();
-  const Index bytes = format["fmtDesc"]["uiBpc"].count() > 8 ? 2 : 1;
-  const Index row_bytes = checkedSum({checkedProduct({width, samples, bytes}), 3}) / 4 * 4;
-  if (positions.empty() ||
-      checkedProduct({row_bytes, height}) !=
-          locateFrame(file, positions.back(), std::ssize(positions) - 1).size() - kStampBytes) {
-    return {};
-  }
-  return {.children = {{"uiWidth", concat(width)},
-                       {"uiWidthBytes", concat(row_bytes)},
-                       {"uiHeight", concat(height)},
-                       {"uiComp", concat(samples)},
-                       {"uiBpcInMemory", concat(8 * bytes)}}};
 }
 
 }  // namespace lamina::io::nd2

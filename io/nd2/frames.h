@@ -37,8 +37,4 @@ class Frames {
   PieceCache cache_;
 };
 
-/// For a file that has lost its attributes: those that follow from the camera's settings in `picture`. Empty
-/// unless they explain the size of the last frame to the byte.
-Variant attributesFromCamera(const File& file, const Variant& picture, const std::vector<Index>& positions);
-
 }  // namespace lamina::io::nd2

@@ -2,6 +2,7 @@
 
 #include "io/colours.h"
 #include "io/nd2/chunks.h"
+#include "io/nd2/recovery.h"
 #include "io/nd2/series.h"
 
 namespace lamina::io::nd2 {
@@ -112,22 +113,14 @@ void reportMissing(const Frames& frames, Index planned, Index recorded, bool map
   }
 }
 
-/// NIS-Elements writes the attributes after the frames, so a file that is cut usually lacks them.
-Variant recoverAttributes(const File& file, const Variant& picture, const Chunks& chunks) {
-  Variant attributes = attributesFromCamera(file, picture, chunks.frames);
-  if (attributes.empty()) {
-    throw file.error("is truncated or damaged: it has ", chunks.frames.size(),
-                     " whole frames, but lacks the ",
-                     "attributes that give their width and height. Copy it again from the original.");
-  }
-  return attributes;
-}
-
 Dataset openChunks(const std::shared_ptr<const File>& file, Opening& opening) {
   Chunks chunks = findChunks(*file, opening.job());
   Metadata metadata = readMetadata(*file, chunks);
-  const bool attributes_lost = metadata.attributes.empty();
-  if (attributes_lost) metadata.attributes = recoverAttributes(*file, metadata.picture, chunks);
+  std::optional<Recovered> recovered;
+  if (metadata.attributes.empty()) {
+    recovered = recoverAttributes(*file, metadata.picture, chunks.frames);
+    metadata.attributes = recovered->attributes;
+  }
   const auto frames = std::make_shared<Frames>(file, metadata.attributes, std::move(chunks.frames));
   const Index recorded = metadata.attributes["uiSequenceCount"].count();
   std::vector<Loop> loops = readLoops(metadata.experiment);
@@ -138,9 +131,8 @@ Dataset openChunks(const std::shared_ptr<const File>& file, Opening& opening) {
                   .series = arrangeSeries(frames, loops, describeFrame(*frames, metadata), shortfall),
                   .metadata = formatMetadata(metadata)};
   reportMissing(*frames, countFrames(loops), recorded, chunks.map_lost, shortfall, opening);
-  if (attributes_lost) {
-    opening.reportDamage(file->path(), "is truncated or damaged: it lacks its attributes",
-                         "The size of its frames is taken from the camera's settings");
+  if (recovered) {
+    opening.reportDamage(file->path(), "is truncated or damaged: it lacks its attributes", recovered->how);
   }
   return dataset;
 }

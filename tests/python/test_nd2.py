@@ -4,6 +4,7 @@ import struct
 import zlib
 
 import pytest
+from scipy import ndimage
 
 from nd2_files import nd2, phases_loop, positions_loop, spectral_loop, time_loop, z_loop
 from stacks import noise
@@ -84,10 +85,28 @@ def test_truncation(cli, compressed):
     assert "0 of 12 planes" in refusal(cli, file[: file.index(b"ImageDataSeq|0!")])
 
 
-def test_lost_attributes_are_taken_from_the_camera(cli):
-    file = nd2(FRAMES, LOOPS).replace(b"ImageAttributes", b"OtherAttributes")
+@pytest.mark.parametrize("compressed", [False, True])
+def test_lost_attributes_are_taken_from_the_camera(cli, compressed):
+    file = nd2(FRAMES, LOOPS, compressed=compressed).replace(b"ImageAttributes", b"OtherAttributes")
     expect_partial(cli, file, [STACK], "lacks its attributes")
     expect_partial(cli, file[: file.index(b"ImageDataSeq|4!")], [STACK[:1]], "8 of 12 planes are whole")
+
+
+def without_sizes(file):
+    return file.replace(b"ImageAttributes", b"OtherAttributes").replace(
+        "rectSensor".encode("utf-16le"), "lostSensor".encode("utf-16le")
+    )
+
+
+@pytest.mark.parametrize(
+    ("dtype", "channels", "width"),
+    [("uint8", 1, 48), ("uint8", 2, 30), ("uint16", 1, 64), ("uint16", 2, 37), ("float32", 1, 40)],
+)
+def test_lost_attributes_of_a_scanner_are_inferred_from_the_pixels(cli, dtype, channels, width):
+    grain = noise((2, channels, 3, 36, width), "uint8").astype(float)
+    smooth = ndimage.gaussian_filter(grain, (0, 0, 0, 2, 2))
+    stack = ((smooth - smooth.min()) * (2 if dtype == "uint8" else 30) + grain / 32).astype(dtype)
+    expect_partial(cli, without_sizes(nd2(stack.swapaxes(1, 2), LOOPS)), [stack], "lacks its attributes")
 
 
 def test_a_lost_frame_is_black(cli):
@@ -116,7 +135,7 @@ REFUSED = {
     "too short": nd2(FRAMES, LOOPS, uiHeight=6),
     "experiment claims": nd2(FRAMES, [time_loop(1 << 31), z_loop(1 << 31)]),
     "series": nd2(FRAMES, [{"eType": 7, "uLoopPars": {"uiCount": 1 << 31}}]),
-    "6 whole frames, but lacks the attributes": PACKED.replace(b"ImageAttributes", b"OtherAttributes"),
+    "6 whole frames, but lacks the attributes": without_sizes(nd2(noise((2, 3, 2, 36, 40)), LOOPS)),
     "frame 6 cannot be decompressed": PACKED[:-1].replace(
         PACKED[PACKED.index(b"Seq|5!") + 4080 :][:9], bytes(9)
     ),
