@@ -26,3 +26,10 @@ target_sources(lamina_io PRIVATE
   stream.cpp
 )
 target_link_libraries(lamina_io PRIVATE ${BZIP2_LIBRARIES} ${ZLIB_LIBRARIES})
+
+# The static library if there is one, which costs the launch nothing.
+find_path(NIFTI_INCLUDE_DIR nifti2_io.h PATH_SUFFIXES nifti REQUIRED)
+find_library(NIFTI_LIBRARY NAMES libnifti2.a nifti2 REQUIRED)
+find_library(NIFTI_ZNZ_LIBRARY NAMES libznz.a znz REQUIRED)
+target_include_directories(lamina_io SYSTEM PRIVATE ${NIFTI_INCLUDE_DIR})
+target_link_libraries(lamina_io PRIVATE ${NIFTI_LIBRARY} ${NIFTI_ZNZ_LIBRARY} ${ZLIB_LIBRARIES})

@@ -1,59 +1,67 @@
 #include "io/arrays/array_notes.h"
 #include "io/arrays/array_output.h"
 #include "io/arrays/nifti.h"
-#include "io/arrays/nifti_header.h"
+#include "io/arrays/nifti_types.h"
+#include "io/byte_order.h"
 #include "io/file_error.h"
 
 namespace lamina::io {
 namespace nifti {
 namespace {
 
-void writeGeometry(BinaryHeader& header, const Version& version, const StackInfo& info) {
-  const auto [t, c, z, y, x] = info.shape;
-  const std::array<Index, 8> lengths = {c > 1 ? 5 : t > 1 ? 4 : 3, x, y, z, t, c, 1, 1};
-  for (Index i = 0; i < 8; ++i) {
-    header.set(version.dim[i], static_cast<double>(lengths[i]));
-    header.set(version.pixdim[i], 1);
-  }
-  const auto& [spacing, unit, frame_interval_s] = info.calibration;
+template <class Fields>
+void writeGeometry(Fields& fields, const Calibration& calibration) {
+  const auto& [spacing, unit, frame_interval_s] = calibration;
   const Unit from = unit.value_or(Unit::Millimetre);
-  const Unit to = from <= Unit::Micrometre ? Unit::Micrometre : from == Unit::Metre ? from : Unit::Millimetre;
-  for (int i = 0; i < 3; ++i) {
-    const std::optional<double> known = spacing[2 - i];
-    const double size = known ? convertLength(*known, from, to) : 1;
-    header.set(version.pixdim[i + 1], size);
-    header.set(version.srow[5 * i], size);
+  const auto [to, length_code] = from <= Unit::Micrometre ? std::pair(Unit::Micrometre, NIFTI_UNITS_MICRON)
+                                 : from == Unit::Metre    ? std::pair(from, NIFTI_UNITS_METER)
+                                                          : std::pair(Unit::Millimetre, NIFTI_UNITS_MM);
+  for (int i = 0; i < 8; ++i) {
+    const std::optional<double> known = i >= 1 && i <= 3 ? spacing[3 - i] : std::nullopt;
+    fields.pixdim[i] = known ? convertLength(*known, from, to) : 1;
   }
-  constexpr int kAlignedToAnother = 2;
-  header.set(version.sform_code, kAlignedToAnother);
-  header.set(version.pixdim[4], frame_interval_s.value_or(1));
-
-  constexpr Index kSeconds = 8;
-  const Index length_unit = unit ? std::ranges::find(kLengthUnits, nameOf(to)) - kLengthUnits.begin() : 0;
-  header.set(version.xyzt_units, static_cast<double>(length_unit + (frame_interval_s ? kSeconds : 0)));
+  fields.pixdim[4] = frame_interval_s.value_or(1);
+  fields.srow_x[0] = fields.pixdim[1];
+  fields.srow_y[1] = fields.pixdim[2];
+  fields.srow_z[2] = fields.pixdim[3];
+  fields.sform_code = NIFTI_XFORM_ALIGNED_ANAT;
+  fields.xyzt_units =
+      (unit ? length_code : NIFTI_UNITS_UNKNOWN) | (frame_interval_s ? NIFTI_UNITS_SEC : NIFTI_UNITS_UNKNOWN);
 }
 
 /// All that comes before the voxels.
+template <class Fields>
+std::string headerWith(Fields* (*make)(const Index*, int), const StackInfo& info, const Datatype& datatype,
+                       const std::string& notes) {
+  const auto [t, c, z, y, x] = info.shape;
+  const std::array<Index, 8> lengths = {c > 1 ? 5 : t > 1 ? 4 : 3, x, y, z, t, c, 1, 1};
+  const std::unique_ptr<Fields, decltype(&std::free)> fields(make(lengths.data(), datatype.code), std::free);
+  if (!fields) throw std::bad_alloc();
+  // The library leaves the unused lengths at 0, and out of NIfTI-2's signature the bytes that test a
+  // transfer.
+  for (int i = 0; i < 8; ++i) fields->dim[i] = lengths[i];
+  if constexpr (sizeof(fields->magic) == 8) std::memcpy(&fields->magic[4], "\r\n\032\n", 4);
+  writeGeometry(*fields, info.calibration);
+  const Index extension_bytes = roundUp(kExtensionHeadBytes + std::ssize(notes) + 1, 16);
+  const Index bytes = Index{sizeof(Fields)} + kExtenderBytes + extension_bytes;
+  fields->vox_offset = bytes;
+  fields->scl_slope = 1;
+  fields->intent_code = c > 1                            ? NIFTI_INTENT_VECTOR
+                        : info.kind == StackKind::Labels ? NIFTI_INTENT_LABEL
+                                                         : NIFTI_INTENT_NONE;
+
+  std::string header(reinterpret_cast<const char*>(fields.get()), sizeof(Fields));
+  appendNumber(header, nifti1_extender{{1}});
+  appendNumber<std::int32_t>(header, extension_bytes);
+  appendNumber<std::int32_t>(header, NIFTI_ECODE_COMMENT);
+  header.append(notes).resize(bytes);
+  return header;
+}
+
 std::string headerOf(const StackInfo& info, const Datatype& datatype, const std::string& notes) {
   const auto [t, c, z, y, x] = info.shape;
-  const Version& version = std::max({t, c, z, y, x}) <= 32767 ? kVersion1 : kVersion2;
-  const Index extension = version.header_bytes + 4;
-  const Index extension_bytes = roundUp(8 + std::ssize(notes) + 1, 16);
-  BinaryHeader header{std::string(extension + extension_bytes, '\0')};
-  header.set(kHeaderBytes, static_cast<double>(version.header_bytes));
-  header.setText(version.magic_offset, version.magic);
-  writeGeometry(header, version, info);
-  header.set(version.datatype, static_cast<double>(datatype.code));
-  header.set(version.datatype[1], 8 * sampleBytes(info.type));
-  header.set(version.vox_offset, static_cast<double>(header.bytes.size()));
-  header.set(version.scl_slope, 1);
-  header.set(version.intent_code, c > 1 ? kVectorIntent : info.kind == StackKind::Labels ? kLabelIntent : 0);
-
-  header.bytes[version.header_bytes] = 1;
-  header.set({extension}, static_cast<double>(extension_bytes));
-  header.set({extension + 4}, kCommentExtension);
-  header.setText(extension + 8, notes);
-  return header.bytes;
+  return std::max({t, c, z, y, x}) <= 32767 ? headerWith(nifti_make_new_n1_header, info, datatype, notes)
+                                            : headerWith(nifti_make_new_n2_header, info, datatype, notes);
 }
 
 }  // namespace
