@@ -10,6 +10,7 @@ add_library(lamina_io_base STATIC
   notes.cpp
   opening.cpp
   planes.cpp
+  process_posix.cpp
   properties.cpp
   raw_format.cpp
   raw_source.cpp
@@ -25,7 +26,6 @@ add_library(lamina_io STATIC
   formats.cpp
   module.cpp
   permuted_source.cpp
-  process_posix.cpp
   sample.cpp
   save.cpp
   shortfall.cpp
@@ -42,6 +42,8 @@ function(lamina_module name)
   add_dependencies(lamina_io lamina-${name})
   install(TARGETS lamina-${name} LIBRARY DESTINATION lib/lamina)
 endfunction()
+
+add_subdirectory(worker)
 
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBDEFLATE REQUIRED IMPORTED_TARGET libdeflate)

@@ -5,13 +5,16 @@
 
 namespace lamina::io {
 
+std::filesystem::path installedFile(const std::string& name) {
+  const std::filesystem::path folder = system::executablePath().parent_path();
+  return exists(folder / name) ? folder / name : folder.parent_path() / "lib" / "lamina" / name;
+}
+
 const void* loadModule(std::string_view name) {
   const std::string file = concat("lamina-", name, LAMINA_MODULE_SUFFIX);
   try {
-    const std::filesystem::path folder = system::executablePath().parent_path();
-    const std::filesystem::path library =
-        exists(folder / file) ? folder / file : folder.parent_path() / "lib" / "lamina" / file;
-    return reinterpret_cast<const void* (*)()>(system::loadSymbol(library, "laminaModuleEntry"))();
+    return reinterpret_cast<const void* (*)()>(
+        system::loadSymbol(installedFile(file), "laminaModuleEntry"))();
   } catch (const std::runtime_error& failure) {
     throw Error(
         concat("Lamina's module ", file, " cannot be loaded (", failure.what(), "). Install Lamina again."));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 
 // A library that is slow to load goes into a module, which is loaded on first use and so does not slow the
@@ -10,8 +11,10 @@
 
 namespace lamina::io {
 
-/// What the entry of module `name` returns. The module is looked for beside the program, then in
-/// ../lib/lamina. Throws Error.
+/// Where a module or a worker is: beside the program, or else in ../lib/lamina.
+std::filesystem::path installedFile(const std::string& name);
+
+/// What the entry of module `name` returns. Throws Error.
 const void* loadModule(std::string_view name);
 
 /// The struct of the module that `Functions::kModule` names.

@@ -8,9 +8,10 @@
 #include <string>
 #include <vector>
 
+#include "core/box.h"
 #include "core/job.h"
 
-// Running other programs. Failures are std::system_error.
+// Starting other programs, and being such a program. Failures are std::system_error.
 namespace lamina::io {
 
 /// Looks in the folders of PATH.
@@ -25,8 +26,10 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  /// False if it no longer reads. This and finish() throw Cancelled when the job is stopped.
+  /// False if it no longer reads. This, receive() and finish() throw Cancelled when the job is stopped.
   bool feed(std::span<const std::byte> bytes, const Job& job);
+  /// Waits for what it gives to sendToParent(). False if it has ended.
+  bool receive(std::span<std::byte> into, const Job& job);
   /// Ends its input and waits for it. Gives how it has failed, such as "exit status 1", or nothing.
   std::optional<std::string> finish(const Job& job);
   /// The end of what it has printed, as results or as messages.
@@ -40,5 +43,13 @@ class Process {
   /// 0 once it has been waited for.
   int id_ = 0;
 };
+
+/// For a program that was started as a Process. False once the one that started it has gone.
+bool receiveFromParent(std::span<std::byte> into);
+bool sendToParent(std::span<const std::byte> bytes);
+
+/// What this program may use from now on, in place of any earlier allowance. Beyond the processor time it is
+/// ended, and beyond the memory its allocations fail. It leaves no core dump.
+void limitThisProgram(double cpu_s, Index more_memory_bytes);
 
 }  // namespace lamina::io

@@ -1,7 +1,9 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -22,6 +24,35 @@ constexpr int kLookEveryMs = 10;
   throw std::system_error(number, std::generic_category());
 }
 
+/// Calls `transfer`, which is send() or recv(), until all of `bytes` are through. False if the other side has
+/// gone.
+template <class Byte, class Transfer>
+bool transferAll(int socket, std::span<Byte> bytes, Transfer transfer, const Job& job) {
+  while (!bytes.empty()) {
+    job.throwIfStopped();
+    const ssize_t count = transfer(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+    if (count > 0) {
+      bytes = bytes.subspan(count);
+      continue;
+    }
+    if (count == 0 || (errno != EAGAIN && errno != EINTR)) return false;
+    pollfd ready{socket, std::is_const_v<Byte> ? POLLOUT : POLLIN, 0};
+    ::poll(&ready, 1, job.stop.stop_possible() ? kLookEveryMs : -1);
+  }
+  return true;
+}
+
+/// Nothing where the system does not say.
+std::optional<Index> addressSpaceBytes() {
+  std::array<char, 32> text{};
+  const int file = ::open("/proc/self/statm", O_RDONLY);
+  if (file < 0) return std::nullopt;
+  const std::string_view figures(text.data(), std::max<ssize_t>(::read(file, text.data(), text.size()), 0));
+  ::close(file);
+  const std::optional<Index> pages = parseInteger(figures.substr(0, figures.find(' ')));
+  return pages ? std::optional(*pages * ::sysconf(_SC_PAGESIZE)) : std::nullopt;
+}
+
 }  // namespace
 
 std::optional<std::filesystem::path> findProgram(std::string_view name) {
@@ -35,7 +66,7 @@ std::optional<std::filesystem::path> findProgram(std::string_view name) {
 }
 
 // Its messages go to a file, so that it never waits for them to be read. Its input is a socket, since a write
-// to a pipe that nobody reads would end this program with SIGPIPE.
+// to a pipe that nobody reads would end this program with SIGPIPE, and so that it can answer.
 Process::Process(const std::filesystem::path& program, std::vector<std::string> arguments)
     : messages_(std::tmpfile(), std::fclose) {
   arguments.insert(arguments.begin(), program.string());
@@ -53,7 +84,13 @@ Process::Process(const std::filesystem::path& program, std::vector<std::string> 
   // In a group of its own, it is spared Ctrl+C, which would look like its failure.
   posix_spawnattr_t manner;
   ::posix_spawnattr_init(&manner);
-  ::posix_spawnattr_setflags(&manner, POSIX_SPAWN_SETPGROUP);
+  // It would inherit any signal that this program ignores or blocks, and limitThisProgram() relies on one.
+  sigset_t signals;
+  ::sigemptyset(&signals);
+  ::posix_spawnattr_setsigmask(&manner, &signals);
+  ::sigaddset(&signals, SIGPROF);
+  ::posix_spawnattr_setsigdefault(&manner, &signals);
+  ::posix_spawnattr_setflags(&manner, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
   const int failure = ::posix_spawn(&id_, program.c_str(), &files, &manner, words.data(), environ);
   ::posix_spawnattr_destroy(&manner);
   ::posix_spawn_file_actions_destroy(&files);
@@ -78,15 +115,11 @@ void Process::closeInput() {
 }
 
 bool Process::feed(std::span<const std::byte> bytes, const Job& job) {
-  while (!bytes.empty()) {
-    job.throwIfStopped();
-    pollfd room{input_, POLLOUT, 0};
-    ::poll(&room, 1, kLookEveryMs);
-    const ssize_t sent = ::send(input_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
-    if (sent >= 0) bytes = bytes.subspan(sent);
-    if (sent < 0 && errno != EAGAIN && errno != EINTR) return false;
-  }
-  return true;
+  return transferAll(input_, bytes, ::send, job);
+}
+
+bool Process::receive(std::span<std::byte> into, const Job& job) {
+  return transferAll(input_, into, ::recv, job);
 }
 
 std::optional<std::string> Process::finish(const Job& job) {
@@ -113,6 +146,26 @@ std::string Process::messages(std::int64_t most_bytes) const {
   std::string text(end - start, '\0');
   text.resize(std::max<ssize_t>(0, ::pread(file, text.data(), text.size(), start)));
   return text;
+}
+
+bool receiveFromParent(std::span<std::byte> into) {
+  return transferAll(STDIN_FILENO, into, ::recv, {});
+}
+
+bool sendToParent(std::span<const std::byte> bytes) {
+  return transferAll(STDIN_FILENO, bytes, ::send, {});
+}
+
+void limitThisProgram(double cpu_s, Index more_memory_bytes) {
+  const auto cpu_us = static_cast<Index>(cpu_s * 1e6);
+  const itimerval timer{{}, {cpu_us / 1'000'000, cpu_us % 1'000'000}};
+  ::setitimer(ITIMER_PROF, &timer, nullptr);
+  rlimit limit{};
+  ::setrlimit(RLIMIT_CORE, &limit);
+  const std::optional<Index> used_bytes = addressSpaceBytes();
+  if (!used_bytes || ::getrlimit(RLIMIT_AS, &limit) != 0) return;
+  limit.rlim_cur = std::min<rlim_t>(*used_bytes + more_memory_bytes, limit.rlim_max);
+  ::setrlimit(RLIMIT_AS, &limit);
 }
 
 }  // namespace lamina::io

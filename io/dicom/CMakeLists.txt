@@ -15,6 +15,7 @@ foreach(part MSFF DSED Common)
 endforeach()
 lamina_module(dicom SOURCES gdcm_module.cpp LIBRARIES ${gdcm_libraries})
 target_include_directories(lamina-dicom SYSTEM PRIVATE ${GDCM_INCLUDE_DIR})
+add_subdirectory(worker)
 
 foreach(bits 8 12 16)
   find_library(GDCM_JPEG${bits}_LIBRARY gdcmjpeg${bits} REQUIRED)

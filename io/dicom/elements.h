@@ -6,8 +6,8 @@
 #include "io/arrays/stream.h"
 #include "io/key_values.h"
 
-// The walk over a file's data elements. GDCM's reader is not used for it: that takes a stated length on
-// trust, aborts the program on some damage, and cannot read one frame of many.
+// A file's data elements, as GDCM finds them. It runs in a worker, since it aborts the program on most
+// headers that are cut, and takes whatever memory a false length names.
 namespace lamina::io::dicom {
 
 /// Of one file.

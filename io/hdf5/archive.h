@@ -1,37 +1,37 @@
 #pragma once
 
-#include <hdf5.h>
-
 #include <memory>
-#include <utility>
 #include <vector>
 
+#include "io/arrays/array_header.h"
 #include "io/file.h"
 #include "io/key_values.h"
-
-namespace lamina::io {
-class Opening;
-}
+#include "io/worker/worker.h"
 
 namespace lamina::io::hdf5 {
 
-/// Owns any of the library's handles. It may be a failed one.
-class Id {
- public:
-  explicit Id(hid_t id) : id_(id) {}
-  Id(Id&& other) noexcept : id_(std::exchange(other.id_, -1)) {}
-  Id& operator=(Id&&) = delete;
-  ~Id() {
-    if (id_ >= 0) H5Idec_ref(id_);
-  }
-
-  operator hid_t() const { return id_; }
-
- private:
-  hid_t id_;
+/// How a dataset is stored. Lists have a value for each dimension, slowest first.
+struct Storage {
+  std::vector<Index> lengths{};
+  /// Empty unless it is stored in chunks. None is longer than the dataset.
+  std::vector<Index> chunk{};
+  /// Nothing unless it holds plain numbers.
+  std::optional<TypeCode> code{};
+  /// Where it lies, if that is in one piece and as `code` says.
+  std::optional<Index> offset{};
+  /// The files that a virtual dataset is made of, as it names them.
+  std::vector<std::string> parts{};
 };
 
-/// An open HDF5 file. The library lets one thread in at a time.
+/// A box of a dataset, and the array whose corner it is read into.
+struct Slab {
+  std::vector<Index> start{};
+  std::vector<Index> count{};
+  std::vector<Index> room{};
+};
+
+/// An open HDF5 file, for any number of threads. A wrong address in the file can crash or hang the library,
+/// so that runs in workers. Every function throws Error.
 class Archive {
  public:
   /// Reports a file that is truncated.
@@ -45,18 +45,16 @@ class Archive {
     /// What cannot be opened, and links to other files, each with the reason.
     std::vector<std::string> left_out{};
   };
-  Listing list() const;
-  /// Throws Error.
-  Id openDataset(const std::string& path) const;
+  Listing list(const Job& job) const;
+  Storage storage(const std::string& path) const;
   /// Of a group or a dataset, if it exists. Each is text, with spaces between the elements of an array.
   KeyValues attributes(const std::string& path) const;
-
-  /// An Error with the library's reason for its last failure on this thread.
-  Error failure(std::string_view what) const;
+  /// The whole of Slab::room, as Storage::code says.
+  std::string read(const std::string& path, const Slab& slab, SampleType type) const;
 
  private:
   std::shared_ptr<const File> file_;
-  Id id_;
+  Workers workers_;
 };
 
 }  // namespace lamina::io::hdf5

@@ -1,23 +1,9 @@
 #pragma once
 
-#include "io/arrays/array_header.h"
 #include "io/dataset.h"
 #include "io/hdf5/archive.h"
 
 namespace lamina::io::hdf5 {
-
-/// How a dataset is stored. Lists have a value for each dimension, slowest first.
-struct Storage {
-  std::vector<Index> lengths{};
-  /// Empty unless it is stored in chunks. None is longer than the dataset.
-  std::vector<Index> chunk{};
-  /// Nothing unless it holds plain numbers.
-  std::optional<TypeCode> code{};
-  /// Where it lies, if that is in one piece and as `code` says.
-  std::optional<Index> offset{};
-};
-
-Storage storageOf(const Archive& archive, const std::string& path);
 
 /// A series, before it has a source.
 struct Image {

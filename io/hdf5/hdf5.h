@@ -7,11 +7,4 @@ namespace lamina::io {
 /// Each dataset of two or more dimensions is a series. An Imaris or BigDataViewer file gives its images.
 std::optional<Dataset> openHdf5(const std::shared_ptr<const File>& file, Opening& opening);
 
-/// The module that holds the HDF5 library.
-struct Hdf5Module {
-  static constexpr std::string_view kModule = "hdf5";
-
-  Dataset (*open)(const std::shared_ptr<const File>& file, Opening& opening);
-};
-
 }  // namespace lamina::io

@@ -13,7 +13,7 @@ namespace {
 
 /// Fills in the shape and type. The image ends before the first time point that lacks a channel.
 void completeImage(Image& image, const Archive& archive, Index channels, Opening& opening) {
-  const Storage storage = storageOf(archive, image.paths.front());
+  const Storage storage = archive.storage(image.paths.front());
   if (storage.lengths.size() != 3 || !storage.code)
     throw archive.file()->damaged(image.paths.front(), " is no volume of numbers");
   if (std::ssize(image.paths) % channels != 0) {

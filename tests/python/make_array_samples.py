@@ -83,6 +83,9 @@ def write_hdf5(folder: Path) -> None:
     with h5py.File(folder / "plain.h5", "w") as file:
         file.create_dataset("a", data=VOLUME, chunks=(2, 4, 6), compression="lzf")
         file["a"].attrs.update(element_size_um=[3, 2, 1], axes=np.bytes_("tyx"))
+    with h5py.File(folder / "latest.h5", "w", libver="latest") as file:
+        for name, maxshape in {"fixed": None, "array": (None, 4, 6), "tree": (None, None, 6)}.items():
+            file.create_dataset(name, data=VOLUME, chunks=(2, 4, 6), maxshape=maxshape, compression="gzip")
     with h5py.File(folder / "imaris.ims", "w") as file:
         file.create_dataset("DataSet/ResolutionLevel 0/TimePoint 0/Channel 0/Data", data=VOLUME, chunks=True)
         for key, value in {"X": b"5", "ExtMin0": b"1", "ExtMax0": b"11"}.items():

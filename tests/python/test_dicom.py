@@ -218,3 +218,17 @@ def test_a_frame_that_cannot_hold_the_size_that_it_and_its_file_claim(cli, synta
     pixels = pydicom.encaps.encapsulate([encoded])
     save(picture(VOLUME[0], Rows=0x7777, Columns=0x7777, PixelData=pixels), cli.folder / "a.dcm", syntax)
     check_refuses(cli, "a.dcm", "damaged")
+
+
+@pytest.mark.parametrize("syntax", [uid.ImplicitVRLittleEndian, uid.ExplicitVRLittleEndian])
+def test_a_header_that_is_cut_or_lies_is_refused(cli, syntax):
+    save(enhanced(VOLUME, [3, 0, 4, 1, 2]), cli.folder / "a.dcm", syntax)
+    content = (cli.folder / "a.dcm").read_bytes()
+    for length in range(140, content.index(b"\xe0\x7f\x10\0"), 61):
+        (cli.folder / "a.dcm").write_bytes(content[:length])
+        check_refuses(cli, "a.dcm", "truncated")
+    # The first element in a sequence of undefined length, which has to be read to find its end.
+    at = content.index(b"\xfe\xff\0\xe0\xff\xff\xff\xff") + 12
+    lie = (b"" if syntax.is_implicit_VR else b"OB\0\0") + (1 << 30).to_bytes(4, "little")
+    (cli.folder / "a.dcm").write_bytes(content[:at] + lie + content[at + len(lie) :])
+    check_refuses(cli, "a.dcm", "truncated")

@@ -1,10 +1,14 @@
 """Reading HDF5, as h5py writes it."""
 
 import json
+import random
+import shutil
+import subprocess
 
 import numpy as np
 import pytest
 
+from program import Cli
 from reading import TYPES, check_reads, check_refuses, check_truncated, cut
 from stacks import noise
 
@@ -130,3 +134,95 @@ def test_a_file_that_states_an_absurd_length_is_not_opened_in_part(cli, stated_b
     assert content[40:48] == len(content).to_bytes(8, "little")
     (cli.folder / "a.h5").write_bytes(content[:40] + stated_bytes.to_bytes(8, "little") + content[48:])
     assert "damaged" in cli.refusal("info", "a.h5", "--allow-partial", status=1)
+
+
+# Each kind of index of chunks, and each size at which one gains a level or is cut into pages.
+@pytest.mark.parametrize(
+    ("shape", "chunks", "unlimited"),
+    [
+        ((3, 9, 11), (3, 9, 11), ""),
+        ((3, 9, 11), (2, 4, 4), ""),
+        ((3, 300, 400), (1, 300, 200), ""),
+        ((11, 30, 20), (1, 2, 1), ""),
+        ((3, 9, 11), (2, 4, 4), "y"),
+        ((11, 30, 20), (1, 2, 1), "z"),
+        ((3, 9, 11), (2, 4, 4), "zx"),
+        ((11, 30, 20), (1, 2, 1), "zy"),
+    ],
+)
+@pytest.mark.parametrize("libver", ["v110", "latest"])
+def test_compressed_in_the_newest_format(cli, libver, shape, chunks, unlimited):
+    volume = noise(shape)[0, 0]
+    maxshape = [None if axis in unlimited else length for axis, length in zip("zyx", shape, strict=True)]
+    with h5py.File(cli.folder / "a.h5", "w", libver=libver, userblock_size=512) as file:
+        options = {"chunks": chunks, "maxshape": maxshape, "compression": "gzip", "shuffle": True}
+        file.create_dataset("a", data=volume, **options)
+    assert check_reads(cli, "a.h5", volume)["warnings"] == []
+
+
+def test_a_long_sparse_series_in_the_newest_format(cli):
+    volume = np.full((140_000, 1, 2), 7, "uint8")
+    with h5py.File(cli.folder / "a.h5", "w", libver="latest") as file:
+        options = {"chunks": (1, 1, 2), "maxshape": (None, 1, 2), "compression": "lzf", "fillvalue": 7}
+        data = file.create_dataset("a", volume.shape, "uint8", **options)
+        for z in (0, 300, 131_100, 132_500, 139_999):
+            data[z] = volume[z] = z % 251
+    cli("run", "a.h5", "--step", "crop z=131000:140000", "-o", "a.nrrd")
+    check_reads(cli, "a.nrrd", volume[131_000:])
+
+
+@pytest.mark.parametrize("others", [0, 20])
+def test_booleans_and_attributes_in_the_newest_format(cli, others):
+    mask = STACK[0, 0] > 30000
+    with h5py.File(cli.folder / "a.h5", "w", libver="latest", track_order=True) as file:
+        data = file.create_dataset("a", data=mask, compression="gzip", track_times=True)
+        file["b"] = np.eye(2)
+        for i in range(others + 1):
+            data.attrs[f"flag {i}"], data.attrs[f"record {i}"] = True, np.zeros(1, "i4,f4")
+        data.attrs["element_size_um"] = [3, 2, 1]
+    assert check_reads(cli, "a.h5", mask.astype("uint8"))["spacing"] == [3, 2, 1]
+
+
+def write_small(cli):
+    with h5py.File(cli.folder / "a.h5", "w") as file:
+        data = file.create_dataset(
+            "g/a", data=STACK[0, 0], chunks=(3, 9, 11), compression="gzip", fletcher32=True
+        )
+        data.attrs.update(axes="zyx", element_size_um=[3, 2, 1])
+    return (cli.folder / "a.h5").read_bytes()
+
+
+def test_what_crashes_or_hangs_the_library_is_an_error(cli):
+    content = write_small(cli)
+    heap = content.index(b"GCOL")
+    text = content.index(heap.to_bytes(8, "little"))
+    # A text's number points far outside its heap, and the heap's free space has a length of 0.
+    for at, damage in ((text + 8, b"\xff\xff\xff\x7f"), (heap + 48, bytes(8))):
+        (cli.folder / "a.h5").write_bytes(content[:at] + damage + content[at + len(damage) :])
+        check_refuses(cli, "a.h5", "a.h5: is truncated or damaged", "HDF5 library")
+
+
+def test_seeded_damage_never_ends_the_program(cli):
+    content = write_small(cli)
+    # Most of so small a file is zeros that nothing reads.
+    places = [at for at in range(8, len(content)) if any(content[at - 3 : at + 1])]
+    chance = random.Random(2026)
+    for i in range(150):
+        mutant = bytearray(content)
+        for at in chance.sample(places, 2):
+            mutant[at] = chance.choice([0, 1, 0x7F, 0xFF, mutant[at] ^ 1 << chance.randrange(8)])
+        (cli.folder / f"m{i}.h5").write_bytes(mutant)
+    # One run opens them all, and decodes each to find its damage.
+    assert "HDF5 library crashes" in cli("info", ".", "--allow-partial").stderr
+
+
+def test_the_worker_is_found_where_it_is_installed(cli):
+    write_small(cli)
+    (cli.folder / "bin").mkdir()
+    (cli.folder / "lib/lamina").mkdir(parents=True)
+    installed = Cli(shutil.copy(cli.program, cli.folder / "bin"), cli.folder)
+    check_refuses(installed, "a.h5", "lamina-hdf5-worker", "Install Lamina again")
+    worker = shutil.copy(cli.program.with_name("lamina-hdf5-worker"), cli.folder / "lib/lamina")
+    check_reads(installed, "a.h5", STACK[0, 0])
+    alone = subprocess.run([worker], stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
+    assert "part of Lamina" in alone.stderr
