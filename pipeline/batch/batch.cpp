@@ -6,7 +6,7 @@
 
 #include "io/file_error.h"
 #include "io/opening.h"
-#include "io/sequence/numbering.h"
+#include "io/sequence/names.h"
 #include "pipeline/batch/naming.h"
 #include "pipeline/batch/report.h"
 #include "pipeline/batch/store.h"

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "io/file_error.h"
-#include "io/sequence/numbering.h"
+#include "io/sequence/names.h"
 #include "io/zarr/metadata.h"
 #include "pipeline/batch/store.h"
 
