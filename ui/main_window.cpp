@@ -2,14 +2,13 @@
 
 #include <QApplication>
 #include <QBoxLayout>
-#include <QDropEvent>
 #include <QMenuBar>
-#include <QMimeData>
 #include <QScreen>
 #include <QSplitter>
 #include <QStatusBar>
 
 #include "ui/commands/help_menu.h"
+#include "ui/files/drops.h"
 #include "ui/files/file_actions.h"
 #include "ui/files/preferences.h"
 #include "ui/project/project_actions.h"
@@ -22,24 +21,13 @@ namespace {
 
 constexpr int kSidebarWidth = 340;
 
-/// Gives the files of a drag, and accepts it if there are any.
-QStringList acceptFiles(QDropEvent& drag) {
-  QStringList paths;
-  for (const QUrl& url : drag.mimeData()->urls()) {
-    if (url.isLocalFile()) paths << url.toLocalFile();
-  }
-  // Were a move accepted, the file manager would delete the files.
-  drag.setDropAction(Qt::CopyAction);
-  drag.setAccepted(!paths.isEmpty());
-  return paths;
-}
-
 }  // namespace
 
 MainWindow::MainWindow(preview::Options options, bool try_interop)
     : stage_(new Stage),
       workspace_(std::move(options), try_interop, stage_),
       reception_(workspace_),
+      batch_(workspace_, reception_, this),
       closer_(workspace_, this),
       actions_(workspace_, this),
       recovery_(new RecoveryBar(reception_)),
@@ -76,7 +64,7 @@ void MainWindow::guardWork(const QString& folder) {
 }
 
 bool MainWindow::idle() const {
-  return !reception_.busy() && !recovery_->busy() &&
+  return !reception_.busy() && !recovery_->busy() && batch_.idle() &&
          std::ranges::all_of(workspace_.pages(), &StackPage::idle);
 }
 
@@ -131,7 +119,7 @@ bool MainWindow::event(QEvent* event) {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
-  if (!closer_.releaseWindow()) return event->ignore();
+  if (!batch_.releaseWindow() || !closer_.releaseWindow()) return event->ignore();
   rememberLayout();
 }
 

@@ -2,6 +2,7 @@
 
 #include <QMainWindow>
 
+#include "ui/batch/batch_desk.h"
 #include "ui/workspace/reception.h"
 #include "ui/workspace/stack_closer.h"
 #include "ui/workspace/stage.h"
@@ -21,6 +22,7 @@ class MainWindow : public QMainWindow {
 
   Workspace& workspace() { return workspace_; }
   Reception& reception() { return reception_; }
+  BatchDesk& batchDesk() { return batch_; }
 
   // Those of the current page.
   StackPage& page() { return workspace_.current(); }
@@ -52,6 +54,7 @@ class MainWindow : public QMainWindow {
   Stage* stage_;
   Workspace workspace_;
   Reception reception_;
+  BatchDesk batch_;
   StackCloser closer_;
   WindowActions actions_;
   RecoveryBar* recovery_;

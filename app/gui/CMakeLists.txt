@@ -4,7 +4,7 @@ add_executable(lamina
   main.cpp
   scripting.cpp
 )
-target_link_libraries(lamina PRIVATE lamina_ui lamina_devices)
+target_link_libraries(lamina PRIVATE lamina_ui lamina_crew)
 set_target_properties(lamina PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 install(TARGETS lamina)

@@ -3,6 +3,7 @@
 #include <QTemporaryDir>
 #include <iostream>
 
+#include "app/crew.h"
 #include "app/gui/benchmark.h"
 #include "app/gui/command_line.h"
 #include "app/gui/scripting.h"
@@ -74,6 +75,9 @@ int runWindow(const Settings& settings, char* program) {
                         settings.display != ui::DisplayPath::Copy);
   window.reception().open(settings.input, [&recipe](ui::StackPage& page) { page.document().reset(recipe); });
   window.workspace().startGpu(gpuFactoryFor(settings));
+  window.batchDesk().setCrew([device = settings.device] {
+    return app::crewFor(device == app::Device::Cpu ? device : app::Device::Auto);
+  });
   QObject::connect(&window.reception(), &ui::Reception::failed,
                    [](const QString& reason) { tellError(reason.toStdString()); });
   bool lacks_gpu = false;

@@ -3,6 +3,8 @@ target_link_libraries(lamina_test_graphs PUBLIC lamina_pipeline lamina_test_supp
 
 lamina_test(operations SOURCES every_operation_test.cpp wide_filter_test.cpp LIBRARIES lamina_test_graphs)
 
+lamina_test(batch SOURCES batch_test.cpp LIBRARIES lamina_batch lamina_test_support)
+
 lamina_test(pipeline
   SOURCES
     evaluator_fault_test.cpp

@@ -2,6 +2,7 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Test)
 
 lamina_test(ui OWN_MAIN
   SOURCES
+    batch_test.cpp
     display_test.cpp
     figures_test.cpp
     files_test.cpp

@@ -23,6 +23,14 @@ void askForFile(QWidget* owner, const FileQuestion& question, const FileChosen& 
   dialog->open();
 }
 
+void askForFiles(QWidget* owner, const FileQuestion& question,
+                 const std::function<void(const QStringList&)>& chosen) {
+  QFileDialog* dialog = dialogFor(owner, question, [](const std::filesystem::path&) {});
+  dialog->setFileMode(QFileDialog::ExistingFiles);
+  QObject::connect(dialog, &QFileDialog::filesSelected, owner, chosen);
+  dialog->open();
+}
+
 void askForFolder(QWidget* owner, const FileQuestion& question, const FileChosen& chosen) {
   QFileDialog* dialog = dialogFor(owner, question, chosen);
   dialog->setFileMode(QFileDialog::Directory);

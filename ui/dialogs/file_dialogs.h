@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 #include <filesystem>
 #include <functional>
 
@@ -20,6 +20,8 @@ struct FileQuestion {
 using FileChosen = std::function<void(const std::filesystem::path& path)>;
 
 void askForFile(QWidget* owner, const FileQuestion& question, const FileChosen& chosen);
+void askForFiles(QWidget* owner, const FileQuestion& question,
+                 const std::function<void(const QStringList&)>& chosen);
 void askForFolder(QWidget* owner, const FileQuestion& question, const FileChosen& chosen);
 /// A name with no suffix gets that of the proposed file. If the file exists, the user has agreed to replace
 /// it.

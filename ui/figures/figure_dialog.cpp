@@ -13,6 +13,7 @@
 #include "ui/figures/figure_preview.h"
 #include "ui/text.h"
 #include "ui/theme/icons.h"
+#include "ui/widgets/buttons.h"
 #include "ui/widgets/label.h"
 
 namespace lamina::ui {
@@ -27,15 +28,6 @@ figure::Figure withinPreviewSize(figure::Figure figure, const figure::Layout& la
   figure.height = layout.width >= layout.height ? 0 : longest;
   figure.text_size = std::max(1, static_cast<int>(std::lround(layout.text_size * scale)));
   return figure;
-}
-
-QPushButton* dialogButton(const QString& name, const QString& text, const QString& tip) {
-  auto* button = new QPushButton(text);
-  button->setObjectName(name);
-  button->setToolTip(tip);
-  // Enter only confirms the number that is being typed.
-  button->setAutoDefault(false);
-  return button;
 }
 
 }  // namespace

@@ -15,6 +15,7 @@
 #include "ui/files/saver.h"
 #include "ui/panels/notice_bar.h"
 #include "ui/recipe/recipe_actions.h"
+#include "ui/recipe/shell_command.h"
 #include "ui/text.h"
 #include "ui/theme/icons.h"
 #include "ui/viewer.h"
@@ -158,12 +159,8 @@ void FileActions::adopt(const Input& input, const std::shared_ptr<const io::Data
 }
 
 void FileActions::describeInput() {
-  std::vector<std::string> options;
-  if (input_.series != 0) options.insert(options.end(), {"--series", concat(input_.series)});
-  if (!input_.options.axes.empty()) options.insert(options.end(), {"--axes", input_.options.axes});
-  if (input_.options.spacing)
-    options.insert(options.end(), {"--spacing", formatSize(*input_.options.spacing)});
-  if (input_.options.raw) options.insert(options.end(), {"--raw", io::formatRawFormat(*input_.options.raw)});
+  std::vector<std::string> options = readingOptionsOf(input_.options);
+  if (input_.series != 0) options.insert(options.begin(), {"--series", concat(input_.series)});
   if (!viewer_.dataset()->warnings.empty()) options.emplace_back("--allow-partial");
   recipe_actions_.setInput(input_.paths, std::move(options));
 }

@@ -68,6 +68,13 @@ void RecipeActions::createProcessMenu() {
       if (replaces) emit message(tr("Replaced the recipe. Undo brings the old one back."));
     });
   }
+  batch_action_ = createAction(tr("&Batch: Run on Many Files…"),
+                               tr("Apply a recipe to files or folders, and get one table for all"),
+                               {Qt::CTRL | Qt::Key_B});
+  batch_action_->setProperty(CommandPalette::kOtherNames,
+                             QStringList{"Batch Process", "Process Folder", "Convert"});
+  connect(batch_action_, &QAction::triggered, this, &RecipeActions::batchRequested);
+  process_menu_->addAction(batch_action_);
   process_menu_->addSeparator();
 
   std::map<std::string, QMenu*> groups;
@@ -100,7 +107,7 @@ void RecipeActions::createFileActions() {
   QAction* restore =
       createAction(tr("Restore Las&t Recipe"), tr("Take the steps that the last window was closed with"), {});
   connect(restore, &QAction::triggered, this, &RecipeActions::restoreRecipe);
-  file_actions_ = {load, restore, save, copy};
+  file_actions_ = {load, restore, save, copy, batch_action_};
 
   const auto enable = [this, save, copy] {
     for (QAction* action : {save, copy}) action->setEnabled(document_.stepCount() > 0);

@@ -27,7 +27,7 @@ class RecipeActions : public QObject {
 
   /// "Process": the palette, the starting recipes, then every operation by its group.
   QMenu* processMenu() const { return process_menu_; }
-  /// Load, restore, save and copy as a command.
+  /// Load, restore, save, copy as a command, and run as a batch.
   QList<QAction*> fileActions() const { return file_actions_; }
   /// Undo and redo, a separator, then stepActions().
   QList<QAction*> editActions() const { return edit_actions_; }
@@ -54,6 +54,7 @@ class RecipeActions : public QObject {
   /// For the panel: the keyboard is wanted in the selected step's form.
   void formRequested();
   void tableRequested();
+  void batchRequested();
   void failed(const QString& reason);
 
  private:
@@ -75,6 +76,7 @@ class RecipeActions : public QObject {
   QWidget* window_;
   QMenu* process_menu_ = nullptr;
   QAction* palette_action_ = nullptr;
+  QAction* batch_action_ = nullptr;
   QAction* undo_action_ = nullptr;
   QAction* redo_action_ = nullptr;
   QAction* table_action_ = nullptr;

@@ -35,6 +35,14 @@ std::string shellQuoted(const std::string& word) {
   return quoted + "'";
 }
 
+std::vector<std::string> readingOptionsOf(const io::OpenOptions& reading) {
+  std::vector<std::string> options;
+  if (!reading.axes.empty()) options.insert(options.end(), {"--axes", reading.axes});
+  if (reading.spacing) options.insert(options.end(), {"--spacing", formatSize(*reading.spacing)});
+  if (reading.raw) options.insert(options.end(), {"--raw", io::formatRawFormat(*reading.raw)});
+  return options;
+}
+
 std::string commandFor(const Recipe& recipe, const std::vector<std::filesystem::path>& inputs,
                        const std::vector<std::string>& options) {
   std::vector<std::string> words = {"lamina-cli", "run"};

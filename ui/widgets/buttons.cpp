@@ -69,6 +69,14 @@ QToolButton* textButton(const QString& name, const QString& text, const QString&
   return button;
 }
 
+QPushButton* dialogButton(const QString& name, const QString& text, const QString& tip) {
+  auto* button = new QPushButton(text);
+  button->setObjectName(name);
+  button->setToolTip(tip);
+  button->setAutoDefault(false);
+  return button;
+}
+
 Switch::Switch(QWidget* parent) : QAbstractButton(parent) {
   makeQuiet(*this);
   setCheckable(true);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QComboBox>
+#include <QPushButton>
 #include <QToolButton>
 #include <optional>
 
@@ -17,6 +18,8 @@ QToolButton* flatButton(QAction* action, QWidget* parent = nullptr);
 /// Puts text beside the icon of a flat button.
 void addCaption(QToolButton& button, const QString& text);
 QToolButton* textButton(const QString& name, const QString& text, const QString& tip);
+/// Enter does not press it, and so only confirms what is being typed.
+QPushButton* dialogButton(const QString& name, const QString& text, const QString& tip);
 
 /// On or off.
 class Switch : public QAbstractButton {

@@ -12,6 +12,7 @@ namespace {
 constexpr std::ptrdiff_t kMostPagesOnShow = 4;
 /// Of the budget, for all stacks that are out of sight.
 constexpr double kShareOutOfSight = 0.25;
+constexpr double kShareBesideBatch = 0.25;
 
 /// glibc keeps what is freed in the middle of its heap.
 void returnFreedMemory() {
@@ -98,6 +99,11 @@ void Workspace::setLinked(bool linked) {
   emit changed();
 }
 
+void Workspace::setLeavingRoom(bool leaving) {
+  leaving_room_ = leaving;
+  shareBudget();
+}
+
 void Workspace::startGpu(preview::BackendFactory factory) {
   make_gpu_ = std::move(factory);
   for (StackPage* page : pages_) page->viewer().startGpu(make_gpu_);
@@ -113,8 +119,9 @@ void Workspace::shareBudget() {
       std::ranges::count_if(pages_, [this](const StackPage* page) { return isOnShow(*page); }));
   const double hidden = static_cast<double>(pages_.size()) - shown;
   for (StackPage* page : pages_) {
-    page->viewer().setBudgetShare(isOnShow(*page) ? (hidden > 0 ? 1 - kShareOutOfSight : 1) / shown
-                                                  : kShareOutOfSight / hidden);
+    const double share =
+        isOnShow(*page) ? (hidden > 0 ? 1 - kShareOutOfSight : 1) / shown : kShareOutOfSight / hidden;
+    page->viewer().setBudgetShare(leaving_room_ ? share * kShareBesideBatch : share);
   }
 }
 

@@ -38,6 +38,9 @@ class Workspace : public QObject {
   bool isLinked() const { return linked_; }
   void setLinked(bool linked);
 
+  /// While a batch runs, the stacks leave most of the memory to it.
+  void setLeavingRoom(bool leaving);
+
   /// For every page, also those to come. Call it once.
   void startGpu(preview::BackendFactory factory);
 
@@ -60,6 +63,7 @@ class Workspace : public QObject {
   std::vector<StackPage*> by_recency_;
   bool side_by_side_ = false;
   bool linked_ = false;
+  bool leaving_room_ = false;
 };
 
 }  // namespace lamina::ui
