@@ -1,9 +1,17 @@
 find_package(hwy 1.0 REQUIRED)
-# Its C++ interface is one header, so nothing is linked.
-find_path(KISSFFT_INCLUDE_DIR kissfft/kissfft.hh REQUIRED)
+
+add_executable(write-cpu-networks median/write_networks.cpp)
+target_link_libraries(write-cpu-networks PRIVATE lamina_network_code)
+set_target_properties(write-cpu-networks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_custom_command(OUTPUT median_networks.inc COMMAND write-cpu-networks median_networks.inc DEPENDS write-cpu-networks)
+add_custom_target(cpu-networks DEPENDS median_networks.inc)
+set_source_files_properties(median/compiled_median.cpp PROPERTIES INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR})
 
 # Each of these includes itself once for every instruction set.
 set(highway_sources
+  fourier/line_transform.cpp
+  median/column_counts.cpp
+  median/compiled_median.cpp
   simd/exchange.cpp
   simd/instruction_set.cpp
   simd/weighted_sum.cpp
@@ -38,6 +46,7 @@ add_library(lamina_cpu STATIC
   kernels/segmentation.cpp
   kernels/statistics.cpp
   kernels/views.cpp
+  median/column_median.cpp
   median/network_median.cpp
   median/sliding_median.cpp
   padded_row.cpp
@@ -46,8 +55,8 @@ add_library(lamina_cpu STATIC
   strips.cpp
   ${highway_sources}
 )
+add_dependencies(lamina_cpu cpu-networks)
 target_link_libraries(lamina_cpu PUBLIC lamina_core lamina_ops PRIVATE hwy::hwy hwy::hwy_contrib)
-target_include_directories(lamina_cpu SYSTEM PRIVATE ${KISSFFT_INCLUDE_DIR})
 
 # Three instruction sets keep the build short: the baseline, AVX2 and AVX-512, or NEON on Arm.
 target_compile_definitions(lamina_cpu PRIVATE

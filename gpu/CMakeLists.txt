@@ -1,5 +1,5 @@
 add_executable(write-median-networks kernels/median/write_networks.cpp)
-target_link_libraries(write-median-networks PRIVATE lamina_ops)
+target_link_libraries(write-median-networks PRIVATE lamina_network_code)
 set_target_properties(write-median-networks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_command(OUTPUT median_networks.cuh COMMAND write-median-networks median_networks.cuh
                    DEPENDS write-median-networks)

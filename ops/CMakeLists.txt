@@ -80,3 +80,7 @@ add_library(lamina_ops STATIC
   steps/threshold.cpp
 )
 target_link_libraries(lamina_ops PUBLIC lamina_core)
+
+# For the steps of the build that write median networks, which so need not wait for all of the above.
+add_library(lamina_network_code STATIC kernels/footprint.cpp kernels/median_network.cpp kernels/network_code.cpp)
+target_link_libraries(lamina_network_code PUBLIC lamina_core)

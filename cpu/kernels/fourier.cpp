@@ -1,169 +1,207 @@
-// One axis at a time with KISS FFT, eight lines to a call. y goes first, so that the lanes are neighbours in
-// a row, and two real columns share one complex transform. The half spectrum that remains is stored with y in
-// the lanes, as [z][y / 8][x]. A filter multiplies between the two transforms along z. Bound by arithmetic.
+// One axis at a time, 16 lines to a vector. y goes first, so that the lanes are neighbours in a row, and two
+// real columns share one complex transform. The half spectrum that remains is stored with y in the lanes, as
+// [z][y / 16][x]. A slice goes through y and x while it is in the cache, and a filter multiplies between the
+// two transforms along z, so the voxels cross memory three times each way. That and arithmetic bound it
+// alike.
 
 #include "ops/kernels/fourier.h"
 
-#include <kissfft/kissfft.hh>
+#include <bit>
 
 #include "core/thread_pool.h"
-#include "cpu/fourier/lanes.h"
+#include "cpu/fourier/line_transform.h"
+#include "cpu/host_memory.h"
+#include "cpu/simd/instruction_set.h"
 #include "ops/slab_pool.h"
 
 namespace lamina::cpu {
 namespace {
 
-using ComplexLanes = std::complex<Lanes>;
-using FourierLine = std::vector<ComplexLanes>;
-constexpr Index kLanes = Lanes::kCount;
+using Direction = LineTransform::Direction;
 
-/// The transform along one axis. Threads may share it, since the length has no prime factor above 5.
-class LineTransform {
- public:
-  LineTransform(Index length, bool inverse) : length_(length), library_(length, inverse) {}
-
-  void operator()(const ComplexLanes* from, ComplexLanes* to) const {
-    if (length_ == 1) {
-      *to = *from;
-    } else {
-      library_.transform(from, to);
-    }
-  }
-
- private:
-  Index length_;
-  kissfft<Lanes> library_;
+/// The floats of as many bundles as a bundle has floats.
+struct alignas(kCacheLineBytes) BundleSquare : std::array<float, kBundleFloats * kBundleFloats> {
+  float* row(Index index) { return data() + index * kBundleFloats; }
 };
 
+/// Interleaves the halves of a square, which turns the bits of each index by one place.
+void riffle(const float* __restrict from, float* __restrict to) {
+  constexpr Index kHalf = kBundleFloats * kBundleFloats / 2;
+  for (Index i = 0; i < kHalf; ++i) {
+    to[2 * i] = from[i];
+    to[2 * i + 1] = from[kHalf + i];
+  }
+}
+
+void transposeSquare(const float* from, float* to) {
+  BundleSquare one;
+  BundleSquare other;
+  riffle(from, one.data());
+  riffle(one.data(), other.data());
+  riffle(other.data(), one.data());
+  riffle(one.data(), other.data());
+  riffle(other.data(), to);
+}
+
+/// A band is 32 columns of a slice: 16 for the real parts of a line of bundles, and 16 for the imaginary
+/// ones. This is its transform along y, which holds those of all the columns.
+struct BandSpectrum {
+  float* bundles;
+  Index length;
+
+  Range frequencies(Index group) const {
+    return Range{group * kBundleLanes, (group + 1) * kBundleLanes}.within({0, length / 2 + 1});
+  }
+  float* at(Index frequency) const { return bundles + frequency * kBundleFloats; }
+  float* opposite(Index frequency) const { return at(frequency == 0 ? 0 : length - frequency); }
+
+  /// Writes a bundle of frequencies for each column. Beyond the half they are 0.
+  void separate(Index group, float* columns) const {
+    const Range some = frequencies(group);
+    BundleSquare square;
+    if (some.size() < kBundleLanes) square.fill(0);
+    for (Index k = 0; k < some.size(); ++k) {
+      const float* own = at(some.begin + k);
+      const float* mirror = opposite(some.begin + k);
+      float* real = square.row(k);
+      float* imaginary = square.row(kBundleLanes + k);
+      for (Index left = 0, right = kBundleLanes; left < kBundleLanes; ++left, ++right) {
+        real[left] = (own[left] + mirror[left]) / 2;
+        imaginary[left] = (own[right] - mirror[right]) / 2;
+        real[right] = (own[right] + mirror[right]) / 2;
+        imaginary[right] = (mirror[left] - own[left]) / 2;
+      }
+    }
+    transposeSquare(square.data(), columns);
+  }
+
+  void unite(Index group, const float* columns) const {
+    const Range some = frequencies(group);
+    BundleSquare square;
+    transposeSquare(columns, square.data());
+    for (Index k = 0; k < some.size(); ++k) {
+      const auto write = [real = square.row(k), imaginary = square.row(kBundleLanes + k)](float* bundle,
+                                                                                          float sign) {
+        for (Index left = 0, right = kBundleLanes; left < kBundleLanes; ++left, ++right) {
+          bundle[left] = real[left] - sign * imaginary[right];
+          bundle[right] = real[right] + sign * imaginary[left];
+        }
+      };
+      write(opposite(some.begin + k), -1);
+      write(at(some.begin + k), 1);
+    }
+  }
+};
+
+/// Multiplies each bundle by that of a filter, whose parts have factors of their own.
+void multiplyBundles(float* __restrict values, const float* __restrict filter, Index bundles,
+                     float real_factor, float imaginary_factor) {
+  for (Index first = 0; first < bundles * kBundleFloats; first += kBundleFloats) {
+    for (Index lane = 0; lane < kBundleLanes; ++lane) {
+      const Index left = first + lane;
+      const Index right = left + kBundleLanes;
+      const float real = filter[left] * real_factor;
+      const float imaginary = filter[right] * imaginary_factor;
+      const float own = values[left];
+      values[left] = own * real - values[right] * imaginary;
+      values[right] = own * imaginary + values[right] * real;
+    }
+  }
+}
+
 /// The passes over a grid and its spectrum. None of them scales.
-class Passes {
+class FourierPasses {
  public:
-  Passes(const Zyx<Index>& size, const Block& spectrum, ThreadPool& threads, const Job& job)
+  FourierPasses(const Zyx<Index>& size, const Block& spectrum, ThreadPool& threads, const Job& job)
       : size_(size),
-        groups_(divideUp(size.y / 2 + 1, kLanes)),
-        spectrum_(reinterpret_cast<ComplexLanes*>(spectrum.slices.front())),
+        groups_(divideUp(size.y / 2 + 1, kBundleLanes)),
+        along_{LineTransform(size.z), LineTransform(size.y), LineTransform(size.x)},
+        spectrum_(reinterpret_cast<float*>(spectrum.slices.front())),
         threads_(threads),
         job_(job) {}
 
-  void fromColumns(const Block& grid) const {
-    const LineTransform forward(size_.y, false);
-    forEachBand([&](Index z, Index x, FourierLine& columns, FourierLine& both) {
-      const PlaneView plane = grid.hostPlane(grid.box.z.begin + z);
-      for (Index y = 0; y < size_.y; ++y)
-        columns[y] = *reinterpret_cast<const ComplexLanes*>(plane.row<float>(y) + x);
-      forward(columns.data(), both.data());
-      for (Index group = 0; group < groups_; ++group) separate(both, group * kLanes, row(z, group) + x);
+  void fromSlices(const Block& grid) const {
+    threads_.forEach(size_.z, [&](Index z) {
+      forEachBand([&](Index x, BandSpectrum band, float* scratch) {
+        along_.y.run(Direction::Forward, columnsOf(grid, z, x), {band.bundles}, 1, scratch);
+        vectorised([&] {
+          for (Index group = 0; group < groups_; ++group) band.separate(group, at(z, group, x));
+        });
+      });
+      alongX(Direction::Forward, z);
     });
   }
 
-  void toColumns(const Block& grid) const {
-    const LineTransform inverse(size_.y, true);
-    forEachBand([&](Index z, Index x, FourierLine& both, FourierLine& columns) {
-      for (Index group = 0; group < groups_; ++group) unite(row(z, group) + x, group * kLanes, both);
-      inverse(both.data(), columns.data());
-      const PlaneView plane = grid.hostPlane(grid.box.z.begin + z);
-      for (Index y = 0; y < size_.y; ++y)
-        *reinterpret_cast<ComplexLanes*>(plane.row<float>(y) + x) = columns[y];
+  void toSlices(const Block& grid) const {
+    threads_.forEach(size_.z, [&](Index z) {
+      alongX(Direction::Inverse, z);
+      forEachBand([&](Index x, BandSpectrum band, float* scratch) {
+        vectorised([&] {
+          for (Index group = 0; group < groups_; ++group) band.unite(group, at(z, group, x));
+        });
+        along_.y.run(Direction::Inverse, {band.bundles}, columnsOf(grid, z, x), 1, scratch);
+      });
     });
   }
 
-  void alongX(bool inverse) const {
-    const LineTransform transform(size_.x, inverse);
-    forEachLine(size_.z * groups_, size_.x, [&](Index index, FourierLine& line, FourierLine&) {
-      transform(spectrum_ + index * size_.x, line.data());
-      std::ranges::copy(line, spectrum_ + index * size_.x);
-    });
-  }
-
-  /// Transforms along z. With a `filter`, goes on to multiply by that spectrum times `factor`, and back.
-  void alongZ(const ComplexLanes* filter = nullptr, const ComplexLanes& factor = {}) const {
-    const LineTransform forward(size_.z, false);
-    const LineTransform inverse(size_.z, true);
-    const Index stride = groups_ * size_.x;
-    forEachLine(stride, size_.z, [&](Index first, FourierLine& line, FourierLine& transformed) {
-      for (Index z = 0; z < size_.z; ++z) line[z] = spectrum_[first + z * stride];
-      forward(line.data(), transformed.data());
-      if (filter == nullptr) {
-        std::swap(line, transformed);
-      } else {
-        for (Index z = 0; z < size_.z; ++z) {
-          const ComplexLanes& weight = filter[first + z * stride];
-          transformed[z] *= ComplexLanes(weight.real() * factor.real(), weight.imag() * factor.imag());
+  /// Transforms along z. With a `filter`, goes on to multiply by that spectrum, and back.
+  void alongZ(const float* filter = nullptr, float real_factor = 1, float imaginary_factor = 1) const {
+    // Neighbours go together, so that memory is read in stretches, as far as they stay in the cache.
+    const Index lines = std::bit_floor<std::uint64_t>(std::clamp<Index>(1024 / size_.z, 1, 16));
+    const Index slice_floats = groups_ * size_.x * kBundleFloats;
+    forEachLine(groups_ * size_.x / lines, size_.z * lines, [&](Index index, float* room, float* scratch) {
+      const Index offset = index * lines * kBundleFloats;
+      const BundleLines stored{spectrum_ + offset, slice_floats};
+      const BundleLines transformed{room, lines * kBundleFloats};
+      along_.z.run(Direction::Forward, stored, filter == nullptr ? stored : transformed, lines, scratch);
+      if (filter == nullptr) return;
+      vectorised([=, depth = size_.z] {
+        for (Index z = 0; z < depth; ++z) {
+          multiplyBundles(transformed.at(z), filter + offset + z * slice_floats, lines, real_factor,
+                          imaginary_factor);
         }
-        inverse(transformed.data(), line.data());
-      }
-      for (Index z = 0; z < size_.z; ++z) spectrum_[first + z * stride] = line[z];
+      });
+      along_.z.run(Direction::Inverse, transformed, stored, lines, scratch);
     });
   }
 
  private:
-  ComplexLanes* row(Index z, Index group) const { return spectrum_ + (z * groups_ + group) * size_.x; }
+  float* at(Index z, Index group, Index x) const {
+    return spectrum_ + ((z * groups_ + group) * size_.x + x) * kBundleFloats;
+  }
 
-  /// Calls `body(index, line, other_line)` for 0 to count - 1, with two lines of `length` to work in.
-  template <class Body>
-  void forEachLine(Index count, Index length, const Body& body) const {
-    const Index per_task = divideUp(8192, length);
+  static BundleLines columnsOf(const Block& grid, Index z, Index x) {
+    return {grid.hostPlane(grid.box.z.begin + z).row<float>(0) + x, grid.pitch_bytes / Index{sizeof(float)}};
+  }
+
+  void alongX(Direction direction, Index z) const {
+    forEachLine(groups_, size_.x, [&](Index group, float* /*room*/, float* scratch) {
+      along_.x.run(direction, {at(z, group, 0)}, {at(z, group, 0)}, 1, scratch);
+    });
+  }
+
+  /// Calls `body(index, room, scratch)` for 0 to count - 1, with room for `bundles` and their transform.
+  void forEachLine(Index count, Index bundles, const std::function<void(Index, float*, float*)>& body) const {
+    const Index per_task = divideUp(4096, bundles);
     threads_.forEach(divideUp(count, per_task), [&](Index task) {
       job_.throwIfStopped();
-      FourierLine line(length);
-      FourierLine other(length);
+      const Index floats = bundles * kBundleFloats;
+      const HostBuffer memory((1 + LineTransform::kScratchCopies) * floats * Index{sizeof(float)});
       for (Index index = task * per_task; index < std::min(count, (task + 1) * per_task); ++index)
-        body(index, line, other);
+        body(index, memory.data<float>(), memory.data<float>() + floats);
     });
   }
 
-  /// A band is 16 columns of a slice: eight for the real parts of a line, and eight for the imaginary ones.
-  template <class Body>
-  void forEachBand(const Body& body) const {
-    const Index bands = size_.x / (2 * kLanes);
-    forEachLine(size_.z * bands, size_.y, [&](Index index, FourierLine& line, FourierLine& other) {
-      body(index / bands, index % bands * 2 * kLanes, line, other);
+  void forEachBand(const std::function<void(Index x, BandSpectrum band, float* scratch)>& body) const {
+    forEachLine(size_.x / kBundleFloats, size_.y, [&](Index index, float* room, float* scratch) {
+      body(index * kBundleFloats, {room, size_.y}, scratch);
     });
-  }
-
-  Index opposite(Index frequency) const { return frequency == 0 ? 0 : size_.y - frequency; }
-
-  /// Takes eight frequencies of a band apart into those of its 16 columns. Beyond the half they are 0.
-  void separate(const FourierLine& both, Index first, ComplexLanes* columns) const {
-    std::array<std::array<ComplexLanes, kLanes>, 2> halves{};
-    for (Index k = first; k < std::min(first + kLanes, size_.y / 2 + 1); ++k) {
-      const ComplexLanes& own = both[k];
-      const ComplexLanes& mirror = both[opposite(k)];
-      halves[0][k - first] = {(own.real() + mirror.real()) * 0.5, (own.imag() - mirror.imag()) * 0.5};
-      halves[1][k - first] = {(own.imag() + mirror.imag()) * 0.5, (mirror.real() - own.real()) * 0.5};
-    }
-    transpose(halves[0].data(), columns);
-    transpose(halves[1].data(), columns + kLanes);
-  }
-
-  void unite(const ComplexLanes* columns, Index first, FourierLine& both) const {
-    std::array<std::array<ComplexLanes, kLanes>, 2> halves;
-    transpose(columns, halves[0].data());
-    transpose(columns + kLanes, halves[1].data());
-    for (Index k = first; k < std::min(first + kLanes, size_.y / 2 + 1); ++k) {
-      const ComplexLanes& left = halves[0][k - first];
-      const ComplexLanes& right = halves[1][k - first];
-      both[opposite(k)] = {left.real() + right.imag(), right.real() - left.imag()};
-      both[k] = {left.real() - right.imag(), right.real() + left.imag()};
-    }
-  }
-
-  /// Swaps the places of eight numbers with their lanes.
-  static void transpose(const ComplexLanes* from, ComplexLanes* to) {
-    for (int lane = 0; lane < kLanes; ++lane) {
-      Lanes real;
-      Lanes imaginary;
-      for (int place = 0; place < kLanes; ++place) {
-        real.values[place] = from[place].real().values[lane];
-        imaginary.values[place] = from[place].imag().values[lane];
-      }
-      to[lane] = {real, imaginary};
-    }
   }
 
   Zyx<Index> size_;
   Index groups_;
-  ComplexLanes* spectrum_;
+  Zyx<LineTransform> along_;
+  float* spectrum_;
   ThreadPool& threads_;
   const Job& job_;
 };
@@ -172,23 +210,20 @@ class Passes {
 
 void run(const FourierTransform& /*kernel*/, const Launch& launch, ThreadPool& threads) {
   const Block& grid = launch.inputs[0];
-  const Passes passes(grid.box.size(), launch.outputs[0], threads, launch.job);
-  passes.fromColumns(grid);
-  passes.alongX(false);
+  const FourierPasses passes(grid.box.size(), launch.outputs[0], threads, launch.job);
+  passes.fromSlices(grid);
   passes.alongZ();
 }
 
 void run(const FourierFilter& kernel, const Launch& launch, ThreadPool& threads) {
   const Block& grid = launch.inputs[0];
   const Block spectrum = launch.pool.allocate(gridStorage(grid.box.size()));
-  const Passes passes(grid.box.size(), spectrum, threads, launch.job);
-  const double scale = 1 / static_cast<double>(grid.box.voxels());
-  passes.fromColumns(grid);
-  passes.alongX(false);
-  passes.alongZ(reinterpret_cast<const ComplexLanes*>(launch.inputs[1].slices.front()),
-                {scale, kernel.correlate ? -scale : scale});
-  passes.alongX(true);
-  passes.toColumns(launch.outputs[0]);
+  const FourierPasses passes(grid.box.size(), spectrum, threads, launch.job);
+  const float scale = 1 / static_cast<float>(grid.box.voxels());
+  passes.fromSlices(grid);
+  passes.alongZ(reinterpret_cast<const float*>(launch.inputs[1].slices.front()), scale,
+                kernel.correlate ? -scale : scale);
+  passes.toSlices(launch.outputs[0]);
 }
 
 }  // namespace lamina::cpu

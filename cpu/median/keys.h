@@ -4,6 +4,7 @@
 #include <limits>
 #include <type_traits>
 
+#include "ops/kernels/median.h"
 #include "ops/kernels/ordered_bits.h"
 
 // Medians compare keys: unsigned integers of a sample's size, in the samples' order. -0 comes before 0, so
@@ -29,6 +30,14 @@ T fromKey(KeyOf<T> key) {
   } else {
     return fromOrderedBits(key);
   }
+}
+
+/// Of `count` floats, where `ranked` gives the one that has so many before it.
+template <class Ranked>
+float medianOfNumbers(Index count, const Ranked& ranked) {
+  if (count == 0) return std::numeric_limits<float>::quiet_NaN();
+  const float upper = ranked(count / 2);
+  return count % 2 == 1 ? upper : meanOfMiddle(ranked(count / 2 - 1), upper);
 }
 
 }  // namespace lamina::cpu

@@ -4,12 +4,7 @@
 
 #include "cpu/median/sliding_median.h"
 
-#include <hwy/contrib/sort/vqsort.h>
-
-#include <cmath>
-#include <span>
-
-#include "cpu/median/keys.h"
+#include "cpu/median/sorted_voxels.h"
 
 namespace lamina::cpu {
 namespace {
@@ -100,25 +95,15 @@ void slide(const Footprint& footprint, const StackView<T>& in, Index bins, const
 /// A box of floats as indices into a list of their distinct values. NaN has the index past the end.
 class RankedFloats {
  public:
-  RankedFloats(const StackView<float>& in, const Box& box) : box_(box), ranks_(box.voxels()) {
-    // A key above its voxel's index. The greatest key is a NaN's, and stands for all of them.
-    constexpr std::uint32_t kNanKey = ~0U;
-    std::vector<std::uint64_t> entries;
-    entries.reserve(ranks_.size());
-    for (Index z = box.z.begin; z < box.z.end; ++z) {
-      slices_.push_back(reinterpret_cast<std::byte*>(&ranks_[entries.size()]));
-      for (Index y = box.y.begin; y < box.y.end; ++y) {
-        for (const float value : std::span(&in.at(z, y, box.x.begin), box.x.size())) {
-          entries.push_back(std::uint64_t{std::isnan(value) ? kNanKey : toKey(value)} << 32 | entries.size());
-        }
-      }
+  RankedFloats(const StackView<float>& in, const Box& box) : box_(box), ranks_(box.voxels(), kUnranked) {
+    const Index slice_voxels = box.slice(0).voxels();
+    for (Index z = 0; z < box.z.size(); ++z)
+      slices_.push_back(reinterpret_cast<std::byte*>(&ranks_[z * slice_voxels]));
+    for (const KeyedVoxel voxel : sortedVoxels(in, box, {slice_voxels, box.x.size(), 1})) {
+      if (keys_.empty() || keyOfVoxel(voxel) != keys_.back()) keys_.push_back(keyOfVoxel(voxel));
+      ranks_[placeOfVoxel(voxel)] = nanRank() - 1;
     }
-    hwy::Sorter()(entries.data(), entries.size(), hwy::SortAscending());
-    for (const std::uint64_t entry : entries) {
-      const auto key = static_cast<std::uint32_t>(entry >> 32);
-      if (key != kNanKey && (keys_.empty() || key != keys_.back())) keys_.push_back(key);
-      ranks_[static_cast<std::uint32_t>(entry)] = key == kNanKey ? nanRank() : nanRank() - 1;
-    }
+    std::ranges::replace(ranks_, kUnranked, nanRank());
   }
 
   StackView<std::uint32_t> view() const {
@@ -128,6 +113,8 @@ class RankedFloats {
   float valueOf(std::uint32_t rank) const { return fromKey<float>(keys_[rank]); }
 
  private:
+  static constexpr std::uint32_t kUnranked = ~0U;
+
   Box box_;
   std::vector<std::uint32_t> ranks_;
   std::vector<std::byte*> slices_;
@@ -149,10 +136,8 @@ void slideMedian(const Footprint& footprint, const Block& input, const Block& ou
     } else {
       const RankedFloats ranked(input.hostView<float>(), reachOf(footprint, tile, input));
       const auto medianOf = [&](RankedCounts& counts) {
-        const Index numbers = voxels - counts.count(ranked.nanRank());
-        if (numbers == 0) return std::numeric_limits<float>::quiet_NaN();
-        const float upper = ranked.valueOf(counts.find(numbers / 2));
-        return numbers % 2 == 1 ? upper : meanOfMiddle(ranked.valueOf(counts.find(numbers / 2 - 1)), upper);
+        return medianOfNumbers(voxels - counts.count(ranked.nanRank()),
+                               [&](Index rank) { return ranked.valueOf(counts.find(rank)); });
       };
       slide(footprint, ranked.view(), Index{ranked.nanRank()} + 1, tile, job,
             [&](Index z, Index y, Index x, RankedCounts& counts) { out.at(z, y, x) = medianOf(counts); });

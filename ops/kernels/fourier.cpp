@@ -18,7 +18,7 @@ Index fastLength(Index least, Index multiple) {
 
 /// A back end keeps half of the frequencies along y or along x, and may round that up to its vectors.
 Index spectrumBytes(const Zyx<Index>& size) {
-  return size.z * (size.y + 16) * (size.x + 2) * sampleBytes(SampleType::Float32);
+  return size.z * (size.y + 32) * (size.x + 2) * sampleBytes(SampleType::Float32);
 }
 
 }  // namespace

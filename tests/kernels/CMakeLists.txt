@@ -1,6 +1,7 @@
 lamina_test(kernels
   SOURCES
     convolve_test.cpp
+    fourier_test.cpp
     kernel_test.cpp
     median_test.cpp
     neighbourhood_test.cpp

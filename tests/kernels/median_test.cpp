@@ -110,6 +110,26 @@ TEST_P(MedianKernel, LargeFootprints) {
   ASSERT_TRUE(isRightForEveryType(Footprint::box({70, 0, 0}), {170, 2, 3}));
 }
 
+// The CPU counts up to 4,096 values directly, and more by their ranks.
+TEST_P(MedianKernel, LargeBoxesOverFewAndManyValues) {
+  for (const auto& [radius, size] :
+       {std::pair(Size{0, 19, 19}, Size{1, 131, 9}), std::pair(Size{5, 4, 7}, Size{7, 5, 131})}) {
+    const Footprint footprint = Footprint::box(radius);
+    ASSERT_TRUE(isRightForEveryType(footprint, size));
+    for (const double highest : {2095.0, 2096.0}) {
+      Volume input = Volume::random(boxOf(size), SampleType::Int16, 12, {-2000, 2000});
+      input.sprinkle({-2000, highest}, 0.9, 13);
+      ASSERT_TRUE(isRight(footprint, input));
+    }
+    Volume holes = Volume::random(boxOf(size), SampleType::Float32, 14);
+    holes.sprinkle({kNan, kNan, 0, kInfinity}, 0.6, 15);
+    ASSERT_TRUE(isRight(footprint, holes));
+    ASSERT_TRUE(isRight(footprint, Volume::constant(boxOf({2, 3, 5}), SampleType::Float32, kNan)));
+    ASSERT_TRUE(partsMatchWhole(Median{footprint}, {Volume::random(boxOf(kCutSize), SampleType::UInt16, 16)},
+                                SampleType::UInt16, radius));
+  }
+}
+
 TEST_P(MedianKernel, RadiiBeyondTheStack) {
   // The last has more voxels than a 16-bit counter holds.
   for (const Size& radius : {Size{3, 4, 6}, Size{0, 40, 40}, Size{0, 130, 130}}) {

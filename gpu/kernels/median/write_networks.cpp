@@ -4,16 +4,10 @@
 #include <fstream>
 
 #include "core/text.h"
-#include "ops/kernels/median_network.h"
+#include "ops/kernels/network_code.h"
 
 namespace lamina {
 namespace {
-
-struct NetworkChoice {
-  Footprint footprint;
-  /// More rows share more work, and take more registers.
-  int rows = 0;
-};
 
 std::vector<NetworkChoice> networkChoices() {
   return {{Footprint::box({0, 2, 2}), 8},  {Footprint::box({0, 3, 3}), 8},  {Footprint::box({0, 4, 4}), 4},
@@ -29,11 +23,7 @@ constexpr std::size_t kMostExchangesWithSums = 2500;
 
 std::string networkBody(const MedianNetwork& network) {
   // A tap is read where it is needed. The compiler keeps it in a register if it is needed again.
-  const auto place = [&](std::uint32_t number) {
-    if (number >= network.taps.size()) return concat("slots[", number - network.taps.size(), "]");
-    const auto [dz, dy, dx] = network.taps[number];
-    return concat("taps.template at<", dz, ", ", dy, ", ", dx, ">()");
-  };
+  const auto place = std::bind_front(placeAsCode, std::cref(network));
   std::string code = concat("    Word slots[", network.slots, "];\n");
   // The first slot takes the results that nothing reads.
   const std::size_t unread = network.taps.size();
@@ -59,29 +49,6 @@ std::string networkBody(const MedianNetwork& network) {
   return code;
 }
 
-std::string networkStruct(const std::string& name, const NetworkChoice& choice) {
-  const auto& [footprint, rows] = choice;
-  const MedianNetwork network = buildMedianNetwork(footprint, rows);
-  std::vector<std::string> runs;
-  runs.reserve(footprint.runs.size());
-  for (const auto& [dz, dy, half_width] : footprint.runs)
-    runs.push_back(concat("{", dz, ", ", dy, ", ", half_width, "}"));
-  // clang-format off
-  return concat(
-      "struct ", name, " {\n",
-      "  static constexpr int kRadiusZ = ", footprint.radius.z, ";\n",
-      "  static constexpr int kRadiusY = ", footprint.radius.y, ";\n",
-      "  static constexpr int kRows = ", rows, ";\n",
-      "  static constexpr int kExchanges = ", network.exchanges.size(), ";\n",
-      "  static std::vector<Footprint::Run> runs() { return {", join(runs, ", "), "}; }\n",
-      "  template <class Taps, class Word>\n",
-      "  __device__ __forceinline__ static void select(const Taps& taps, Word (&medians)[kRows]) {\n",
-      networkBody(network),
-      "  }\n",
-      "};\n\n");
-  // clang-format on
-}
-
 }  // namespace
 }  // namespace lamina
 
@@ -89,9 +56,6 @@ int main(int argc, char** argv) {
   using namespace lamina;
   if (argc != 2) return 2;
   std::ofstream file(argv[1]);
-  std::vector<std::string> names;
-  for (const NetworkChoice& choice : networkChoices())
-    file << networkStruct(names.emplace_back(concat("Network", names.size())), choice);
-  file << "using Networks = std::tuple<" << join(names, ", ") << ">;\n";
+  file << networksAsCode(networkChoices(), "__device__ __forceinline__", networkBody);
   return file.flush() ? 0 : 1;
 }
