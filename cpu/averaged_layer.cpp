@@ -51,7 +51,8 @@ AveragedLayer::AveragedLayer(const Block& block, const ColourTable& colours, con
 void AveragedLayer::shade(int row, Scratch& scratch, std::uint32_t* pixels) const {
   const Index bytes = std::ssize(columns_) * kPixelBytes;
   scratch.colours.resize(columns_.size());
-  scratch.column_sums.assign(bytes + taps_ * kPixelBytes, 0);
+  // What lies beyond the columns stays 0.
+  scratch.column_sums.resize(bytes + taps_ * kPixelBytes);
   scratch.means.resize(firsts_.size() * kPixelBytes);
   float* sums = scratch.column_sums.data();
 
@@ -61,14 +62,19 @@ void AveragedLayer::shade(int row, Scratch& scratch, std::uint32_t* pixels) cons
       colours_.shade(block_.hostView<std::byte>().row(block_.box.z.begin, y), columns_,
                      scratch.colours.data());
     scratch.row = y;
-    vectorised(
-        [=, weight = cover.weightOf(y), parts = reinterpret_cast<std::uint8_t*>(scratch.colours.data())] {
-          for (Index i = 0; i < bytes; ++i) sums[i] += weight * static_cast<float>(parts[i]);
-        });
+    vectorised([=, first = y == cover.voxels.begin, weight = cover.weightOf(y),
+                parts = reinterpret_cast<std::uint8_t*>(scratch.colours.data())] {
+      for (Index i = 0; i < bytes; ++i)
+        sums[i] = (first ? 0 : sums[i]) + weight * static_cast<float>(parts[i]);
+    });
   }
 
-  const auto add = taps_ == 2 ? addColumns<2> : taps_ == 3 ? addColumns<3> : addColumns<0>;
-  add(firsts_, weights_.data(), taps_, sums, scratch.means.data());
+  vectorised([firsts = std::span(firsts_), weights = weights_.data(), taps = taps_, sums,
+              means = scratch.means.data()] {
+    if (taps == 2) return addColumns<2>(firsts, weights, taps, sums, means);
+    if (taps == 3) return addColumns<3>(firsts, weights, taps, sums, means);
+    addColumns<0>(firsts, weights, taps, sums, means);
+  });
   vectorised([from = scratch.means.data(), count = std::ssize(scratch.means),
               to = reinterpret_cast<std::uint8_t*>(pixels)] {
     for (Index i = 0; i < count; ++i) to[i] = nearestByte(from[i]);

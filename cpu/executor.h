@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <utility>
 
 #include "cpu/simd/instruction_set.h"
@@ -65,11 +66,10 @@ class Executor {
               const Add& add) const {
     inTiles(box, [&](const Box& tile) {
       if (table.isFull()) return;
-      methods::Tally<Gathered> tally{table};
-      walk(tile, [&tally, wants, add](Index z, Index y, Index x) {
-        if (wants(z, y, x)) add(z, y, x, tally);
-      });
-      tally.flush();
+      // An object mostly goes on in the row below, so each stretch of columns keeps a tally of its own.
+      std::vector<methods::Tally<Gathered>> tallies(divideUp(tile.x.size(), kStretch), {table});
+      vectorised([=, first = tallies.data()] { gatherInStretches(tile, first, wants, add); });
+      for (methods::Tally<Gathered>& tally : tallies) tally.flush();
     });
   }
 
@@ -78,6 +78,23 @@ class Executor {
   static void putInOrder(const methods::SumsTable<Gathered>& /*table*/, Index /*count*/) {}
 
  private:
+  static constexpr Index kStretch = 32;
+
+  template <class Tally, class Wants, class Add>
+  static void gatherInStretches(const Box tile, Tally* tallies, const Wants wants, const Add add) {
+    for (Index z = tile.z.begin; z < tile.z.end; ++z) {
+      for (Index y = tile.y.begin; y < tile.y.end; ++y) {
+        Tally* tally = tallies;
+        for (Index first = tile.x.begin; first < tile.x.end; first += kStretch, ++tally) {
+          const Index count = std::min(kStretch, tile.x.end - first);
+          std::uint32_t wanted = 0;
+          for (int i = 0; i < count; ++i) wanted |= (wants(z, y, first + i) ? 1U : 0U) << i;
+          for (; wanted != 0; wanted &= wanted - 1) add(z, y, first + std::countr_zero(wanted), *tally);
+        }
+      }
+    }
+  }
+
   void inTiles(const Box& box, const std::function<void(const Box&)>& body) const {
     constexpr Index kTasksInTile = Index{1} << 15;
     forEachTile(threads_, launch_.job, box, tileOfAbout(kTasksInTile, box), body);

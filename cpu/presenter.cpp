@@ -108,11 +108,14 @@ void shadeRow(std::span<const PlacedLayer> layers, int pixel_row, Index y, std::
   for (const PlacedLayer& layer : layers) {
     const Block& block = layer.block;
     if (!block.box.y.contains(y)) continue;
+    const bool first = &layer == layers.data();
+    std::uint32_t* const target = first ? row.data() + layer.first_pixel : shaded;
     if (layer.averaged) {
-      layer.averaged->shade(pixel_row, scratch[&layer - layers.data()], shaded);
+      layer.averaged->shade(pixel_row, scratch[&layer - layers.data()], target);
     } else {
-      layer.colours.shade(block.hostView<std::byte>().row(block.box.z.begin, y), layer.columns, shaded);
+      layer.colours.shade(block.hostView<std::byte>().row(block.box.z.begin, y), layer.columns, target);
     }
+    if (first) continue;
     vectorised([shaded, sums = row.subspan(layer.first_pixel, layer.columns.size())] {
       for (std::size_t i = 0; i < sums.size(); ++i) sums[i] = addPixels(sums[i], shaded[i]);
     });

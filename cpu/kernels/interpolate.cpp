@@ -2,6 +2,8 @@
 // one by one, which bounds the speed, and then blended in vectors. Positions are worked out once for many
 // rows.
 
+#include <hwy/cache_control.h>
+
 #include <tuple>
 
 #include "cpu/simd/for_type.h"
@@ -99,7 +101,78 @@ void rotateRows(const Rotate& kernel, const Launch& launch, const Box& tile) {
   });
 }
 
-/// About z or y: where some voxels of a row come from, which also serves the rows further along the axis.
+/// About z: where some voxels of a row come from, in samples from the start of any slice of the input.
+template <class T>
+class TurnedRun {
+ public:
+  TurnedRun(const Rotate& kernel, const Block& input, Index y, Range x) : y_(y), x_(x) {
+    // Positions change steadily along a row, so what is blended has no gaps.
+    const auto filled = [&](Index column) { return kernel.source({0, y, column}).filled; };
+    blended_ = x;
+    while (!blended_.empty() && filled(blended_.begin)) ++blended_.begin;
+    while (!blended_.empty() && filled(blended_.end - 1)) --blended_.end;
+    vectorisedFor<T>([this, kernel, y, blended = blended_, pitch = input.pitch_bytes / Index{sizeof(T)},
+                      origin = input.box.origin()] {
+      for (Index i = 0; i < blended.size(); ++i) {
+        const Straddle slow =
+            Straddle::of(kernel.slow.at(y, blended.begin + i), kernel.slow.length, kernel.nearest);
+        const Straddle fast =
+            Straddle::of(kernel.fast.at(y, blended.begin + i), kernel.fast.length, kernel.nearest);
+        weights_.set(i, {slow, fast});
+        above_[i] = (slow.lower - origin.y) * pitch + fast.lower - origin.x;
+        below_[i] = (slow.upper - origin.y) * pitch + fast.lower - origin.x;
+        across_[i] = static_cast<int>(fast.upper - fast.lower);
+      }
+    });
+  }
+
+  /// Asks for every few of its sources, since no hardware foresees reads that go aslant.
+  void prefetch(const T* slice) const {
+    for (Index i = 0; i < blended_.size(); i += 4) hwy::Prefetch(slice + below_[i]);
+  }
+
+  void write(const T* slice, T fill, const StackView<T>& output, Index z) const {
+    const Index count = blended_.size();
+    if (count < x_.size()) std::fill_n(&output.at(z, y_, x_.begin), x_.size(), fill);
+    if (count == 0) return;
+    std::array<std::array<T, kRotatedRun>, 4> corners;
+    auto& [a, b, c, d] = corners;
+    for (Index i = 0; i < count; ++i) {
+      const T* above = slice + above_[i];
+      const T* below = slice + below_[i];
+      std::tie(a[i], b[i], c[i], d[i]) = std::tuple(*above, above[across_[i]], *below, below[across_[i]]);
+    }
+    weights_.blendRows(a.data(), b.data(), c.data(), d.data(), count, &output.at(z, y_, blended_.begin));
+  }
+
+ private:
+  Index y_;
+  Range x_;
+  Range blended_;
+  RunWeights<T> weights_{};
+  std::array<Index, kRotatedRun> above_{};
+  std::array<Index, kRotatedRun> below_{};
+  std::array<int, kRotatedRun> across_{};
+};
+
+template <class T>
+void turnSlices(const Rotate& kernel, const Launch& launch, const Box& tile) {
+  const Block& input = launch.inputs[1];
+  std::vector<TurnedRun<T>> runs;
+  runs.reserve(tile.y.size());
+  for (Index y = tile.y.begin; y < tile.y.end; ++y) runs.emplace_back(kernel, input, y, tile.x);
+  const auto slices = input.hostView<const T>();
+  const auto output = launch.outputs[0].hostView<T>();
+  const T fill = toSample<T>(kernel.fill);
+  for (Index z = tile.z.begin; z < tile.z.end; ++z) {
+    for (const TurnedRun<T>& run : runs) {
+      run.prefetch(slices.nearestRow(z + 1, input.box.y.begin));
+      run.write(slices.row(z, input.box.y.begin), fill, output, z);
+    }
+  }
+}
+
+/// About y: where some voxels of a row come from, which also serves the rows below it.
 template <class T>
 class RotatedRun {
  public:
@@ -118,10 +191,9 @@ class RotatedRun {
     }
   }
 
-  /// Writes the row that is `steps` further along the axis.
+  /// Writes the row that is `steps` further down.
   void write(const Rotate& kernel, Index steps, const StackView<T>& output) const {
-    Zyx<Index> row = first_;
-    row[kernel.axis] += steps;
+    const Zyx<Index> row{first_.z, first_.y + steps, first_.x};
     if (written_ != blended_) {
       std::fill_n(&output.at(row.z, row.y, written_.begin), written_.size(), toSample<T>(kernel.fill));
     }
@@ -150,14 +222,13 @@ class RotatedRun {
 template <class T>
 void rotateTile(const Rotate& kernel, const Launch& launch, const Box& tile) {
   if (kernel.axis == 2) return rotateRows<T>(kernel, launch, tile);
-  const int slow_axis = kernel.axis == 0 ? 1 : 0;
+  if (kernel.axis == 0) return turnSlices<T>(kernel, launch, tile);
   std::vector<RotatedRun<T>> runs;
-  runs.reserve(tile.size()[slow_axis]);
-  for (Zyx<Index> first = tile.origin(); std::ssize(runs) < tile.size()[slow_axis]; ++first[slow_axis]) {
-    runs.emplace_back(kernel, launch, first, tile.x.size());
-  }
+  runs.reserve(tile.z.size());
+  for (Index z = tile.z.begin; z < tile.z.end; ++z)
+    runs.emplace_back(kernel, launch, Zyx<Index>{z, tile.y.begin, tile.x.begin}, tile.x.size());
   const auto output = launch.outputs[0].hostView<T>();
-  for (Index steps = 0; steps < tile.size()[kernel.axis]; ++steps) {
+  for (Index steps = 0; steps < tile.y.size(); ++steps) {
     for (const RotatedRun<T>& run : runs) run.write(kernel, steps, output);
   }
 }
