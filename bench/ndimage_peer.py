@@ -13,6 +13,8 @@ from peer import Peer, Work, median_ms
 
 # The slowest medians would take minutes, so their time is scaled up from this share of the slices.
 THIN_SHARE = 16
+# Likewise for the other slow rows, without a GPU.
+CPU_SHARE = 4
 
 
 def richardson_lucy(arrays: Any, fft: Any, voxels: Any) -> Work:
@@ -47,8 +49,12 @@ def ndimage_peer(folder: Path, on_gpu: bool) -> Peer:
 
     volume = load("volume.tif")
     thin = volume[: max(1, len(volume) // THIN_SHARE)]
+    part = volume if on_gpu else volume[: max(1, len(volume) // CPU_SHARE)]
+    parts = len(volume) / len(part)
+    # SciPy's smaller medians are slow too.
+    median_part = volume if on_gpu else thin
 
-    def filtered(name: str, size: object, voxels: Any = volume) -> Callable[[], float]:
+    def filtered(name: str, size: object, voxels: Any = part) -> Callable[[], float]:
         return timed(lambda: getattr(ndi, name)(voxels, size, mode="nearest"), len(volume) / len(voxels))
 
     mask = volume > 600
@@ -64,10 +70,10 @@ def ndimage_peer(folder: Path, on_gpu: bool) -> Peer:
         "Gaussian 3D, sigma 2": filtered("gaussian_filter", 2),
         "Gaussian 3D, sigma 8": filtered("gaussian_filter", 8),
         "Median 3x3": filtered("median_filter", (1, 3, 3)),
-        "Median 5x5": filtered("median_filter", (1, 5, 5)),
+        "Median 5x5": filtered("median_filter", (1, 5, 5), median_part),
         "Median 7x7": filtered("median_filter", (1, 7, 7), thin),
         "Median 15x15": filtered("median_filter", (1, 15, 15), thin),
-        "Median 3x3x3": filtered("median_filter", 3),
+        "Median 3x3x3": filtered("median_filter", 3, median_part),
         "Median 5x5x5": filtered("median_filter", 5, thin),
         "Maximum 3x3x3": filtered("maximum_filter", 3),
         "Top-hat 51x51": filtered("white_tophat", (1, 51, 51)),
@@ -75,8 +81,10 @@ def ndimage_peer(folder: Path, on_gpu: bool) -> Peer:
         "Histogram, 65,536 bins": timed(lambda: arrays.bincount(volume.ravel(), minlength=65536)),
         "Label, 26-connected": timed(lambda: ndi.label(mask, neighbours)),
         "Measure objects": timed(count_and_sum),
-        "Distance transform": timed(lambda: ndi.distance_transform_edt(mask, **in_float32)),
-        "Richardson-Lucy x10, 128 slices": lambda: timed(richardson_lucy(arrays, fft, volume[:128]))(),
+        "Distance transform": timed(
+            lambda: ndi.distance_transform_edt(mask[: len(part)], **in_float32), parts
+        ),
+        "Richardson-Lucy x10, 128 slices": lambda: timed(richardson_lucy(arrays, fft, part[:128]), parts)(),
         "Load an uncompressed TIFF": timed(lambda: load("volume.tif")),
         "Load a deflate TIFF": timed(lambda: load("deflate.ome.tif")),
     }
