@@ -36,7 +36,7 @@ class HostSlab final : public Slab {
 /// It has no queue: each call returns when its work is done.
 class CpuBackend final : public Backend {
  public:
-  explicit CpuBackend(int threads) : threads_(std::make_shared<ThreadPool>(threads)) {}
+  explicit CpuBackend(int threads) : threads_(std::make_shared<ThreadPool>(threads)), readers_(threads) {}
 
   std::string name() const override { return "cpu"; }
   std::string description() const override {
@@ -52,7 +52,7 @@ class CpuBackend final : public Backend {
   }
 
   void upload(const Block& block, const PlaneVisitor& fill) override {
-    threads_->forEach(block.box.z.size(), [&](Index slice) {
+    readers_.forEach(block.box.z.size(), [&](Index slice) {
       const Index z = block.box.z.begin + slice;
       fill(z, block.hostPlane(z));
     });
@@ -73,6 +73,8 @@ class CpuBackend final : public Backend {
 
  private:
   std::shared_ptr<ThreadPool> threads_;
+  /// They are not those above, so that kernels go on while an upload waits for the disk.
+  ThreadPool readers_;
 };
 
 }  // namespace

@@ -30,11 +30,12 @@ Block batchOf(const Block& block, Index first, Index slices) {
 /// The use of a stage that is large enough for a batch, and whose last copy has ended.
 class Transfer::Loan {
  public:
-  Loan(Transfer& owner, const Block& batch) : stage_(nullptr, Return{&owner}) {
+  Loan(Transfer& owner, const Block& batch, cudaMemcpyKind direction) : stage_(nullptr, Return{&owner}) {
     const Index bytes = std::max(kBatchBytes, sliceBytes(batch) * batch.box.z.size());
     const Index most = std::clamp<Index>(kMostPinnedBytes / bytes, 2, owner.threads_.size() + 2);
     std::unique_lock lock(owner.mutex_);
-    owner.returned_.wait(lock, [&] { return owner.lent_ < most; });
+    // A download takes its second stage while it holds the first, so two that waited could wait for ever.
+    if (direction == cudaMemcpyHostToDevice) owner.returned_.wait(lock, [&] { return owner.lent_ < most; });
     auto& stages = owner.free_stages_;
     if (stages.empty() || (owner.lent_ + std::ssize(stages) < most && !stages.front()->copied.passed())) {
       stages.push_front(std::make_unique<Stage>());
@@ -56,7 +57,7 @@ class Transfer::Loan {
       const std::lock_guard lock(owner->mutex_);
       owner->free_stages_.emplace_back(stage);
       --owner->lent_;
-      owner->returned_.notify_one();
+      owner->returned_.notify_all();
     }
   };
 
@@ -70,6 +71,7 @@ Transfer::Transfer(const Stream& stream, ThreadPool& threads) : stream_(stream),
 Transfer::~Transfer() = default;
 
 void Transfer::copy(const Block& batch, Stage& stage, cudaMemcpyKind direction) {
+  const Stream& stream = direction == cudaMemcpyHostToDevice ? stream_ : downloads_;
   const Index depth = batch.box.z.size();
   for (Index first = 0, last = 1; first < depth; first = last++) {
     const PlaneView host = stagedPlane(batch, stage.buffer, batch.box.z.begin + first);
@@ -82,12 +84,12 @@ void Transfer::copy(const Block& batch, Stage& stage, cudaMemcpyKind direction) 
     const Index rows = host.height * (last - first);
     check(direction == cudaMemcpyHostToDevice
               ? cudaMemcpy2DAsync(device, batch.pitch_bytes, host.data, host.pitch_bytes, host.rowBytes(),
-                                  rows, direction, stream_.get())
+                                  rows, direction, stream.get())
               : cudaMemcpy2DAsync(host.data, host.pitch_bytes, device, batch.pitch_bytes, host.rowBytes(),
-                                  rows, direction, stream_.get()),
+                                  rows, direction, stream.get()),
           "copying slices");
   }
-  stage.copied.record(stream_);
+  stage.copied.record(stream);
 }
 
 void Transfer::upload(const Block& block, const PlaneVisitor& fill) {
@@ -96,7 +98,7 @@ void Transfer::upload(const Block& block, const PlaneVisitor& fill) {
   threads_.forEach(divideUp(depth, slices), [&](Index number) {
     check(cudaSetDevice(card_), "copying slices");
     const Block batch = batchOf(block, block.box.z.begin + number * slices, slices);
-    const Loan loan(*this, batch);
+    const Loan loan(*this, batch, cudaMemcpyHostToDevice);
     for (Index z = batch.box.z.begin; z < batch.box.z.end; ++z)
       fill(z, stagedPlane(batch, loan.stage().buffer, z));
     copy(batch, loan.stage(), cudaMemcpyHostToDevice);
@@ -104,11 +106,15 @@ void Transfer::upload(const Block& block, const PlaneVisitor& fill) {
 }
 
 void Transfer::download(const Block& block, const PlaneVisitor& read) {
+  check(cudaSetDevice(card_), "copying slices");
+  Event computed;
+  computed.record(stream_);
+  computed.wait();
   const Index slices = std::max<Index>(1, kBatchBytes / sliceBytes(block));
   const auto start = [&](Index first) -> std::optional<Loan> {
     if (first >= block.box.z.end) return std::nullopt;
     const Block batch = batchOf(block, first, slices);
-    Loan loan(*this, batch);
+    Loan loan(*this, batch, cudaMemcpyDeviceToHost);
     copy(batch, loan.stage(), cudaMemcpyDeviceToHost);
     return loan;
   };

@@ -33,6 +33,8 @@ class Transfer {
   void copy(const Block& batch, Stage& stage, cudaMemcpyKind direction);
 
   const Stream& stream_;
+  /// So that a download on another thread does not queue behind later kernels and uploads.
+  Stream downloads_;
   ThreadPool& threads_;
   /// That of the thread that made this. Each thread of the pool must choose it for itself.
   int card_ = 0;

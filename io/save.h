@@ -11,7 +11,7 @@
 namespace lamina::io {
 
 /// Shows `visit` every slice of one volume, in order of z, on the calling thread. A writer asks for each
-/// volume once, in the order that suits its format.
+/// volume once, from the first, with either c or t changing faster.
 using VolumeFeed = std::function<void(Index t, Index c, const PlaneVisitor& visit)>;
 
 struct SaveOptions {

@@ -24,8 +24,8 @@ struct Launch {
   const Job& job;
 };
 
-/// A processor and its memory. One thread at a time uses it, but slabs may be freed on any.
-/// Work is queued, and runs in order.
+/// A processor and its memory. Work is queued, and runs in order. One thread at a time uses it, but others
+/// may meanwhile free slabs, and upload or download blocks that it does not write.
 class Backend {
  public:
   Backend() = default;

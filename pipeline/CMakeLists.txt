@@ -11,6 +11,9 @@ add_library(lamina_pipeline STATIC
   graph.cpp
   json_text.cpp
   lineage.cpp
+  overlap/overlapped_save.cpp
+  overlap/read_ahead.cpp
+  overlap/save_thread.cpp
   passes.cpp
   recipe.cpp
   recipe_file.cpp

@@ -60,6 +60,8 @@ class Evaluator {
   void clear();
 
  private:
+  friend class OverlappedSave;
+
   std::unique_ptr<Holdings> holdings_;
 };
 

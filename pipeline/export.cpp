@@ -1,5 +1,6 @@
 #include "pipeline/export.h"
 
+#include "pipeline/overlap/overlapped_save.h"
 #include "pipeline/passes.h"
 #include "pipeline/request.h"
 
@@ -66,18 +67,9 @@ void computeStack(Evaluator& evaluator, const Node& node, const Job& job) {
 
 void exportStack(Evaluator& evaluator, const Node& node, const std::filesystem::path& path,
                  const io::SaveOptions& options, const Job& job) {
-  const Shape& shape = node.info.shape;
-  Passes passes(evaluator, node, job);
-  const io::VolumeFeed feed = [&](Index t, Index c, const PlaneVisitor& write) {
-    const Job part = passes.prepare(t, c);
-    const auto visit = [&](Index z, const PlaneView& plane) {
-      write(z, plane);
-      part.report("save", static_cast<double>(z + 1) / static_cast<double>(shape.z));
-    };
-    evaluator.read(node, shape.volume(t, c), visit, part);
-  };
   job.report("save", 0);
-  io::save(path, node.info, feed, options);
+  const auto save = [&](const io::VolumeFeed& feed) { io::save(path, node.info, feed, options); };
+  OverlappedSave(evaluator, node, isOnePass(node), save, job).run();
 }
 
 }  // namespace lamina

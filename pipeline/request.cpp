@@ -113,7 +113,7 @@ class Request::StepWorkspace : public Workspace {
 Request::Scope Request::admit(const Node& node, Index c, const std::function<Index(Demand&, Index)>& least,
                               const Job& job) {
   job_ = job;
-  const Index budget = holdings_.pool.use().budget_bytes;
+  const Index budget = holdings_.pool.use().budget_bytes - holdings_.limits.set_aside_bytes;
   Index needed = least(demand_, c);
   for (const Thrift thrift : {Thrift::Exact, Thrift::All}) {
     if (needed <= budget) break;
@@ -349,7 +349,8 @@ std::shared_ptr<const Summary> Request::keep(const Holdings::Key& key, Summary s
 
 void Request::inPieces(const Box& box, const Scope& scope, const std::function<Index(const Box&)>& bytes,
                        const std::function<void(const Box&, const Scope&)>& work) {
-  const Index deepest = std::max<Index>(1, holdings_.backend->pieceVoxels() / box.slice(0).voxels());
+  const Index voxels = std::min(holdings_.backend->pieceVoxels(), holdings_.limits.piece_voxels);
+  const Index deepest = std::max<Index>(1, voxels / box.slice(0).voxels());
   for (Index z = box.z.begin; z < box.z.end;) {
     scope.job.throwIfStopped();
     Box piece = box.withZ(Range{z, z + (frugal_ ? 1 : deepest)}.within(box.z));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <set>
 
 #include "pipeline/bounded_map.h"
@@ -15,11 +16,18 @@ struct Holdings {
   using Key = std::pair<NodeKey, std::array<Index, 5>>;
   static constexpr Index kHostBytes = Index{64} << 20;
 
+  /// What requests leave to work that goes on beside them.
+  struct Limits {
+    Index set_aside_bytes = 0;
+    Index piece_voxels = std::numeric_limits<Index>::max();
+  };
+
   Holdings(std::shared_ptr<Backend> device, Index budget_bytes)
       : backend(std::move(device)), pool(*backend, budget_bytes, [this] { return slices.evict(); }) {}
 
   std::shared_ptr<Backend> backend;
   SlabPool pool;
+  Limits limits;
   SliceCache slices;
   SpillShelf spills;
   std::set<std::string> remarks;

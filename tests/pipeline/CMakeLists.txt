@@ -13,6 +13,7 @@ lamina_test(pipeline
     grain_test.cpp
     graph_test.cpp
     lineage_test.cpp
+    overlap_test.cpp
     recipe_file_test.cpp
     recipe_test.cpp
     spilling_test.cpp
