@@ -76,6 +76,7 @@ def print_cpu_operations(rows: Iterable[tuple[str, float, float]], folder: Path)
         holds = None if must is None else "yes" if ms <= must else "**no**"
         print_row(name.removesuffix(", 128 slices"), ms, copies, *theirs, ratio, must, holds)
     print(
-        "\nImageJ's times are scaled up from a quarter of the slices, as are SciPy's filters, distance transform "
-        "and\nRichardson-Lucy. SciPy's medians beyond 3x3 are from a sixteenth, and the rolling ball from one slice."
+        "\nImageJ's times are scaled up from a quarter of the slices, as are SciPy's filters, distance "
+        "transform and\nRichardson-Lucy. Its medians beyond 3x3 are from a sixteenth, and the rolling ball "
+        "from one slice."
     )

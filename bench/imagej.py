@@ -30,7 +30,7 @@ def imagej_command(home: Path, *options: str | Path) -> list[str | Path]:
 
 
 def imagej_peer(folder: Path) -> Peer:
-    """`folder` has the files that lamina-bench saved. Each command first runs on two slices, to be compiled."""
+    """`folder` has what lamina-bench saved. Each command first runs on two slices, to be compiled."""
     volume = tifffile.imread(folder / "volume.tif")
     part = volume[: max(2, len(volume) // SHARE)]
     for name, voxels in {"warm-up": volume[:2], "part": part}.items():
