@@ -5,7 +5,6 @@ The stack is one cell of noisy blobs, repeated along every axis, so the right ta
 
 import argparse
 import json
-import os
 import subprocess
 import tempfile
 import time
@@ -74,7 +73,7 @@ def main() -> None:
         # Lamina's Gaussian is in float32, so a few voxels round to the other side of the threshold.
         np.testing.assert_allclose(np.sort(found), np.sort(expected), rtol=1e-4, atol=1)
         print(
-            f"{os.path.getsize(stack) / 2**30:.1f} GiB on {options.device} with --memory {options.memory}: "
+            f"{stack.stat().st_size / 2**30:.1f} GiB on {options.device} with --memory {options.memory}: "
             f"{len(found):,} objects, as by SciPy, in {seconds:.1f} s. "
             f"Peak resident size {int(peak.read_text()) / 1024:.0f} MiB, "
             f"peak working memory {json.loads(report)['peak_memory_bytes'] / 2**20:.0f} MiB."
