@@ -21,6 +21,7 @@ add_subdirectory(regions)
 add_subdirectory(figure)
 add_subdirectory(ui)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(LAMINA_TESTS)
   enable_testing()

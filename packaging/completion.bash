@@ -1,0 +1,27 @@
+# shellcheck shell=bash
+# Completes commands, options, choices and the names of steps, from what the programs say about themselves.
+# Anything else is completed as a file.
+
+_lamina() {
+  local program=$1 word=$2 previous=$3 command=() choices
+  if [[ $program == *lamina-cli ]]; then
+    if ((COMP_CWORD == 1)) && [[ $word != -* ]]; then
+      choices=$("$program" --help | sed -n 's/^  \([a-z][a-z-]*\)  .*/\1/p')
+    elif ((COMP_CWORD > 1)); then
+      command=("${COMP_WORDS[1]}")
+    fi
+  fi
+
+  if [[ $previous == --step ]]; then
+    choices=$("$program" ops | sed -n 's/^  \([a-z][a-z-]*\)$/\1/p')
+    word=${word#[\'\"]}
+  elif [[ $word == -* ]]; then
+    choices=$("$program" "${command[@]}" --help 2>/dev/null | sed -n 's/^  \(-.,\)\?\(--[a-z-]*\).*/\2/p')
+  elif [[ $previous =~ ^--[a-z-]+$ ]]; then
+    choices=$("$program" "${command[@]}" --help 2>/dev/null |
+      sed -n "s/^  $previous \([a-z0-9]*|[a-z0-9|]*\)\( .*\)\?$/\1/p" | tr '|' ' ')
+  fi
+  mapfile -t COMPREPLY < <(compgen -W "${choices:-}" -- "$word")
+}
+
+complete -o default -F _lamina lamina lamina-cli
