@@ -47,20 +47,25 @@ std::string twoDigits(Index number) {
   return concat(number < 10 ? "0" : "", number);
 }
 
-/// The brightest end of a map, made light enough to read on black.
+/// The share of white's light that an sRGB colour gives.
+double luminanceOf(Rgb colour) {
+  const auto linear = [](std::uint8_t part) {
+    return part <= 10 ? part / 255.0 / 12.92 : std::pow((part / 255.0 + 0.055) / 1.055, 2.4);
+  };
+  return 0.2126 * linear(colour.red) + 0.7152 * linear(colour.green) + 0.0722 * linear(colour.blue);
+}
+
+/// The brightest end of a map, with as much white as gives it a contrast of 4.5 to 1 on its plate, even where
+/// that lies on white.
 Rgb inkOf(const ColourMap& colours) {
-  const auto lightness = [](Rgb colour) {
-    return 0.3 * colour.red + 0.59 * colour.green + 0.11 * colour.blue;
-  };
-  const Rgb colour =
-      lightness(colours.front()) > lightness(colours.back()) ? colours.front() : colours.back();
-  constexpr double kLeastLightness = 110;
-  if (lightness(colour) >= kLeastLightness) return colour;
-  const double white = (kLeastLightness - lightness(colour)) / (255 - lightness(colour));
-  const auto lighten = [&](std::uint8_t part) {
-    return static_cast<std::uint8_t>(part + white * (255 - part));
-  };
-  return {lighten(colour.red), lighten(colour.green), lighten(colour.blue)};
+  constexpr double kLeastLuminance = 0.27;
+  Rgb colour = std::max(colours.back(), colours.front(),
+                        [](Rgb one, Rgb other) { return luminanceOf(one) < luminanceOf(other); });
+  while (luminanceOf(colour) < kLeastLuminance) {
+    for (std::uint8_t* part : {&colour.red, &colour.green, &colour.blue})
+      *part = static_cast<std::uint8_t>(std::min(255, *part + 4));
+  }
+  return colour;
 }
 
 /// Whether a name says more than the channel's number or its colour does.

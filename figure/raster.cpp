@@ -50,4 +50,21 @@ Raster withHalo(const Raster& raster, int radius) {
   return halo;
 }
 
+Raster onPlate(const Raster& raster, int beside, int above) {
+  constexpr double kOpacity = 0.85;
+  Raster plate = Raster::blank(raster.width + 2 * beside, raster.height + 2 * above);
+  const double radius = std::min(beside, plate.height / 2);
+  const auto beyond = [&](int at, int length) {
+    return std::max(0.0, std::abs(at + 0.5 - length / 2.0) - (length / 2.0 - radius));
+  };
+  for (int y = 0; y < plate.height; ++y) {
+    for (int x = 0; x < plate.width; ++x) {
+      const double cover = radius + 0.5 - std::hypot(beyond(x, plate.width), beyond(y, plate.height));
+      plate.at(x, y) = static_cast<std::uint32_t>(255 * kOpacity * std::clamp(cover, 0.0, 1.0)) << 24;
+    }
+  }
+  plate.paste(raster, beside, above);
+  return plate;
+}
+
 }  // namespace lamina::figure

@@ -38,5 +38,7 @@ struct Raster {
 
 /// `raster` on a dark rim, by which it can be read on any ground. It is `radius` larger on every side.
 Raster withHalo(const Raster& raster, int radius);
+/// `raster` on a dark plate with round corners, which is so much larger on each side.
+Raster onPlate(const Raster& raster, int beside, int above);
 
 }  // namespace lamina::figure

@@ -96,7 +96,14 @@ std::vector<Sticker> drawLegend(const Legend& legend, const Area& area, int text
   const Raster stamps = drawCaptions(legend.stamps, 0, room, font);
   const Raster names = drawCaptions(legend.names, 2, room, font);
   stick(stamps, false, false);
-  stick(names, true, false, inset_beside(stamps, names));
+  // A name lies on its own channel's colour, from which a rim would not set it off.
+  if (!names.pixels.empty()) {
+    const int beside = std::min(margin, text_size / 3);
+    const int above = text_size / 10;
+    stickers.push_back({area.x + area.width - margin - names.width - beside,
+                        area.y + margin * 3 / 4 + inset_beside(stamps, names) - above,
+                        onPlate(names, beside, above)});
+  }
 
   const Raster scale = legend.scale_bar ? drawScaleBar(*legend.scale_bar, text_size, room, font) : Raster{};
   stick(scale, true, true);

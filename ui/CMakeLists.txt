@@ -182,6 +182,7 @@ lamina_ui_folder(widgets
   label.cpp
 )
 lamina_ui_folder(workspace
+  panel_dock.cpp
   reception.cpp
   recovery_bar.cpp
   stack_closer.cpp

@@ -138,6 +138,38 @@ def test_y_upward_turns_the_volume_over_and_does_not_mirror_it(draw, device):
     assert np.abs(upward - draw(volume[:, ::-1], *options)).mean() > 2
 
 
+@pytest.mark.parametrize(
+    ("values", "dtype", "greys"),
+    [
+        ([0, 1], "uint8", [0, 255]),
+        ([0, 1], "uint16", [0, 255]),
+        ([np.nan, 1, 2, np.inf], "float32", [0, 0, 255, 255]),
+        ([np.nan, np.nan], "float32", [0, 0]),
+    ],
+)
+def test_limits_come_from_the_finite_values_and_not_from_the_type(draw, device, values, dtype, greys):
+    picture = draw(np.array([values], dtype), "--width", len(values), "--device", device)
+    assert np.array_equal(picture, grey(np.array([greys])))
+
+
+@pytest.mark.parametrize("values", [np.uint8([[0, 4, 255]]), np.uint16([[0, 1000, 65535]])], ids=["8", "16"])
+def test_white_is_zero_is_drawn_inverted(cli, values):
+    tifffile.imwrite(cli.folder / "in.tif", values, photometric="miniswhite")
+    cli("render", "in.tif", "-o", "out.png", "--width", 3)
+    assert np.array_equal(read_png(cli.folder / "out.png"), grey(np.array([[255, 251, 0]])))
+
+
+@pytest.mark.parametrize(
+    "view", [("--z", 69_999), ("--project", "max"), ("--view", "xz", "--height", 17_500)]
+)
+def test_the_last_of_more_slices_than_a_grid_has_blocks_is_drawn(cli, device, view):
+    stack = np.zeros((70_000, 2, 2), "uint8")
+    stack[-1] = 255
+    mrcfile.write(cli.folder / "in.mrc", stack)
+    cli("render", "in.mrc", "-o", "out.png", "--no-marks", "--limits", "0:255", "--device", device, *view)
+    assert read_png(cli.folder / "out.png")[-1].max() >= 255 // 4
+
+
 def test_steps_follow_a_recipe(cli, draw, device):
     recipe = {"lamina_recipe": 1, "steps": [{"op": "flip", "axis": "x"}]}
     (cli.folder / "r.json").write_text(json.dumps(recipe))
@@ -217,6 +249,26 @@ def test_stamps_and_names_have_their_corners(draw):
     name = first[:80, 800:]
     assert name.max((0, 1)).tolist() == [0, 255, 0]
     assert not draw(stack, "--no-marks").any()
+
+
+@pytest.mark.parametrize("colour", ["red", "blue", "green", "#400080", "grey", "inverted-grey"])
+def test_a_name_can_be_read_on_its_own_channel(draw, colour):
+    def luminance(rgb):
+        """As WCAG 2 defines it."""
+        part = rgb / 255
+        return np.where(part <= 0.04045, part / 12.92, ((part + 0.055) / 1.055) ** 2.4) @ [
+            0.2126,
+            0.7152,
+            0.0722,
+        ]
+
+    options = ("--colours", colour, "--limits", "0:255", "--text-size", 80, "--channels", 0, "--names", "I I")
+    stack = np.full((1, 2, 1, 100, 200), 255, "uint8")
+    on_black = draw(stack * (colour == "inverted-grey"), *options).max(-1)
+    rows, columns = ndimage.find_objects((on_black > 0).astype(int))[0]
+    between_and_in_letters = luminance(draw(stack * (colour != "inverted-grey"), *options)[rows, columns])
+    middle = between_and_in_letters[len(between_and_in_letters) // 2]
+    assert (middle.max() + 0.05) / (middle[len(middle) // 2] + 0.05) >= 4.5
 
 
 def colours_of(draw, name):

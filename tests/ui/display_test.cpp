@@ -5,6 +5,7 @@
 #include "app/devices.h"
 #include "core/text.h"
 #include "figure/look/colour_maps.h"
+#include "io/formats.h"
 #include "tests/ui/window_test.h"
 #include "ui/panels/histogram_view.h"
 
@@ -150,6 +151,27 @@ TEST_P(Display, FitsContrastToTheFiniteValuesOfTheWholeStack) {
   EXPECT_EQ(textOf("low-limit"), "-3");
   EXPECT_EQ(textOf("high-limit"), "5");
   EXPECT_TRUE(shows(greyLook(shape, {-3, 5}, [&](Index y, Index x) { return dim.at(1, y, x); })));
+}
+
+TEST_P(Display, FitsContrastAfreshWhenAChannelComesFromAnotherImage) {
+  // The first's limits would show more than half of the second's range, and so be kept after a filter.
+  const StackInfo info{{.y = 1, .x = 2}, SampleType::UInt16};
+  for (const auto& [name, greatest] : {std::pair{"dim.tif", 600}, std::pair{"bright.tif", 1000}}) {
+    Volume volume(info.shape.volume(0, 0), info.type);
+    volume.set(0, 0, 1, greatest);
+    io::save(folder() / name, info,
+             [&](Index, Index, const PlaneVisitor& visit) { visit(0, volume.plane(0)); });
+  }
+  drop({folder() / "dim.tif"});
+  settle();
+  for (const auto& [with, limit] : {std::pair{std::string("source"), "600"},
+                                    std::pair{"file:" + (folder() / "bright.tif").string(), "1000"}}) {
+    setRecipe({"merge-channels with=" + with});
+    settle();
+    viewer().moveTo(ui::Axis::Channel, 1);
+    settle();
+    EXPECT_EQ(textOf("high-limit"), limit);
+  }
 }
 
 TEST_P(Display, TakesLimitsThatAreTypedOrDragged) {

@@ -117,6 +117,34 @@ TEST_F(Regions, WithYUpwardTheyAreDrawnOnStoredRows) {
   EXPECT_DOUBLE_EQ(copied("Copy Statistics")["mean"].at(0), meanOf({22, 28}, {10, 20}, 6));
 }
 
+TEST_F(Regions, UnderLabelsTheGreyImageIsMeasuredUnlessTheyAreAlone) {
+  setRecipe({"threshold value=-1", "label"});
+  settle();
+  press(Qt::Key_R);
+  dragOver({10, 5}, {20, 25});
+  EXPECT_DOUBLE_EQ(copied("Copy Statistics")["mean"].at(0), meanOf({10, 20}, {5, 25}, 6));
+  EXPECT_EQ(textOf("where"), "in the grey image");
+  for (int turn = 0; turn < 2; ++turn) press(Qt::Key_V);
+  EXPECT_EQ(copied("Copy Statistics")["mean"], std::vector{1.0});
+  EXPECT_EQ(textOf("where"), "in the labels");
+}
+
+TEST_F(Regions, TheirPanelIsPutAwayInViewsThatDoNotDrawThem) {
+  press(Qt::Key_A);
+  ASSERT_TRUE(isShown("regions"));
+  click("sight-bar/ortho");
+  EXPECT_FALSE(isShown("regions"));
+  press(Qt::Key_1, Qt::AltModifier);
+  EXPECT_TRUE(isShown("regions"));
+  press(Qt::Key_3);
+  press(Qt::Key_T);
+  EXPECT_TRUE(isShown("regions"));
+  EXPECT_EQ(viewer().view().sight.cut.view, views::View::XY);
+  click("close-regions");
+  for (int turn = 0; turn < 2; ++turn) press(Qt::Key_3);
+  EXPECT_FALSE(isShown("regions"));
+}
+
 TEST_F(Regions, AToolReturnsToTheSliceAndDrawsOnPixelsThatAreNotSquare) {
   show({byteStack({1, 1, 4, 20, 80}, {{1, 2, 0.5}, Unit::Micrometre})});
   settle();

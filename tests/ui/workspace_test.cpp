@@ -108,6 +108,73 @@ TEST_F(Stacks, SideBySideTheyMoveTogetherOnlyWhenLinked) {
   EXPECT_EQ(viewerOf(0).view().camera, viewerOf(1).view().camera);
 }
 
+/// The first control that sticks out of what holds it, or lies on another.
+std::string misfitIn(const QWidget& parent) {
+  QList<QWidget*> parts = parent.findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
+  parts.removeIf([](const QWidget* part) {
+    return !part->isVisible() || part->isWindow() || part->inherits("QSplitterHandle");
+  });
+  for (const QWidget* part : parts) {
+    const auto overlaps = [&](const QWidget* other) {
+      return other != part && other->geometry().intersects(part->geometry());
+    };
+    const std::string name =
+        concat(part->metaObject()->className(), " '", part->objectName().toStdString(), "'");
+    if (!part->size().isEmpty() && !parent.rect().contains(part->geometry())) return name + " sticks out";
+    if (std::ranges::any_of(parts, overlaps)) return name + " lies on another";
+    if (part->inherits("QAbstractScrollArea")) continue;
+    if (const std::string misfit = misfitIn(*part); !misfit.empty()) return concat(name, " / ", misfit);
+  }
+  return {};
+}
+
+TEST_F(Stacks, OnSmallScreensEveryPanelHasRoomAndTheImageKeepsItsOwn) {
+  for (int count = 1; count <= 4; ++count) {
+    if (count > 1) window().workspace().addPage();
+    window().workspace().setSideBySide(true);
+    show({byteStack({.z = 4, .y = 10, .x = 12})});
+    setRecipe({"threshold value=200", "label", "measure"});
+    settle();
+    press(Qt::Key_A);
+    // A laptop, and full HD at 150% and at 200%, each less a task bar and a title.
+    for (const QSize size : {QSize(1366, 700), QSize(1280, 660), QSize(960, 480)}) {
+      if (count > 2 && size.width() < 1000) continue;
+      for (const int key : {Qt::Key_4, Qt::Key_6, Qt::Key_1}) {
+        SCOPED_TRACE(concat(count, " stacks in a width of ", size.width(), ", view ", key - Qt::Key_0));
+        window().resize(size);
+        press(key, Qt::AltModifier);
+        ASSERT_TRUE(eventually([&] { return window().size() == size && window().idle(); }));
+        EXPECT_TRUE(eventually([&] { return misfitIn(window()).empty(); })) << misfitIn(window());
+        EXPECT_GE(window().sliceView().width(), count == 1 && size.width() > 1000 ? 520 : 260);
+        EXPECT_GE(window().sliceView().height(), count > 2 ? 110 : 170);
+      }
+    }
+  }
+}
+
+TEST_F(Stacks, PanelsThatShareAPlaceAreChosenWithChips) {
+  show({byteStack({.z = 4, .y = 10, .x = 12})});
+  setRecipe({"threshold value=200", "label", "measure"});
+  settle();
+  EXPECT_FALSE(isShown("panel-chips"));
+  press(Qt::Key_A);
+  EXPECT_TRUE(isShown("regions") && !isShown("table"));
+  click("panel-chips/show-table");
+  EXPECT_TRUE(isShown("table") && !isShown("regions"));
+
+  window().resize(900, 440);
+  EXPECT_TRUE(eventually([&] { return !isShown("table"); }));
+  click("panel-chips/show-table");
+  EXPECT_TRUE(isShown("table") && !window().sliceView().isVisible());
+  click("close-table");
+  EXPECT_TRUE(window().sliceView().isVisible());
+
+  press(Qt::Key_3);
+  EXPECT_TRUE(isShown("sight-panel"));
+  press(Qt::Key_F9);
+  EXPECT_FALSE(isShown("sight-panel"));
+}
+
 TEST_F(Stacks, ShareOneBudgetAndGiveTheirMemoryBackWhenClosed) {
   constexpr Index kBudget = 2 << 20;
   std::mutex mutex;

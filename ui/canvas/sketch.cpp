@@ -32,6 +32,7 @@ void paintSketchLabel(QPainter& painter, const Sketch& sketch) {
   QRectF pill(0, 0, metrics.horizontalAdvance(text) + 10, metrics.height() + 2);
   const bool is_level = path.size() == 4 && path[0].y() == path[1].y();
   pill.moveCenter({is_level ? bounds.center().x() : top.x(), top.y() - 9 - pill.height() / 2});
+  if (pill.top() < 0 && top.y() >= 0) pill.moveTop(0);
   painter.setPen(Qt::NoPen);
   painter.setBrush(QColor(16, 18, 21, 190));
   painter.drawRoundedRect(pill, 4, 4);

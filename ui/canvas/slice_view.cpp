@@ -36,7 +36,7 @@ SliceView::SliceView(Viewer& viewer, bool try_interop, QWidget* parent)
   setAccessibleName(tr("Image"));
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
-  setMinimumSize(240, 160);
+  setMinimumSize(200, 80);
   patience_.setSingleShot(true);
   patience_.setInterval(500);
   connect(&patience_, &QTimer::timeout, this, [this] {

@@ -3,9 +3,9 @@
 #include <QBoxLayout>
 #include <QDialog>
 #include <QMenuBar>
-#include <QScreen>
 #include <QScrollArea>
 
+#include "ui/dialogs/screen_fit.h"
 #include "ui/widgets/label.h"
 
 namespace lamina::ui {
@@ -109,8 +109,7 @@ void showShortcutSheet(QWidget* window) {
   auto* layout = new QVBoxLayout(dialog);
   layout->setContentsMargins({});
   layout->addWidget(area);
-  dialog->resize((area->widget()->sizeHint() + QSize(theme::kScrollBarWidth, 0))
-                     .boundedTo(window->screen()->availableSize() - QSize(32, 64)));
+  resizeWithinScreen(*dialog, area->widget()->sizeHint() + QSize(theme::kScrollBarWidth, 0));
   dialog->show();
 }
 

@@ -9,6 +9,7 @@
 #include <QPushButton>
 
 #include "core/text.h"
+#include "ui/dialogs/screen_fit.h"
 #include "ui/text.h"
 #include "ui/widgets/label.h"
 
@@ -90,7 +91,7 @@ InfoDialog::InfoDialog(const io::Dataset& dataset, Index series, QWidget* window
   column->addLayout(facts);
   column->addWidget(text, 1);
   column->addLayout(bottom);
-  resize(680, 560);
+  resizeWithinScreen(*this, {680, 560});
   search->setFocus();
 
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

@@ -10,6 +10,7 @@
 
 #include "core/text.h"
 #include "ui/canvas/slice_view.h"
+#include "ui/dialogs/screen_fit.h"
 #include "ui/files/preferences.h"
 #include "ui/panels/axis_bar.h"
 #include "ui/text.h"
@@ -72,7 +73,7 @@ RawDialog::RawDialog(std::filesystem::path path, preview::Options options, QWidg
   column->addLayout(middle, 1);
   column->addWidget(verdict_);
   column->addWidget(buttons);
-  resize(880, 600);
+  resizeWithinScreen(*this, {880, 600});
   width_->setFocus();
 
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);

@@ -3,12 +3,12 @@
 #include <QBoxLayout>
 #include <QPointer>
 #include <QPushButton>
-#include <QScreen>
 #include <QSlider>
 #include <QTimer>
 
 #include "core/text.h"
 #include "figure/mp4.h"
+#include "ui/dialogs/screen_fit.h"
 #include "ui/figures/figure_form.h"
 #include "ui/figures/figure_preview.h"
 #include "ui/text.h"
@@ -72,7 +72,7 @@ FigureDialog::FigureDialog(figure::Figure on_show, StackInfo info, FigureChoices
   column->setSpacing(12);
   column->addLayout(middle, 1);
   column->addLayout(bottom);
-  resize(QSize(1080, 660).boundedTo(screen()->availableSize() - QSize(32, 64)));
+  resizeWithinScreen(*this, {1080, 660});
 
   connect(close, &QPushButton::clicked, this, &QDialog::reject);
   connect(copy_, &QPushButton::clicked, this, [this] {

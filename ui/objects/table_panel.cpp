@@ -48,7 +48,8 @@ TablePanel::TablePanel(const RecipeDocument& document, TableLink& link, ObjectAc
       refusal_(Label::paragraph("refusal", theme::kError, this)),
       list_(new RowList(table_)),
       tally_(new Label("tally", theme::kDimText)),
-      plot_panel_(new PlotPanel(table_)) {
+      plot_panel_(new PlotPanel(table_)),
+      splitter_(new QSplitter(Qt::Vertical)) {
   setObjectName("table");
   setMinimumWidth(280);
   refusal_->setContentsMargins(12, 0, 12, 6);
@@ -56,22 +57,21 @@ TablePanel::TablePanel(const RecipeDocument& document, TableLink& link, ObjectAc
   auto* rows = new QVBoxLayout(upper);
   rows->setContentsMargins({});
   rows->setSpacing(0);
+  rows->addLayout(makeHeading());
+  rows->addLayout(makeFilterRow());
+  rows->addWidget(refusal_);
   rows->addWidget(list_, 1);
   rows->addLayout(makeSelectionRow());
-  auto* splitter = new QSplitter(Qt::Vertical);
-  splitter->setHandleWidth(1);
-  splitter->addWidget(upper);
-  splitter->addWidget(plot_panel_);
-  splitter->setChildrenCollapsible(false);
-  splitter->setSizes({560, 440});
+  splitter_->setHandleWidth(1);
+  splitter_->addWidget(upper);
+  splitter_->addWidget(plot_panel_);
+  splitter_->setChildrenCollapsible(false);
+  splitter_->setSizes({6000, 4000});
 
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins({});
   column->setSpacing(0);
-  column->addLayout(makeHeading());
-  column->addLayout(makeFilterRow());
-  column->addWidget(refusal_);
-  column->addWidget(splitter, 1);
+  column->addWidget(splitter_);
 
   actions_.takeKeysIn(*list_);
   actions_.takeKeysIn(plot_panel_->plot());
@@ -91,12 +91,12 @@ TablePanel::TablePanel(const RecipeDocument& document, TableLink& link, ObjectAc
 }
 
 QLayout* TablePanel::makeHeading() {
-  QToolButton* plot = flatButton("show-plot", theme::Icon::Plot, tr("Show or hide the plot"));
-  plot->setCheckable(true);
-  plot->setChecked(true);
+  plot_button_ = flatButton("show-plot", theme::Icon::Plot, tr("Show or hide the plot"));
+  plot_button_->setCheckable(true);
+  plot_button_->setChecked(true);
   QToolButton* close =
       flatButton("close-table", theme::Icon::Close, tr("Hide the table. Ctrl+T brings it back."));
-  connect(plot, &QToolButton::toggled, plot_panel_, &QWidget::setVisible);
+  connect(plot_button_, &QToolButton::toggled, this, &TablePanel::placePlot);
   connect(close, &QToolButton::clicked, this, [this] { setWanted(false); });
 
   auto* row = new QHBoxLayout;
@@ -105,7 +105,7 @@ QLayout* TablePanel::makeHeading() {
   row->addWidget(title_, 1);
   row->addWidget(actionButton("copy", actions_.copyAction()));
   row->addWidget(actionButton("export", actions_.exportAction()));
-  row->addWidget(plot);
+  row->addWidget(plot_button_);
   row->addWidget(close);
   return row;
 }
@@ -150,6 +150,23 @@ QLayout* TablePanel::makeSelectionRow() {
     object_buttons_ << button;
   }
   return row;
+}
+
+void TablePanel::resizeEvent(QResizeEvent* /*event*/) {
+  placePlot();
+}
+
+// Below the rows if it fits there, or else beside them.
+void TablePanel::placePlot() {
+  const bool fits_below = height() >= 420;
+  const bool fits = fits_below || width() >= 460;
+  if (const Qt::Orientation way = fits_below ? Qt::Vertical : Qt::Horizontal;
+      splitter_->orientation() != way) {
+    splitter_->setOrientation(way);
+    splitter_->setSizes({fits_below ? 6000 : 5500, fits_below ? 4000 : 4500});
+  }
+  plot_button_->setVisible(fits);
+  plot_panel_->setVisible(fits && plot_button_->isChecked());
 }
 
 void TablePanel::setWanted(bool wanted) {

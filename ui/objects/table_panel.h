@@ -5,6 +5,7 @@
 #include "ui/objects/object_actions.h"
 
 class QLineEdit;
+class QSplitter;
 class QToolButton;
 
 namespace lamina::ui {
@@ -21,6 +22,9 @@ class TablePanel : public QWidget {
 
   void setWanted(bool wanted);
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
   QLayout* makeHeading();
   QLayout* makeFilterRow();
@@ -29,6 +33,7 @@ class TablePanel : public QWidget {
   void takeFilter(bool finished);
   void showMenu(const QPoint& position, const std::string& column, double value);
   void presentRows();
+  void placePlot();
   void refresh();
 
   const RecipeDocument& document_;
@@ -42,6 +47,8 @@ class TablePanel : public QWidget {
   Label* tally_;
   QList<QToolButton*> object_buttons_;
   PlotPanel* plot_panel_;
+  QSplitter* splitter_;
+  QToolButton* plot_button_ = nullptr;
   bool wanted_ = false;
   /// The filter that the field stands for.
   std::vector<Condition> typed_;

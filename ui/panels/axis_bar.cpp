@@ -10,6 +10,7 @@
 #include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
 #include "ui/viewer.h"
+#include "ui/views/sight_actions.h"
 #include "ui/widgets/buttons.h"
 #include "ui/widgets/label.h"
 
@@ -114,8 +115,10 @@ void AxisBar::refresh() {
   for (const Row& row : rows_) {
     const Index length = axes.length(row.axis);
     const Index index = axes.indexIn(viewer_.view(), row.axis);
+    // In 3D all slices are on show.
+    const bool applies = length > 1 && (row.axis != Axis::Z || viewOnShow(viewer_) != views::View::Volume);
     for (QWidget* widget : std::initializer_list<QWidget*>{row.play, row.name, row.slider, row.count}) {
-      widget->setVisible(length > 1);
+      widget->setVisible(applies);
     }
     const QSignalBlocker quiet(row.slider);
     row.slider->setMaximum(static_cast<int>(length - 1));
@@ -128,7 +131,7 @@ void AxisBar::refresh() {
         row.axis == Axis::Channel && style != viewer_.view().styles.end() && !style->second.name.empty();
     row.meaning->setText(qString(renamed ? style->second.name : axes.describe(row.axis, index)));
     row.meaning->setToolTip(plainTip(row.meaning->text()));
-    row.meaning->setVisible(length > 1 && !row.meaning->text().isEmpty());
+    row.meaning->setVisible(applies && !row.meaning->text().isEmpty());
   }
   arrange();
   setVisible(axes.strideFor(StepKey::Plain).has_value());

@@ -22,14 +22,15 @@ QIcon swatchOf(const ColourMap& colours) {
   QImage image(QSize(28, 12) * 3, QImage::Format_RGB32);
   // The first and the last colour get a band, since some maps mark them.
   constexpr int kBand = 6;
-  for (int y = 0; y < image.height(); ++y) {
-    for (int x = 0; x < image.width(); ++x)
-      image.setPixel(
-          x, y, packPixel(colours[std::clamp((x - kBand) * 255 / (image.width() - 1 - 2 * kBand), 0, 255)]));
-  }
-  QIcon icon(QPixmap::fromImage(image));
+  for (int x = 0; x < image.width(); ++x)
+    image.setPixel(
+        x, 0, packPixel(colours[std::clamp((x - kBand) * 255 / (image.width() - 1 - 2 * kBand), 0, 255)]));
+  for (int y = 1; y < image.height(); ++y)
+    std::copy_n(image.constBits(), image.bytesPerLine(), image.scanLine(y));
+  const QPixmap pixmap = QPixmap::fromImage(std::move(image));
+  QIcon icon(pixmap);
   // Otherwise the selection tints it.
-  icon.addPixmap(QPixmap::fromImage(image), QIcon::Selected);
+  icon.addPixmap(pixmap, QIcon::Selected);
   return icon;
 }
 

@@ -39,8 +39,7 @@ DisplayPanel::DisplayPanel(Viewer& viewer)
       side_by_side_(new QCheckBox(tr("Side by side"))),
       controls_(new QWidget),
       histogram_(new HistogramView) {
-  QToolButton* fold = flatButton("fold-display", theme::Icon::Unfolded,
-                                 tr("Fold these controls away, to make room for the recipe"));
+  auto* body = new QWidget;
   composite_->setObjectName("composite");
   composite_->setToolTip(tr("Blend the channels into one colour picture (Shift+Z)"));
   composite_->setFocusPolicy(Qt::TabFocus);
@@ -51,7 +50,7 @@ DisplayPanel::DisplayPanel(Viewer& viewer)
   top->addWidget(Label::heading(tr("Display")), 1);
   top->addWidget(composite_);
   top->addWidget(side_by_side_);
-  top->addWidget(fold);
+  top->addWidget(foldButton("fold-display", body));
 
   auto* controls = new QVBoxLayout(controls_);
   controls->setContentsMargins({});
@@ -61,7 +60,6 @@ DisplayPanel::DisplayPanel(Viewer& viewer)
   controls->addLayout(makeColoursRow());
   controls->addWidget(failure_);
 
-  auto* body = new QWidget;
   auto* parts = new QVBoxLayout(body);
   parts->setContentsMargins(0, 0, 0, 6);
   parts->addWidget(new ChannelList(viewer_, *colours_));
@@ -71,11 +69,6 @@ DisplayPanel::DisplayPanel(Viewer& viewer)
   column->setContentsMargins(12, 6, 12, 6);
   column->addLayout(top);
   column->addWidget(body);
-
-  connect(fold, &QToolButton::clicked, this, [fold, body] {
-    body->setVisible(body->isHidden());
-    fold->setIcon(theme::icon(body->isHidden() ? theme::Icon::Folded : theme::Icon::Unfolded));
-  });
 
   connect(composite_, &QCheckBox::clicked, this,
           [this](bool on) { viewer_.editView([on](ViewState& view) { view.composite = on; }); });

@@ -63,8 +63,7 @@ HeaderBar::HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& f
   QToolButton* upward = button(actions.upwardAction());
   upward->setObjectName("y-upward");
   upward->hide();
-  for (QToolButton* captioned : {upward, compare})
-    captioned->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  captioned_ = {upward, compare};
 
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(6, 4, 6, 4);
@@ -104,6 +103,12 @@ HeaderBar::HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& f
     const double percent = view.zoom() * 100;
     zoom->setText(QString::number(percent, 'f', percent < 10 ? 1 : 0) + "%");
   });
+}
+
+void HeaderBar::resizeEvent(QResizeEvent* /*event*/) {
+  const bool roomy = width() >= 115 * fontMetrics().averageCharWidth();
+  for (QToolButton* button : captioned_)
+    button->setToolButtonStyle(roomy ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
 }
 
 }  // namespace lamina::ui

@@ -2,6 +2,8 @@
 
 #include <QWidget>
 
+class QToolButton;
+
 namespace lamina::ui {
 
 class FileActions;
@@ -14,6 +16,13 @@ class HeaderBar : public QWidget {
  public:
   HeaderBar(Viewer& viewer, const SliceView& view, const FileActions& files, const ViewActions& actions,
             QAction* export_figure);
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
+ private:
+  /// They give up their captions in a narrow window.
+  QList<QToolButton*> captioned_;
 };
 
 }  // namespace lamina::ui

@@ -33,6 +33,7 @@ ObjectsBar::ObjectsBar(Viewer& viewer, const RecipeDocument& document)
              new Chip(tr("Alone"), tr("Leave out the grey image (V changes the look)"), this)},
       opacity_(new QSlider(Qt::Horizontal)) {
   setObjectName("objects-bar");
+  setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   count_->setObjectName("count");
   count_->setToolTip(
       tr("In the channel and time point on show. Before a step that makes objects, it is what "
@@ -53,7 +54,8 @@ ObjectsBar::ObjectsBar(Viewer& viewer, const RecipeDocument& document)
     looks_[i]->setObjectName(std::array{"filled", "outlines", "alone"}[i]);
     row->addWidget(looks_[i]);
     connect(looks_[i], &Chip::clicked, this, [this, i] {
-      viewer_.editView([i](ViewState& view) { view.object_look = static_cast<ObjectLook>(i); });
+      const std::size_t chosen = isCramped() ? (i + 1) % looks_.size() : i;
+      viewer_.editView([chosen](ViewState& view) { view.object_look = static_cast<ObjectLook>(chosen); });
     });
   }
   row->addSpacing(8);
@@ -65,6 +67,15 @@ ObjectsBar::ObjectsBar(Viewer& viewer, const RecipeDocument& document)
   connect(&viewer_, &Viewer::changed, this, &ObjectsBar::refresh);
   connect(&document_, &RecipeDocument::statusChanged, this, &ObjectsBar::refresh);
   hide();
+}
+
+bool ObjectsBar::isCramped() const {
+  return width() < 72 * fontMetrics().averageCharWidth();
+}
+
+void ObjectsBar::resizeEvent(QResizeEvent* /*event*/) {
+  opacity_->setVisible(width() >= 52 * fontMetrics().averageCharWidth());
+  refresh();
 }
 
 void ObjectsBar::refreshCount() {
@@ -93,8 +104,10 @@ void ObjectsBar::refresh() {
   refreshCount();
 
   const ViewState& view = viewer_.view();
-  for (std::size_t i = 0; i < looks_.size(); ++i)
+  for (std::size_t i = 0; i < looks_.size(); ++i) {
     looks_[i]->setChecked(view.object_look == static_cast<ObjectLook>(i));
+    looks_[i]->setVisible(!isCramped() || looks_[i]->isChecked());
+  }
   const bool over_grey = picture && picture->objects && picture->shaded != picture->node;
   opacity_->setEnabled(view.object_look == ObjectLook::Filled ? over_grey
                                                               : view.object_look == ObjectLook::Outlines);

@@ -18,7 +18,12 @@ class ObjectsBar : public QWidget {
  public:
   ObjectsBar(Viewer& viewer, const RecipeDocument& document);
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
+  /// One chip then stands for all the looks, and a click goes to the next.
+  bool isCramped() const;
   void refreshCount();
   void refresh();
 

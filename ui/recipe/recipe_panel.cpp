@@ -54,6 +54,7 @@ QWidget* createAddButton(RecipeActions& actions) {
 RecipePanel::RecipePanel(RecipeDocument& document, RecipeActions& actions, QWidget* parent)
     : QWidget(parent) {
   setMinimumWidth(fontMetrics().horizontalAdvance('0') * 21 + 130);
+  setMinimumHeight(fontMetrics().height() * 11);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->setSpacing(0);

@@ -20,6 +20,7 @@
 #include "ui/regions/region_dialog.h"
 #include "ui/text.h"
 #include "ui/theme/icons.h"
+#include "ui/views/sight_actions.h"
 
 namespace lamina::ui {
 namespace {
@@ -51,6 +52,7 @@ RegionActions::RegionActions(Viewer& viewer, RecipeDocument& recipe, RegionScene
   connect(&scene_, &RegionScene::changed, this, &RegionActions::refresh);
   connect(&tool_, &RegionTool::menuRequested, this, &RegionActions::showMenu);
   connect(&viewer_, &Viewer::changed, this, &RegionActions::resume);
+  connect(&viewer_, &Viewer::changed, this, &RegionActions::refreshPanel);
   connect(&meter_, &RegionMeter::statisticsChanged, this, &RegionActions::resume);
   connect(&meter_, &RegionMeter::plotChanged, this, &RegionActions::resume);
   for (const Errand* errand : {&loading_, &writing_})
@@ -117,13 +119,16 @@ void RegionActions::addEditCommands() {
 
 void RegionActions::addPlotCommands() {
   commands_.panel = addCommand(*menu_, tr("Show &Statistics"), {"T", "M"},
-                               tr("Show the regions' statistics and plot"), [] {});
+                               tr("Show the regions' statistics and plot"), [this] {
+                                 wants_panel_ = commands_.panel->isChecked();
+                                 if (wants_panel_) showPanel();
+                               });
   commands_.panel->setIcon(theme::icon(theme::Icon::Curve));
   commands_.panel->setCheckable(true);
   connect(commands_.panel, &QAction::toggled, &meter_, &RegionMeter::setActive);
   const auto plot = [this](regions::Along along) {
     return [this, along] {
-      commands_.panel->setChecked(true);
+      showPanel();
       meter_.setAlong(along);
     };
   };
@@ -177,8 +182,21 @@ void RegionActions::refresh() {
   commands_.pin->setEnabled(node && !selection.empty() && (pinned || shape.z > 1 || shape.t > 1));
   if (node && !early_paths_.empty()) load(std::exchange(early_paths_, {}));
   commands_.panel->setEnabled(node || commands_.panel->isChecked());
-  if (std::exchange(known_regions_, scene_.placed().size()) == 0 && known_regions_ > 0)
-    commands_.panel->setChecked(true);
+  if (std::exchange(known_regions_, scene_.placed().size()) == 0 && known_regions_ > 0) {
+    wants_panel_ = true;
+    refreshPanel();
+  }
+}
+
+void RegionActions::showPanel() {
+  wants_panel_ = true;
+  viewer_.editView([](ViewState& view) { view.sight.cut.view = views::View::XY; });
+  refreshPanel();
+}
+
+// Nothing is measured without the panel, so it stays for a table that is awaited.
+void RegionActions::refreshPanel() {
+  commands_.panel->setChecked(wants_panel_ && (viewOnShow(viewer_) == views::View::XY || waiting_));
 }
 
 void RegionActions::showMenu(const QPoint& position) {
@@ -253,7 +271,7 @@ void RegionActions::load(const std::vector<std::filesystem::path>& paths) {
     return [this, loaded] {
       scene_.add(loaded, tr("Load Regions"));
       if (loaded.size() > 1) scene_.document().select({scene_.selection().front()});
-      commands_.panel->setChecked(true);
+      showPanel();
       emit message(tr("Loaded %1").arg(qString(describeCount(loaded.size(), "region"))));
     };
   });
@@ -307,7 +325,7 @@ void RegionActions::exportTable(bool of_plot) {
 void RegionActions::withTable(bool of_plot, const TableUse& use) {
   if (std::exchange(waiting_, nullptr))
     emit failed(tr("The table that was still being measured has not been exported."));
-  commands_.panel->setChecked(true);
+  showPanel();
   waiting_ = [this, of_plot, use] {
     const RegionMeter::Numbers& numbers = of_plot ? meter_.plot() : meter_.statistics();
     if (viewer_.waiting() || !numbers.current) return false;

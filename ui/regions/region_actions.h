@@ -57,6 +57,9 @@ class RegionActions : public QObject {
   void addPlotCommands();
   void addFileCommands();
   void refresh();
+  /// Goes back to XY, since only that has regions.
+  void showPanel();
+  void refreshPanel();
 
   void selectWholeSlice();
   void editProperties();
@@ -83,6 +86,8 @@ class RegionActions : public QObject {
   QAction* along_z_ = nullptr;
   QAction* along_time_ = nullptr;
   std::size_t known_regions_ = 0;
+  /// Also while another view than XY has put the panel away.
+  bool wants_panel_ = false;
   /// Files that came before the stack's first picture.
   std::vector<std::filesystem::path> early_paths_;
   /// Says whether it has been able to do its work.

@@ -20,23 +20,24 @@ QWidget* makeToolStrip(const RegionActions::Commands& commands) {
   for (QAction* action : commands.tools + QList{commands.panel}) {
     if (action == commands.panel) column->addSpacing(10);
     QToolButton* button = flatButton(action);
-    button->setFixedSize(30, 28);
-    column->addWidget(button);
+    button->setMinimumSize(30, 22);
+    button->setMaximumSize(30, 28);
+    button->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Expanding);
+    column->addWidget(button, 1);
   }
   column->addStretch();
   strip->hide();
   return strip;
 }
 
-QSplitter* splitInTwo(Qt::Orientation orientation, QWidget* first, QWidget* second, const QList<int>& sizes) {
-  auto* splitter = new QSplitter(orientation);
-  splitter->addWidget(first);
-  splitter->addWidget(second);
-  splitter->setHandleWidth(1);
-  splitter->setChildrenCollapsible(false);
-  splitter->setSizes(sizes);
-  return splitter;
-}
+/// The statistics beside the plot, or in a narrow page above it.
+class RegionHalves : public QSplitter {
+ protected:
+  void resizeEvent(QResizeEvent* event) override {
+    setOrientation(width() < 450 ? Qt::Vertical : Qt::Horizontal);
+    QSplitter::resizeEvent(event);
+  }
+};
 
 }  // namespace
 
@@ -47,13 +48,23 @@ RegionDesk::RegionDesk(Viewer& viewer, RecipeDocument& recipe, RegionDocument& d
   tool_ = new RegionTool(*scene, view, this);
   meter_ = new RegionMeter(viewer, *scene, this);
   actions_ = new RegionActions(viewer, recipe, *scene, *tool_, *meter_, page);
-  panel_ = splitInTwo(Qt::Horizontal, new RegionList(viewer, *scene, *meter_, *tool_, *actions_),
-                      new RegionPlot(viewer, *scene, *meter_, *tool_, actions_->commands()), {5600, 4400});
+  auto* halves = new RegionHalves;
+  halves->setHandleWidth(1);
+  halves->setChildrenCollapsible(false);
+  panel_ = halves;
   panel_->setObjectName("regions");
   panel_->hide();
   strip_ = makeToolStrip(actions_->commands());
   connect(&viewer, &Viewer::datasetChanged, strip_, &QWidget::show);
-  connect(actions_->commands().panel, &QAction::toggled, panel_, &QWidget::setVisible);
+  connect(actions_->commands().panel, &QAction::toggled, panel_, [this, &viewer, scene, halves](bool wanted) {
+    // Most stacks never have a region, and should open without waiting for these.
+    if (halves->count() == 0) {
+      halves->addWidget(new RegionList(viewer, *scene, *meter_, *tool_, *actions_));
+      halves->addWidget(new RegionPlot(viewer, *scene, *meter_, *tool_, actions_->commands()));
+      halves->setSizes({5600, 4400});
+    }
+    halves->setVisible(wanted);
+  });
   connect(actions_, &RegionActions::message, this, &RegionDesk::message);
   connect(actions_, &RegionActions::failed, this, &RegionDesk::failed);
   // So that Enter and the arrows go to the image.
@@ -65,16 +76,14 @@ QMenu* RegionDesk::menu() const {
   return actions_->menu();
 }
 
-QWidget* RegionDesk::surround(QWidget* stage) {
-  auto* upper = new QWidget;
-  auto* row = new QHBoxLayout(upper);
+QWidget* RegionDesk::withTools(QWidget* image) {
+  auto* both = new QWidget;
+  auto* row = new QHBoxLayout(both);
   row->setContentsMargins({});
   row->setSpacing(0);
   row->addWidget(strip_);
-  row->addWidget(stage, 1);
-  QSplitter* all = splitInTwo(Qt::Vertical, upper, panel_, {1, 200});
-  all->setStretchFactor(0, 1);
-  return all;
+  row->addWidget(image, 1);
+  return both;
 }
 
 void RegionDesk::load(const std::vector<std::filesystem::path>& paths) {

@@ -25,8 +25,10 @@ class RegionDesk : public QObject {
              QWidget* page);
 
   QMenu* menu() const;
-  /// `stage` with the tools on its left, and the statistics and the plot below. Call it once.
-  QWidget* surround(QWidget* stage);
+  /// `image` with the tools on its left. Call it once.
+  QWidget* withTools(QWidget* image);
+  /// The statistics and the plot. It is hidden while it is not wanted, and the caller gives it a parent.
+  QWidget* panel() const { return panel_; }
   /// Adds the regions of ImageJ's files.
   void load(const std::vector<std::filesystem::path>& paths);
   bool busy() const;

@@ -37,7 +37,7 @@ RegionList::RegionList(Viewer& viewer, RegionScene& scene, const RegionMeter& me
       where_(new Label("where", theme::kDimText)),
       list_(new RowList(table_)) {
   setObjectName("region-list");
-  setMinimumWidth(260);
+  setMinimumWidth(220);
   where_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   list_->setAccessibleName(tr("Regions"));
   list_->setMinimumHeight(70);
@@ -92,6 +92,7 @@ RegionList::RegionList(Viewer& viewer, RegionScene& scene, const RegionMeter& me
             goTo(row);
             if (twice) edit->trigger();
           });
+  presentStatistics();
 }
 
 void RegionList::presentStatistics() {
@@ -114,10 +115,15 @@ void RegionList::presentStatistics() {
 
 void RegionList::presentChannel() {
   const RegionMeter::Numbers& numbers = meter_.statistics();
-  const StackInfo& info = viewer_.info();
-  const QString channel =
-      info.shape.c > 1 ? tr("in %1").arg(qString(viewer_.view().styleOf(info, scene_.position().c).name))
-                       : QString();
+  const StackInfo& info = scene_.measured() ? scene_.measured()->info : viewer_.info();
+  QString channel;
+  if (info.kind != StackKind::Intensity) {
+    channel = info.kind == StackKind::Mask ? tr("in the mask") : tr("in the labels");
+  } else if (info.shape.c > 1) {
+    channel = tr("in %1").arg(qString(viewer_.view().styleOf(info, scene_.position().c).name));
+  } else if (scene_.measured() != scene_.node()) {
+    channel = tr("in the grey image");
+  }
   where_->setText(numbers.failure.empty() ? channel : qString(numbers.failure));
   where_->setToolTip(plainTip(qString(numbers.failure)));
   where_->setColour(numbers.failure.empty() ? theme::kDimText : theme::kError);

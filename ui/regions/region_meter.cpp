@@ -64,9 +64,9 @@ RegionMeter::Post RegionMeter::post() {
 }
 
 void RegionMeter::follow() {
-  const bool measures = active_ && scene_.node() && !scene_.placed().empty();
+  const bool measures = active_ && scene_.measured() && !scene_.placed().empty();
   const Question all =
-      measures ? Question{scene_.node()->key, scene_.position(), scene_.shared()} : Question();
+      measures ? Question{scene_.measured()->key, scene_.position(), scene_.shared()} : Question();
   const Question some = measures && !scene_.selection().empty() ? plotQuestion() : Question();
   const bool new_statistics = std::exchange(statistics_question_, all) != all;
   const bool new_plot = std::exchange(plot_question_, some) != some;
@@ -78,7 +78,7 @@ void RegionMeter::follow() {
 }
 
 RegionMeter::Question RegionMeter::plotQuestion() const {
-  const Node& node = *scene_.node();
+  const Node& node = *scene_.measured();
   Question question{.node = node.key,
                     .position = {along() == regions::Along::Time ? 0 : scene_.position().t, 0,
                                  along() == regions::Along::Z ? 0 : scene_.position().z},
@@ -98,7 +98,7 @@ void RegionMeter::askForStatistics() {
   preview::Aside aside;
   if (statistics_question_.node) {
     statistics_.current = false;
-    aside = [node = scene_.node(), question = statistics_question_, send = post(), asked](
+    aside = [node = scene_.measured(), question = statistics_question_, send = post(), asked](
                 Evaluator& evaluator, const Job& job) {
       Numbers found;
       found.failure = failureOfMeasuring([&] {
@@ -127,8 +127,8 @@ void RegionMeter::askForPlot() {
     plot_.current = false;
     plot_.fraction = 0;
     const auto plotting =
-        std::make_shared<regions::Plotting>(scene_.node(), question.chosen, question.channels, question.along,
-                                            question.position.t, question.position.z);
+        std::make_shared<regions::Plotting>(scene_.measured(), question.chosen, question.channels,
+                                            question.along, question.position.t, question.position.z);
     const auto publish = [send = post(), asked](const Plot& found) {
       send([found, asked](RegionMeter& meter) {
         if (!meter.plot_question_.node) return;

@@ -26,7 +26,7 @@ RegionPlot::RegionPlot(Viewer& viewer, const RegionScene& scene, RegionMeter& me
       caption_(new Label("caption", theme::kDimText)),
       plot_(new PlotView(table_)) {
   setObjectName("region-plot");
-  setMinimumWidth(260);
+  setMinimumWidth(220);
   statistic_->setToolTip(tr("What to plot of the region"));
   statistic_->setAccessibleName(statistic_->toolTip());
   statistic_->setFocusPolicy(Qt::TabFocus);
@@ -64,8 +64,7 @@ RegionPlot::RegionPlot(Viewer& viewer, const RegionScene& scene, RegionMeter& me
   // After the plot, which refers to it to the last.
   table_.setParent(this);
 
-  connect(close, &QToolButton::clicked, commands.panel,
-          [panel = commands.panel] { panel->setChecked(false); });
+  connect(close, &QToolButton::clicked, commands.panel, &QAction::trigger);
   connect(&meter_, &RegionMeter::plotChanged, this, &RegionPlot::present);
   connect(&viewer_, &Viewer::changed, this, &RegionPlot::present);
   connect(statistic_, &QComboBox::activated, this, &RegionPlot::present);
@@ -96,7 +95,7 @@ void RegionPlot::present() {
 
 void RegionPlot::presentCurves() {
   const RegionMeter::Plot& plot = meter_.plot();
-  const StackInfo& info = viewer_.info();
+  const StackInfo& info = scene_.measured() ? scene_.measured()->info : viewer_.info();
   const bool by_channel = plot.curves.size() > 1 && plot.curves[0].c != plot.curves[1].c;
   Curves curves;
   for (const auto& [region, c, rows] : plot.curves) {

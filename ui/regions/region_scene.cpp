@@ -38,8 +38,12 @@ RegionScene::RegionScene(const Viewer& viewer, RegionDocument& document, QObject
 void RegionScene::followViewer() {
   const std::optional<preview::Picture>& picture = viewer_.frame().picture;
   const NodePtr node = picture ? picture->node : nullptr;
-  const preview::Position position = picture ? picture->position : preview::Position();
-  if (node == node_ && position == position_) return;
+  const NodePtr measured =
+      picture && viewer_.view().object_look != ObjectLook::Alone ? picture->shaded : node;
+  const preview::Position position =
+      picture ? picture->position.within(measured->info.shape) : preview::Position();
+  if (node == node_ && measured == measured_ && position == position_) return;
+  measured_ = measured;
   position_ = position;
   if (std::exchange(node_, node) != node && node) {
     const regions::Placement placement(*node);

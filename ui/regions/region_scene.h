@@ -21,8 +21,11 @@ class RegionScene : public QObject {
   RegionDocument& document() const { return document_; }
   /// Null while there is no picture.
   const NodePtr& node() const { return node_; }
+  /// Whose values are on show: the grey image under a step's objects, unless those are shown alone.
+  const NodePtr& measured() const { return measured_; }
   /// A newer picture is being made.
   bool isWaiting() const { return viewer_.waiting(); }
+  /// Within measured().
   const preview::Position& position() const { return position_; }
   /// In the document's order. Another pointer after every change.
   const std::shared_ptr<const regions::Regions>& shared() const { return placed_; }
@@ -56,6 +59,7 @@ class RegionScene : public QObject {
   const Viewer& viewer_;
   RegionDocument& document_;
   NodePtr node_;
+  NodePtr measured_;
   preview::Position position_;
   regions::Placement placement_;
   std::shared_ptr<const regions::Regions> placed_;

@@ -129,6 +129,14 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
           QRect(option->rect.left() + 8, option->rect.center().y(), option->rect.width() - 16, 1), kLine);
     }
   }
+  if (const auto* button = qstyleoption_cast<const QStyleOptionToolButton*>(option);
+      button != nullptr && element == CE_ToolButtonLabel &&
+      button->toolButtonStyle == Qt::ToolButtonTextBesideIcon) {
+    // Qt leaves all the spare room after the caption.
+    QStyleOptionToolButton inset = *button;
+    inset.rect.translate(3, 0);
+    return QProxyStyle::drawControl(element, &inset, painter, widget);
+  }
   if (element == CE_MenuBarEmptyArea) return painter->fillRect(option->rect, kWindow);
   if (const auto* item = qstyleoption_cast<const QStyleOptionMenuItem*>(option);
       item != nullptr && element == CE_MenuBarItem) {
@@ -191,6 +199,8 @@ QSize FlatStyle::sizeFromContents(ContentsType type, const QStyleOption* option,
 }
 
 QIcon FlatStyle::standardIcon(StandardPixmap which, const QStyleOption* option, const QWidget* widget) const {
+  // Every menu bar asks for this one, and Qt's own would be decoded from files.
+  if (which == SP_ToolBarHorizontalExtensionButton) return icon(Icon::Dots);
   const std::initializer_list<std::pair<StandardPixmap, Icon>> of_file_dialog = {
       {SP_ArrowBack, Icon::Back},          {SP_ArrowForward, Icon::Folded},
       {SP_FileDialogToParent, Icon::Up},   {SP_FileDialogNewFolder, Icon::NewFolder},

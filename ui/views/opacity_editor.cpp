@@ -17,7 +17,7 @@ OpacityEditor::OpacityEditor(Viewer& viewer) : viewer_(viewer) {
          "Drag a point, click to add one, or right-click to remove one.\n"
          "Page Up and Page Down choose a point, the arrows move it, and Insert and Delete add and remove."));
   setFocusPolicy(Qt::StrongFocus);
-  setFixedHeight(112);
+  setFixedHeight(88);
   connect(&viewer_, &Viewer::changed, this, qOverload<>(&QWidget::update));
 }
 

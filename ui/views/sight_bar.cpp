@@ -15,6 +15,14 @@
 namespace lamina::ui {
 namespace {
 
+// The widths, in characters, below which the bar gives something up. Of a row of chips it keeps the lit one,
+// and a click on that goes to the next.
+constexpr int kRoomForCaptions = 124;
+constexpr int kRoomForMethods = 80;
+constexpr int kRoomForModes = 64;
+constexpr int kRoomForDepth = 64;
+constexpr int kRoomForSlider = 48;
+
 QHBoxLayout* tightRow(QWidget* widget) {
   auto* row = new QHBoxLayout(widget);
   row->setContentsMargins({});
@@ -74,13 +82,13 @@ QWidget* SightBar::makeSlabControls(const SightActions& actions) {
   whole_ = new Chip(tr("All"), actions.projectionAction()->toolTip(), controls);
   whole_->setObjectName("whole");
   connect(whole_, &Chip::clicked, actions.projectionAction(), &QAction::trigger);
-  auto* title = new Label("slab", theme::kDimText);
-  title->setText(tr("Slab"));
-  row->addWidget(title);
+  title_ = new Label("slab", theme::kDimText);
+  title_->setText(tr("Slab"));
+  row->addWidget(title_);
   row->addWidget(thickness_, 1);
   row->addWidget(depth_);
   row->addWidget(whole_);
-  row->addSpacing(8);
+  row->addSpacing(4);
 
   methods_ = {new Chip(tr("Max"), tr("The greatest value through the slab"), controls),
               new Chip(tr("Mean"), tr("The mean through the slab"), controls),
@@ -89,7 +97,7 @@ QWidget* SightBar::makeSlabControls(const SightActions& actions) {
     methods_[i]->setObjectName(qString(std::string(views::kSlabMethodNames[i])));
     row->addWidget(methods_[i]);
     connect(methods_[i], &Chip::clicked, this, [this, i] {
-      const std::size_t chosen = isCramped() ? (i + 1) % methods_.size() : i;
+      const std::size_t chosen = isNarrowerThan(kRoomForMethods) ? (i + 1) % methods_.size() : i;
       viewer_.editView(
           [chosen](ViewState& view) { view.sight.cut.method = static_cast<views::SlabMethod>(chosen); });
     });
@@ -108,19 +116,19 @@ QWidget* SightBar::makeModeControls() {
     modes_[i]->setObjectName(qString(std::string(views::kRayModeNames[i])));
     row->addWidget(modes_[i]);
     connect(modes_[i], &Chip::clicked, this, [this, i] {
-      viewer_.editView([i](ViewState& view) { view.sight.look.mode = static_cast<RayMode>(i); });
+      const std::size_t chosen = isNarrowerThan(kRoomForModes) ? (i + 1) % modes_.size() : i;
+      viewer_.editView([chosen](ViewState& view) { view.sight.look.mode = static_cast<RayMode>(chosen); });
     });
   }
   return controls;
 }
 
-// As beside another stack. One chip then stands for all the methods, and a click goes to the next.
-bool SightBar::isCramped() const {
-  return width() < 80 * fontMetrics().averageCharWidth();
+bool SightBar::isNarrowerThan(int characters) const {
+  return width() < characters * fontMetrics().averageCharWidth();
 }
 
 void SightBar::resizeEvent(QResizeEvent* /*event*/) {
-  const bool roomy = width() >= 124 * fontMetrics().averageCharWidth();
+  const bool roomy = !isNarrowerThan(kRoomForCaptions);
   for (QToolButton* button : buttons_)
     button->setToolButtonStyle(roomy ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
   slab_controls_->setMinimumWidth(roomy ? slab_controls_->minimumSizeHint().width() + 150 : 0);
@@ -156,9 +164,13 @@ void SightBar::refresh() {
   for (std::size_t i = 0; i < methods_.size(); ++i) {
     methods_[i]->setChecked(count > 1 && sight.cut.method == static_cast<views::SlabMethod>(i));
     methods_[i]->setEnabled(count > 1);
-    methods_[i]->setVisible(!isCramped() || sight.cut.method == static_cast<views::SlabMethod>(i));
+    methods_[i]->setVisible(!isNarrowerThan(kRoomForMethods) ||
+                            sight.cut.method == static_cast<views::SlabMethod>(i));
     modes_[i]->setChecked(sight.look.mode == static_cast<RayMode>(i));
+    modes_[i]->setVisible(!isNarrowerThan(kRoomForModes) || modes_[i]->isChecked());
   }
+  for (Label* words : {title_, depth_}) words->setVisible(!isNarrowerThan(kRoomForDepth));
+  thickness_->setVisible(!isNarrowerThan(kRoomForSlider));
 }
 
 }  // namespace lamina::ui

@@ -25,12 +25,13 @@ class SightBar : public QWidget {
  private:
   QWidget* makeSlabControls(const SightActions& actions);
   QWidget* makeModeControls();
-  bool isCramped() const;
+  bool isNarrowerThan(int characters) const;
   void refresh();
 
   Viewer& viewer_;
   std::vector<QToolButton*> buttons_;
   Slider* thickness_ = nullptr;
+  Label* title_ = nullptr;
   Label* depth_ = nullptr;
   Chip* whole_ = nullptr;
   std::array<Chip*, 3> methods_{};

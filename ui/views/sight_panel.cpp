@@ -2,15 +2,17 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QGridLayout>
+#include <array>
 #include <cmath>
 
 #include "core/text.h"
-#include "pipeline/views/axes.h"
 #include "ui/forms/range_slider.h"
 #include "ui/forms/slider.h"
 #include "ui/text.h"
 #include "ui/views/opacity_editor.h"
 #include "ui/views/sight_panes.h"
+#include "ui/widgets/arrange.h"
 #include "ui/widgets/buttons.h"
 #include "ui/widgets/label.h"
 
@@ -29,96 +31,120 @@ QString letterOfAxis(int axis) {
   return QChar("zyx"[axis]);
 }
 
+/// The theme's own blue, green and red, since those of the canvas are too pale for a light panel.
+QColor inkOfAxis(int axis) {
+  return std::array{theme::kAccentText, theme::kGood, theme::kError}.at(axis);
+}
+
 Orientation& orientationIn(views::Sight& sight) {
   return sight.cut.view == views::View::Volume ? sight.look.orientation : sight.cut.oblique;
 }
 
 }  // namespace
 
-SightPanel::SightPanel(Viewer& viewer, const SightActions& actions)
-    : viewer_(viewer), column_(new QVBoxLayout(this)) {
-  using views::View;
+SightPanel::SightPanel(Viewer& viewer, const SightActions& actions) : viewer_(viewer), actions_(actions) {
   setObjectName("sight-panel");
-  setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Ignored);
-  setFixedWidth(fontMetrics().horizontalAdvance('8') * 29);
-  column_->setContentsMargins(12, 10, 10, 6);
-  column_->setSpacing(12);
+  connect(&viewer_, &Viewer::changed, this, &SightPanel::refresh);
+  hide();
+}
+
+void SightPanel::refresh() {
+  const bool applies = viewOnShow(viewer_) != views::View::XY;
+  if (applies) {
+    if (column_ == nullptr) makeControls();
+    for (const auto& refresh_control : refreshers_) refresh_control();
+  }
+  setVisible(applies);
+}
+
+void SightPanel::makeControls() {
+  using views::View;
+  auto* body = new QWidget;
+  column_ = new QVBoxLayout(body);
+  column_->setContentsMargins(12, 0, 12, 8);
+  column_->setSpacing(4);
+  auto* all = new QVBoxLayout(this);
+  all->setContentsMargins({});
+  all->setSpacing(0);
+  all->addWidget(hairline());
+  all->addLayout(makeHeading(body));
+  all->addWidget(body);
+
   const auto draws = [this](RayMode mode) {
     return [this, mode](View view) { return view == View::Volume && viewer_.view().sight.look.mode == mode; };
   };
-
-  beginSection(tr("Opacity"), draws(RayMode::Translucent));
-  section_->addWidget(new OpacityEditor(viewer_));
-  beginSection(tr("Surface"), draws(RayMode::Surface));
+  beginRow(draws(RayMode::Translucent));
+  row_->addWidget(new OpacityEditor(viewer_));
+  beginRow(draws(RayMode::Surface));
   addLevel();
-  beginSection(tr("Clipping box"), [](View view) { return view == View::Volume; });
+  beginRow([](View view) { return view == View::Volume; });
   addClipping();
-  beginSection(tr("Position"), [](View view) { return view != View::Volume; });
+  beginRow([](View view) { return view != View::Volume; });
   addPosition();
-  beginSection(tr("Angles"), [](View view) { return view == View::Volume || view == View::Oblique; });
+  beginRow([](View view) { return view == View::Volume || view == View::Oblique; });
   addAngles();
+  addHint();
+}
 
+QLayout* SightPanel::makeHeading(QWidget* body) {
+  Label* title = Label::heading({});
   auto* axes = new Chip(tr("Axes"), tr("Draw the edges of the box, and the directions of x, y and z"), this);
   axes->setObjectName("axes");
   connect(axes, &Chip::clicked, this, [this] {
     viewer_.editView([](ViewState& view) { view.sight.look.axes = !view.sight.look.axes; });
   });
-  QToolButton* step = flatButton(actions.stepAction());
+  QToolButton* step = flatButton(actions_.stepAction(), this);
   step->setObjectName("add-step");
-  QToolButton* reset = flatButton(actions.resetAction());
+  step->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  QToolButton* reset = flatButton(actions_.resetAction());
   reset->setObjectName("reset");
-  actions.resetAction()->setIconText(" " + tr("Reset"));
-  for (QToolButton* button : {step, reset}) button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-  auto* buttons = new QHBoxLayout;
-  buttons->setSpacing(0);
-  buttons->addWidget(axes);
-  buttons->addWidget(step);
-  buttons->addStretch(1);
-  buttons->addWidget(reset);
-  column_->addLayout(buttons);
-  column_->addStretch(1);
-  addHint();
 
-  connect(&viewer_, &Viewer::changed, this, [this, axes, step] {
-    const View shown = viewOnShow(viewer_);
-    if (shown != View::XY) {
-      for (const auto& refresh : refreshers_) refresh();
-      axes->setVisible(shown == View::Volume);
-      axes->setChecked(viewer_.view().sight.look.axes);
-      step->setVisible(shown == View::Oblique);
-    }
-    setVisible(shown != View::XY);
+  auto* row = new QHBoxLayout;
+  row->setContentsMargins(12, 6, 12, 4);
+  row->setSpacing(4);
+  row->addWidget(title, 1);
+  for (QWidget* button : std::initializer_list<QWidget*>{axes, step, reset, foldButton("fold-view", body)})
+    row->addWidget(button);
+  refreshers_.emplace_back([this, title, axes, step] {
+    const views::View shown = viewOnShow(viewer_);
+    title->setText(tr("%1 view").arg(actions_.viewAction(shown)->iconText().trimmed()));
+    axes->setVisible(shown == views::View::Volume);
+    axes->setChecked(viewer_.view().sight.look.axes);
+    step->setVisible(shown == views::View::Oblique);
   });
-  hide();
+  return row;
 }
 
-void SightPanel::beginSection(const QString& title, const Applies& applies) {
-  auto* section = new QWidget;
-  section_ = new QVBoxLayout(section);
-  section_->setContentsMargins({});
-  section_->setSpacing(4);
-  section_->addWidget(Label::heading(title));
-  column_->addWidget(section);
-  refreshers_.emplace_back([this, section, applies] { section->setVisible(applies(viewOnShow(viewer_))); });
+void SightPanel::beginRow(const Applies& applies) {
+  auto* row = new QWidget;
+  row_ = new QHBoxLayout(row);
+  row_->setContentsMargins({});
+  row_->setSpacing(14);
+  column_->addWidget(row);
+  refreshers_.emplace_back([this, row, applies] { row->setVisible(applies(viewOnShow(viewer_))); });
 }
 
-Label* SightPanel::addRow(const QString& caption, const QColor& colour, QWidget* control,
-                          const QString& tip) {
-  const int digit = fontMetrics().horizontalAdvance('8');
+Label* SightPanel::addControl(const QString& caption, const QColor& colour, QWidget* control,
+                              const QString& tip) {
   auto* name = new Label({}, colour);
   name->setText(caption);
-  name->setFixedWidth(digit * (caption.size() > 1 ? 5 : 2));
   auto* value = new Label(control->objectName() + "-value");
   value->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
-  value->setFixedWidth(digit * 6);
+  value->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   control->setToolTip(tip);
   control->setAccessibleName(caption);
-  auto* row = new QHBoxLayout;
-  row->setSpacing(2);
-  row->addWidget(name);
-  row->addWidget(control, 1);
-  row->addWidget(value);
-  section_->addLayout(row);
+
+  auto* cell = new QWidget;
+  // All of a row are equally wide, whatever they say.
+  cell->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  auto* grid = new QGridLayout(cell);
+  grid->setContentsMargins({});
+  grid->setSpacing(0);
+  grid->addWidget(name, 0, 0);
+  grid->addWidget(value, 0, 1);
+  grid->addWidget(control, 1, 0, 1, 2);
+  grid->setColumnStretch(1, 1);
+  row_->addWidget(cell, 1);
   return value;
 }
 
@@ -132,8 +158,8 @@ void SightPanel::addPosition() {
       by[axis] = std::llround(index) - crossing()[axis];
       moveCrossing(viewer_, by);
     });
-    Label* value = addRow(letterOfAxis(axis), theme::colourOf(views::kAxisColours[axis]), slider,
-                          tr("The voxel that the planes go through, counted from 0"));
+    Label* value = addControl(letterOfAxis(axis), inkOfAxis(axis), slider,
+                              tr("The voxel that the planes go through, counted from 0"));
     refreshers_.emplace_back([this, axis, crossing, slider, value] {
       slider->present(crossing()[axis], {0, static_cast<double>(viewer_.info().shape.size()[axis] - 1)},
                       true);
@@ -148,7 +174,7 @@ void SightPanel::addAngles() {
     Slider* slider = sightSlider(name, [this, angle](double degrees) {
       viewer_.editView([&](ViewState& view) { orientationIn(view.sight).*angle = degrees; });
     });
-    Label* value = addRow(caption, theme::kDimText, slider, tip);
+    Label* value = addControl(caption, theme::kDimText, slider, tip);
     refreshers_.emplace_back([this, angle, slider, value] {
       views::Sight sight = viewer_.view().sight;
       const double degrees = std::remainder(orientationIn(sight).*angle, 360);
@@ -166,9 +192,9 @@ void SightPanel::addLevel() {
     viewer_.editView([level](ViewState& view) { view.sight.look.level = level; });
   });
   Label* value =
-      addRow(tr("Level"), theme::kDimText, slider,
-             tr("Where the surface is, within each channel's display range. The number is the active "
-                "channel's."));
+      addControl(tr("Level of the surface"), theme::kDimText, slider,
+                 tr("Where the surface is, within each channel's display range. The number is the active "
+                    "channel's."));
   refreshers_.emplace_back([this, slider, value] {
     const ViewState& view = viewer_.view();
     const StackInfo& info = viewer_.shadedInfo();
@@ -193,9 +219,8 @@ void SightPanel::addClipping() {
     slider->setObjectName("clip-" + letterOfAxis(axis));
     slider->setFocusPolicy(Qt::TabFocus);
     Label* value =
-        addRow(letterOfAxis(axis), theme::colourOf(views::kAxisColours[axis]), slider,
-               tr("The voxels that are drawn. Left and Right move the start, and Down and Up the end."));
-    value->setFixedWidth(fontMetrics().horizontalAdvance("888:8888") + 2);
+        addControl(tr("Clip %1").arg(letterOfAxis(axis)), inkOfAxis(axis), slider,
+                   tr("The voxels that are drawn. Left and Right move the start, and Down and Up the end."));
     refreshers_.emplace_back([this, axis, length, slider, value] {
       const Index all = viewer_.info().shape.size()[axis];
       const auto [low, high] = viewer_.view().sight.look.clip[axis];
@@ -208,17 +233,16 @@ void SightPanel::addClipping() {
 }
 
 void SightPanel::addHint() {
-  Label* hint = Label::paragraph("hint", theme::kDimText, this);
+  auto* hint = new Label("hint", theme::kDimText);
+  hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  hint->setToolTip(tr("Shift+drag or the middle button pans, and Ctrl+scroll zooms"));
   column_->addWidget(hint);
   refreshers_.emplace_back([this, hint] {
     const views::View shown = viewOnShow(viewer_);
-    hint->say(shown == views::View::Volume    ? tr("Drag to turn, Shift+drag to pan, and scroll to zoom.")
-              : shown == views::View::Oblique ? tr("Drag to turn the plane, click to set its pivot, and "
-                                                   "scroll to move it. Shift+drag pans.")
-              : shown == views::View::Orthogonal
-                  ? tr("Drag to move the crosshair, and scroll to step a plane. "
-                       "Shift+drag pans, and Ctrl+scroll zooms.")
-                  : tr("Scroll to step the plane, and drag to pan."));
+    hint->setText(shown == views::View::Volume       ? tr("Drag turns, Shift+drag pans, scroll zooms.")
+                  : shown == views::View::Oblique    ? tr("Drag turns, click sets the pivot, scroll steps.")
+                  : shown == views::View::Orthogonal ? tr("Drag moves the crosshair, scroll steps a plane.")
+                                                     : tr("Drag pans, scroll steps the plane."));
   });
 }
 

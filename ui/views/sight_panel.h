@@ -5,14 +5,14 @@
 
 #include "ui/views/sight_actions.h"
 
-class QVBoxLayout;
+class QBoxLayout;
 
 namespace lamina::ui {
 
 class Label;
 
-/// The controls beside the image for the view on show: where its planes are, and how 3D is drawn. XY has
-/// none.
+/// The sidebar's controls for the view on show: where its planes are, and how 3D is drawn. XY has none, so
+/// they are made when another view is first chosen.
 class SightPanel : public QWidget {
  public:
   SightPanel(Viewer& viewer, const SightActions& actions);
@@ -20,19 +20,23 @@ class SightPanel : public QWidget {
  private:
   using Applies = std::function<bool(views::View)>;
 
-  /// What is added next is shown while `applies`.
-  void beginSection(const QString& title, const Applies& applies);
-  /// Gives the label for its value.
-  Label* addRow(const QString& caption, const QColor& colour, QWidget* control, const QString& tip);
+  void makeControls();
+  QLayout* makeHeading(QWidget* body);
+  /// What is added next stands in one row, which is shown while `applies`.
+  void beginRow(const Applies& applies);
+  /// Under its caption and its value. Gives the label for the value.
+  Label* addControl(const QString& caption, const QColor& colour, QWidget* control, const QString& tip);
   void addPosition();
   void addAngles();
   void addLevel();
   void addClipping();
   void addHint();
+  void refresh();
 
   Viewer& viewer_;
-  QVBoxLayout* column_;
-  QVBoxLayout* section_ = nullptr;
+  const SightActions& actions_;
+  QBoxLayout* column_ = nullptr;
+  QBoxLayout* row_ = nullptr;
   /// Each brings a control up to date.
   std::vector<std::function<void()>> refreshers_;
 };

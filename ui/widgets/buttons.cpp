@@ -77,6 +77,16 @@ QPushButton* dialogButton(const QString& name, const QString& text, const QStrin
   return button;
 }
 
+QToolButton* foldButton(const QString& name, QWidget* body) {
+  QToolButton* fold = flatButton(name, theme::Icon::Unfolded,
+                                 QWidget::tr("Fold these controls away, to make room for the recipe"));
+  QObject::connect(fold, &QToolButton::clicked, body, [fold, body] {
+    body->setVisible(body->isHidden());
+    fold->setIcon(theme::icon(body->isHidden() ? theme::Icon::Folded : theme::Icon::Unfolded));
+  });
+  return fold;
+}
+
 Switch::Switch(QWidget* parent) : QAbstractButton(parent) {
   makeQuiet(*this);
   setCheckable(true);

@@ -21,6 +21,9 @@ QToolButton* textButton(const QString& name, const QString& text, const QString&
 /// Enter does not press it, and so only confirms what is being typed.
 QPushButton* dialogButton(const QString& name, const QString& text, const QString& tip);
 
+/// Hides and shows `body`, which is a part of the sidebar.
+QToolButton* foldButton(const QString& name, QWidget* body);
+
 /// On or off.
 class Switch : public QAbstractButton {
  public:

@@ -21,6 +21,7 @@
 #include "ui/text.h"
 #include "ui/views/sights.h"
 #include "ui/widgets/arrange.h"
+#include "ui/workspace/panel_dock.h"
 #include "ui/workspace/welcome.h"
 
 namespace lamina::ui {
@@ -56,13 +57,15 @@ StackPage::StackPage(preview::Options options, bool try_interop, QWidget* parent
   menus_ << region_desk_->menu();
   menus_ << figure_actions->menu();
 
-  QWidget* sights = withSights(*view_, viewer_, document_, *view_actions->menu());
-  QWidget* image =
-      columnOf({sights, new ObjectsBar(viewer_, document_), new AxisBar(viewer_, player_)}, sights);
-  QWidget* stage = region_desk_->surround(sideBySide(image, table_panel, 400));
-  body_ = columnOf({notices_, stage}, stage);
+  const SightWidgets sights = withSights(*view_, viewer_, document_, *view_actions->menu());
+  QWidget* image = columnOf({sights.image, new ObjectsBar(viewer_, document_), new AxisBar(viewer_, player_)},
+                            sights.image);
+  auto* dock = new PanelDock(region_desk_->withTools(image), table_panel, region_desk_->panel());
+  body_ = columnOf({notices_, dock}, dock);
   header_ = new HeaderBar(viewer_, *view_, *file_actions_, *view_actions, figure_actions->exportAction());
-  sidebar_ = columnOf({new DisplayPanel(viewer_), hairline(), recipe_panel}, recipe_panel);
+  sidebar_ = columnOf({scrollingIfShort(columnOf({new DisplayPanel(viewer_), sights.controls}, nullptr)),
+                       hairline(), recipe_panel},
+                      recipe_panel);
   status_bar_ = new StatusBar(viewer_, *view_, opener_);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
@@ -82,8 +85,10 @@ StackPage::StackPage(preview::Options options, bool try_interop, QWidget* parent
   connect(object_actions, &ObjectActions::message, this, show_message);
   connect(region_desk_, &RegionDesk::message, this, show_message);
   connect(region_desk_, &RegionDesk::failed, notices_, &NoticeBar::fail);
-  connect(recipe_actions_, &RecipeActions::tableRequested, table_panel,
-          [table_panel] { table_panel->setWanted(true); });
+  connect(recipe_actions_, &RecipeActions::tableRequested, table_panel, [table_panel, dock] {
+    table_panel->setWanted(true);
+    dock->bringForward(table_panel);
+  });
   connect(view_actions, &ViewActions::stopRequested, this, &StackPage::stopWork);
   connect(recipe_panel, &RecipePanel::cancelRequested, &viewer_, &Viewer::cancelPicture);
   connect(recipe_panel, &RecipePanel::rerunRequested, &viewer_, &Viewer::rerun);

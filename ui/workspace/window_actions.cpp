@@ -44,7 +44,7 @@ void WindowActions::addStackCommands() {
 
 void WindowActions::addLayoutCommands() {
   sidebar_ = addCommand(*menu_, tr("Side&bar"), {"F9"},
-                        tr("Show or hide the display controls and the recipe"), [] {});
+                        tr("Show or hide the controls of the display and the view, and the recipe"), [] {});
   sidebar_->setCheckable(true);
   sidebar_->setChecked(true);
   addCommand(*menu_, tr("&Full Screen"), {"F11"}, tr("Fill the screen, or go back to a window"),
