@@ -1,5 +1,6 @@
 #include "cpu/host_memory.h"
 
+#include <cstdlib>
 #include <fstream>
 
 #include "core/error.h"
@@ -26,6 +27,18 @@ Index physicalMemoryBytes() {
 #else
   return Index{sysconf(_SC_PHYS_PAGES)} * sysconf(_SC_PAGESIZE);
 #endif
+}
+
+/// Not every cluster puts its jobs in control groups. Some watch them instead, and kill what takes more than
+/// this.
+std::optional<Index> slurmGrantBytes() {
+  const auto number = [](const char* variable) {
+    const char* text = std::getenv(variable);
+    return std::clamp<Index>(parseInteger(text != nullptr ? text : "").value_or(0), 0, Index{1} << 27);
+  };
+  Index mebibytes = number("SLURM_MEM_PER_NODE");
+  if (mebibytes == 0) mebibytes = number("SLURM_MEM_PER_CPU") * number("SLURM_CPUS_ON_NODE");
+  return mebibytes > 0 ? std::optional(std::min(mebibytes, Index{1} << 40) << 20) : std::nullopt;
 }
 
 }  // namespace
@@ -72,7 +85,8 @@ std::optional<Index> controlGroupLimitBytes(const std::filesystem::path& root) {
 
 Index usableMemoryBytes() {
   const Index physical_bytes = physicalMemoryBytes();
-  return std::min(physical_bytes, controlGroupLimitBytes().value_or(physical_bytes));
+  return std::min({physical_bytes, controlGroupLimitBytes().value_or(physical_bytes),
+                   slurmGrantBytes().value_or(physical_bytes)});
 }
 
 }  // namespace lamina::cpu

@@ -31,4 +31,5 @@ add_library(lamina_pipeline STATIC
 target_link_libraries(lamina_pipeline PUBLIC lamina_io lamina_ops PRIVATE nlohmann_json::nlohmann_json PkgConfig::LZ4)
 
 add_subdirectory(batch)
+add_subdirectory(cluster)
 add_subdirectory(preview)

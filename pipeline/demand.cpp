@@ -72,6 +72,8 @@ Index Demand::leastToSummarize(const Node& node) {
   if (!node.plan || node.plan->summaryScope() == SummaryScope::None) return 0;
   if (node.plan->notesSummary())
     return leastToCompute(node, node.info.shape.volume(0, node.channels.empty() ? 0 : node.channels.front()));
+  if (const std::optional<std::vector<InputBox>> samples = node.plan->summarySamples())
+    return leastToScanTogether(node, *samples) + heldFor(node, {.scratch = node.plan->summaryScratch()});
   return leastToScanInputs(node, node.plan->summaryScratch());
 }
 

@@ -14,6 +14,6 @@ function(lamina_test name)
                        NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 endfunction()
 
-foreach(folder support core ops cpu kernels gpu io fuzz pipeline figure regions ui app)
+foreach(folder support core ops cpu kernels gpu io fuzz pipeline cluster figure regions ui app)
   add_subdirectory(${folder})
 endforeach()

@@ -5,6 +5,9 @@ lamina_optimise_lightly()
 
 add_library(lamina_commands STATIC
   batch.cpp
+  cluster_stages.cpp
+  cluster_status.cpp
+  cluster_submit.cpp
   console.cpp
   doctor.cpp
   info.cpp
@@ -18,9 +21,9 @@ add_library(lamina_commands STATIC
   work.cpp
 )
 target_link_libraries(lamina_commands
-  PUBLIC lamina_crew lamina_devices lamina_pipeline
+  PUBLIC lamina_cluster lamina_crew lamina_devices lamina_pipeline
   PRIVATE lamina_figure nlohmann_json::nlohmann_json OpenSSL::Crypto
 )
 
-add_executable(lamina-cli main.cpp)
+add_executable(lamina-cli cluster_options.cpp main.cpp)
 target_link_libraries(lamina-cli PRIVATE lamina_commands CLI11::CLI11)

@@ -2,37 +2,18 @@
 #include <iostream>
 
 #include "app/cli/batch.h"
+#include "app/cli/cluster_options.h"
 #include "app/cli/commands.h"
 #include "app/cli/render_options.h"
 #include "app/cli/system.h"
+#include "app/cli/values.h"
 #include "core/text.h"
-#include "io/utf8_path.h"
 
 namespace lamina::cli {
 namespace {
 
 constexpr int kExitFailed = 1;
 constexpr int kExitWrongCall = 2;
-
-/// `take` throws UsageError if it does not like the value.
-CLI::Option* addValue(CLI::App& command, const std::string& name, const std::string& placeholder,
-                      const std::string& help, const std::function<void(const std::string&)>& take) {
-  const auto take_or_refuse = [name, take](const std::string& text) {
-    try {
-      if (text.empty()) throw UsageError("The value is empty.");
-      take(text);
-    } catch (const UsageError& error) {
-      throw UsageError(concat(name, ": ", error.what()));
-    }
-  };
-  return command.add_option_function<std::string>(name, take_or_refuse, help)->type_name(placeholder);
-}
-
-CLI::Option* addPath(CLI::App& command, const std::string& name, const std::string& placeholder,
-                     const std::string& help, std::filesystem::path& path) {
-  return addValue(command, name, placeholder, help,
-                  [&path](const std::string& text) { path = io::pathFromUtf8(text); });
-}
 
 void addReadingOptions(CLI::App& command, InputOptions& input) {
   command.option_defaults()->group("Reading");
@@ -166,12 +147,14 @@ void addBatch(CLI::App& program, Console& console) {
   command.get_option("--series")->description("Only this series of each file, from 0; otherwise all");
   addWorkOptions(command, options->work);
   command.get_option("--overwrite")->description("Also replace files that this batch did not write");
+  const auto cluster = std::make_shared<ClusterOptions>();
+  addClusterOptions(command, *cluster);
   command.footer(
       "Example:\n  lamina-cli batch data/ --recipe nuclei.json -o results/\n"
       "Run it again to finish what is missing or outdated.");
-  command.callback([options, &console] {
+  command.callback([options, cluster, &console] {
     const Interruption interruption;
-    runBatch(*options, console, interruption.token());
+    startBatch(*options, *cluster, console, interruption.token());
   });
 }
 
@@ -188,17 +171,17 @@ void addOps(CLI::App& program, Console& console) {
 }
 
 /// The parser would only say that a command is required, or name a stray word without a guess at it.
-std::string explain(const CLI::App& program, const CLI::ParseError& error) {
-  const std::vector<CLI::App*> chosen = program.get_subcommands();
-  const CLI::App& command = chosen.empty() ? program : *chosen.front();
+std::string explain(const CLI::App& command, const CLI::ParseError& error, const std::string& call) {
+  if (const std::vector<CLI::App*> chosen = command.get_subcommands(); !chosen.empty())
+    return explain(*chosen.front(), error, concat(call, " ", chosen.front()->get_name()));
   const std::vector<std::string> stray = command.remaining();
   std::vector<std::string> known;
-  if (chosen.empty()) {
-    for (const CLI::App* other : program.get_subcommands(nullptr)) known.push_back(other->get_name());
-    if (stray.empty()) return concat("Name a command: ", join(known, ", "), ". See 'lamina-cli --help'.");
+  for (const CLI::App* other : command.get_subcommands(nullptr)) known.push_back(other->get_name());
+  if (!known.empty()) {
+    if (stray.empty()) return concat("Name a command: ", join(known, ", "), ". See '", call, " --help'.");
     return concat("There is no command '", stray.front(), "'. ", suggestAmong(stray.front(), known));
   }
-  if (stray.empty()) return concat(error.what(), ". See 'lamina-cli ", command.get_name(), " --help'.");
+  if (stray.empty()) return concat(error.what(), ". See '", call, " --help'.");
   if (!stray.front().starts_with('-')) {
     return concat("'", stray.front(),
                   "' was not expected. Put quotes around a step or a path that has spaces.");
@@ -220,6 +203,7 @@ void parseAndRun(int argc, char** argv, Console& console) {
   addRun(program, console);
   addRender(program, console);
   addBatch(program, console);
+  addCluster(program, console);
   addOps(program, console);
   program.add_subcommand("doctor", "Show the GPU and its driver, and why a device is not available")
       ->callback([&console] { doctor(console); });
@@ -230,7 +214,7 @@ void parseAndRun(int argc, char** argv, Console& console) {
   } catch (const CLI::Success& request) {
     program.exit(request);
   } catch (const CLI::ParseError& error) {
-    throw UsageError(explain(program, error));
+    throw UsageError(explain(program, error, program.get_name()));
   }
 }
 

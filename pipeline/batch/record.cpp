@@ -40,13 +40,6 @@ Origin originOf(const Batch& batch, const Item& item) {
           batch.settings.compress};
 }
 
-Finding findingFromJson(const Json& json) {
-  const auto index = [](const Json& at) { return at.is_null() ? std::optional<Index>() : at.get<Index>(); };
-  const Json& value = json.at("value");
-  return {json.at("name"), index(json.at("t")), index(json.at("c")),
-          value.is_null() ? std::numeric_limits<double>::quiet_NaN() : value.get<double>()};
-}
-
 std::optional<std::pair<Origin, Record>> loadRecord(const Batch& batch, const Item& item) {
   const std::filesystem::path path = Store(batch.settings.folder).recordOf(item.stem);
   std::ifstream file(path, std::ios::binary);
@@ -66,11 +59,10 @@ std::optional<std::pair<Origin, Record>> loadRecord(const Batch& batch, const It
                   json.at("device_description"),
                   json.at("finished"),
                   json.at("seconds"),
-                  {},
+                  findingsFromJson(json.at("values")),
                   json.at("columns"),
                   json.at("rows"),
                   json.at("unit")};
-    for (const Json& finding : json.at("values")) record.findings.push_back(findingFromJson(finding));
     return std::pair(Origin{pathFromJson(json.at("input")), json.at("series"), json.at("input_stamp"),
                             json.at("recipe_digest"), json.at("side_files_stamp"), json.at("reading_digest"),
                             json.at("output"), json.at("compress"), json.at("output_stamp")},

@@ -1,7 +1,6 @@
 #include "pipeline/batch/run_item.h"
 
 #include <chrono>
-#include <map>
 
 #include "core/text.h"
 #include "io/utf8_path.h"
@@ -13,25 +12,37 @@
 #include "pipeline/table_file.h"
 
 namespace lamina::batch {
-namespace {
+
+OpenedItem openItem(const Batch& batch, const Item& item, const Job& job) {
+  const Recipe& recipe = batch.settings.recipe;
+  const io::Dataset dataset = io::open({item.input}, batch.settings.open, job.silent());
+  // A stack that is only converted is still what its own recipe made.
+  OpenedItem opened{bindRecipe(recipe, sourceNode(dataset, item.series)), dataset.warnings,
+                    recipe.steps.empty() ? dataset.recipe : recipeToJson(recipe)};
+  for (std::size_t i = 0; i < recipe.steps.size(); ++i) {
+    for (const std::string& note : opened.graph.steps[i].notes)
+      opened.warnings.push_back(concat("Step ", i + 1, " (", recipe.steps[i].op, "): ", note));
+  }
+  return opened;
+}
 
 std::vector<Finding> findingsOf(Evaluator& evaluator, const Recipe& recipe, const Graph& graph,
-                                const Job& job) {
+                                std::size_t step, const std::vector<Coverage>& coverages, const Job& job) {
+  const auto title = [&](std::size_t i) {
+    return recipe.steps[i].name.empty() ? recipe.steps[i].op : recipe.steps[i].name;
+  };
+  int use = 0;
+  for (std::size_t i = 0; i <= step; ++i) use += title(i) == title(step) ? 1 : 0;
+  const std::string prefix = concat(title(step), use > 1 ? concat("_", use) : "", ".");
   std::vector<Finding> findings;
-  std::map<std::string, int> uses;
-  for (std::size_t i = 0; i < recipe.steps.size(); ++i) {
-    std::string step = recipe.steps[i].name.empty() ? recipe.steps[i].op : recipe.steps[i].name;
-    if (const int use = ++uses[step]; use > 1) step += concat("_", use);
-    for (const Coverage& coverage : coveragesOf(graph.steps[i])) {
-      const std::shared_ptr<const Summary> summary = summaryOf(evaluator, graph.steps[i], coverage, job);
-      for (const auto& [name, value] : summary->values)
-        findings.push_back({concat(step, ".", name), coverage.t, coverage.c, value});
-    }
+  for (const Coverage& coverage : coverages) {
+    const std::shared_ptr<const Summary> summary = summaryOf(evaluator, graph.steps[step], coverage, job);
+    for (const auto& [name, value] : summary->values)
+      findings.push_back({prefix + name, coverage.t, coverage.c, value});
   }
   return findings;
 }
 
-/// Describes the table in `record`, and returns its rows.
 std::string takeTable(const Table& table, Record& record) {
   for (const Table::Column& column : table.columns) {
     record.columns.push_back(column.name);
@@ -44,19 +55,16 @@ std::string takeTable(const Table& table, Record& record) {
   return csv;
 }
 
+namespace {
+
 /// Fills in `record` as it goes, and returns the rows of the table.
 std::string process(const Batch& batch, const Item& item, const std::shared_ptr<Backend>& backend,
                     std::optional<Index> memory_bytes, const Job& job, Record& record) {
   const Settings& settings = batch.settings;
   const Recipe& recipe = settings.recipe;
-  const io::Dataset dataset = io::open({item.input}, settings.open, job.silent());
-  record.warnings = dataset.warnings;
-  const Graph graph = bindRecipe(recipe, sourceNode(dataset, item.series));
+  const auto [graph, warnings, recipe_json] = openItem(batch, item, job);
+  record.warnings = warnings;
   const NodePtr result = graph.result();
-  for (std::size_t i = 0; i < graph.steps.size(); ++i) {
-    for (const std::string& note : graph.steps[i].notes)
-      record.warnings.push_back(concat("Step ", i + 1, " (", recipe.steps[i].op, "): ", note));
-  }
 
   const Store store(settings.folder);
   const Scratch scratch(store, item.stem);
@@ -66,13 +74,12 @@ std::string process(const Batch& batch, const Item& item, const std::shared_ptr<
   if (output.empty()) {
     computeStack(evaluator, *result, job);
   } else {
-    // A stack that is only converted is still what its own recipe made.
-    exportStack(evaluator, *result, made,
-                {.compress = settings.compress,
-                 .recipe = recipe.steps.empty() ? dataset.recipe : recipeToJson(recipe)},
-                job);
+    exportStack(evaluator, *result, made, {.compress = settings.compress, .recipe = recipe_json}, job);
   }
-  record.findings = findingsOf(evaluator, recipe, graph, job.silent());
+  for (std::size_t i = 0; i < recipe.steps.size(); ++i) {
+    std::ranges::copy(findingsOf(evaluator, recipe, graph, i, coveragesOf(graph.steps[i]), job.silent()),
+                      std::back_inserter(record.findings));
+  }
   std::ranges::move(warningsOf(evaluator, *result, job.silent()), std::back_inserter(record.warnings));
   const BoundStep* tabling = lastStepWithTable(evaluator, graph, job.silent());
   std::string rows = tabling != nullptr ? takeTable(tableOf(evaluator, *tabling, job.silent()), record) : "";

@@ -4,6 +4,7 @@
 
 #include "ops/backend.h"
 #include "pipeline/batch/record.h"
+#include "pipeline/findings.h"
 
 namespace lamina::batch {
 
@@ -18,5 +19,22 @@ Record runItem(const Batch& batch, const Item& item, const std::shared_ptr<Backe
 
 /// Saves a record that says that the item has failed.
 Record failItem(const Batch& batch, const Item& item, std::string failure);
+
+// The parts of runItem(), for an item that several processes share.
+
+struct OpenedItem {
+  Graph graph{};
+  /// What the reader and the steps have to say.
+  std::vector<std::string> warnings{};
+  /// To be kept in the result.
+  std::string recipe_json{};
+};
+OpenedItem openItem(const Batch& batch, const Item& item, const Job& job);
+
+/// The values in those summaries of one step.
+std::vector<Finding> findingsOf(Evaluator& evaluator, const Recipe& recipe, const Graph& graph,
+                                std::size_t step, const std::vector<Coverage>& coverages, const Job& job);
+/// Describes the table in `record`, and returns its rows.
+std::string takeTable(const Table& table, Record& record);
 
 }  // namespace lamina::batch

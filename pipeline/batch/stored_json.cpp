@@ -1,6 +1,7 @@
 #include "pipeline/batch/stored_json.h"
 
 #include <fstream>
+#include <limits>
 
 #include "core/text.h"
 #include "io/encoding.h"
@@ -56,6 +57,17 @@ Json findingsToJson(const std::vector<Finding>& findings) {
         {{"name", name}, {"t", valueOrNull(t)}, {"c", valueOrNull(c)}, {"value", jsonNumber(value)}});
   }
   return json;
+}
+
+std::vector<Finding> findingsFromJson(const Json& json) {
+  const auto index = [](const Json& at) { return at.is_null() ? std::optional<Index>() : at.get<Index>(); };
+  std::vector<Finding> findings;
+  for (const Json& finding : json) {
+    const Json& value = finding.at("value");
+    findings.push_back({finding.at("name"), index(finding.at("t")), index(finding.at("c")),
+                        value.is_null() ? std::numeric_limits<double>::quiet_NaN() : value.get<double>()});
+  }
+  return findings;
 }
 
 }  // namespace lamina::batch

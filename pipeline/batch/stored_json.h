@@ -27,5 +27,6 @@ std::filesystem::path pathFromJson(const Json& json);
 
 Json openOptionsToJson(const io::OpenOptions& options);
 Json findingsToJson(const std::vector<Finding>& findings);
+std::vector<Finding> findingsFromJson(const Json& json);
 
 }  // namespace lamina::batch

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "program")
+pytest.register_assert_rewrite("clusters", "harness", "program")
 
 from program import Cli, find_program  # noqa: E402
 

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "io/zarr/writer.h"
+#include "pipeline/evaluator.h"
+
+namespace lamina::cluster {
+
+/// Computes some planes of `node`, counted in the order t, c, z, and hands them to `writer`.
+///
+/// Where whole slices do not fit the evaluator's budget, it goes through several at once in bands of rows.
+/// The writer then holds about `host_bytes` at most, of their lower levels.
+void exportPlanes(Evaluator& evaluator, const Node& node, Range planes, io::zarr::ImageWriter& writer,
+                  Index host_bytes, const Job& job = {});
+
+}  // namespace lamina::cluster
