@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "core/thread_pool.h"
+#include "cpu/host_budget.h"
 #include "cpu/host_memory.h"
 #include "cpu/presenter.h"
 #include "ops/kernels/list.h"
@@ -42,8 +43,7 @@ class CpuBackend final : public Backend {
   std::string description() const override {
     return concat("CPU, ", threads_->size(), threads_->size() == 1 ? " thread" : " threads");
   }
-  // The other half is for the files' pages, and for other programs.
-  Index defaultBudgetBytes() const override { return usableMemoryBytes() / 2; }
+  Index defaultBudgetBytes() const override { return defaultHostBudgetBytes(); }
   Index pieceVoxels() const override { return Index{std::max(threads_->size(), 8)} << 21; }
 
   Index pitchFor(Index row_bytes) const override { return roundUp(row_bytes, kCacheLineBytes); }

@@ -2,9 +2,11 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <vector>
 
 #include "core/error.h"
 #include "core/text.h"
+#include "cpu/host_budget.h"
 
 #ifdef _WIN32
 #define NOMINMAX
@@ -41,6 +43,48 @@ std::optional<Index> slurmGrantBytes() {
   return mebibytes > 0 ? std::optional(std::min(mebibytes, Index{1} << 40) << 20) : std::nullopt;
 }
 
+/// The number that follows the word `name` in a file, or with no name the one that it begins with.
+std::optional<Index> numberAfter(std::string_view name, const std::filesystem::path& file) {
+  std::ifstream words(file);
+  std::string word;
+  while (word != name && words >> word) {
+  }
+  return words >> word ? parseInteger(word) : std::nullopt;
+}
+
+struct ControlGroup {
+  Index limit_bytes = 0;
+  /// Without the cached pages of files.
+  Index used_bytes = 0;
+};
+
+/// Those of this process's groups and their parents that limit its memory.
+std::vector<ControlGroup> limitedControlGroups(const std::filesystem::path& root) {
+  std::vector<ControlGroup> limited;
+  const auto consider = [&limited](const std::filesystem::path& folder, bool unified) {
+    // A group without a limit says "max".
+    const auto limit = numberAfter("", folder / (unified ? "memory.max" : "memory.limit_in_bytes"));
+    if (!limit) return;
+    Index used = numberAfter("", folder / (unified ? "memory.current" : "memory.usage_in_bytes")).value_or(0);
+    for (const char* cached : {"active_file", "inactive_file"})
+      used -= numberAfter(concat(unified ? "" : "total_", cached), folder / "memory.stat").value_or(0);
+    limited.push_back({*limit, std::max<Index>(0, used)});
+  };
+
+  // A line is "ID:CONTROLLERS:PATH", and version 2 names no controllers.
+  std::ifstream groups(root / "proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const auto fields = split(line, ':');
+    if (fields.size() != 3 || !(fields[1].empty() || fields[1] == "memory")) continue;
+    const bool unified = fields[1].empty();
+    std::filesystem::path folder = root / (unified ? "sys/fs/cgroup" : "sys/fs/cgroup/memory");
+    consider(folder, unified);
+    for (const auto& group : std::filesystem::path(fields[2]).relative_path())
+      consider(folder /= group, unified);
+  }
+  return limited;
+}
+
 }  // namespace
 
 HostBuffer::HostBuffer(Index bytes)
@@ -58,29 +102,25 @@ HostBuffer::HostBuffer(Index bytes)
 
 std::optional<Index> controlGroupLimitBytes(const std::filesystem::path& root) {
   std::optional<Index> least;
-  const auto consider = [&least](const std::filesystem::path& file) {
-    std::string word;
-    std::ifstream(file) >> word;
-    // A group without a limit says "max".
-    const auto limit = parseInteger(word);
-    if (limit && (!least || *limit < *least)) least = limit;
-  };
+  for (const ControlGroup& group : limitedControlGroups(root))
+    least = std::min(least.value_or(group.limit_bytes), group.limit_bytes);
+  return least;
+}
 
-  // A line is "ID:CONTROLLERS:PATH", and version 2 names no controllers.
-  std::ifstream groups(root / "proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    const auto fields = split(line, ':');
-    if (fields.size() != 3 || !(fields[1].empty() || fields[1] == "memory")) continue;
-    const bool unified = fields[1].empty();
-    const char* file = unified ? "memory.max" : "memory.limit_in_bytes";
-    std::filesystem::path folder = root / (unified ? "sys/fs/cgroup" : "sys/fs/cgroup/memory");
-    consider(folder / file);
-    for (const auto& group : std::filesystem::path(fields[2]).relative_path()) {
-      folder /= group;
-      consider(folder / file);
-    }
+std::optional<Index> freeMemoryBytes(const std::filesystem::path& root) {
+  std::optional<Index> least = numberAfter("MemAvailable:", root / "proc/meminfo");
+  if (least) *least *= 1024;
+  for (const ControlGroup& group : limitedControlGroups(root)) {
+    const Index free_bytes = std::max<Index>(0, group.limit_bytes - group.used_bytes);
+    least = std::min(least.value_or(free_bytes), free_bytes);
   }
   return least;
+}
+
+Index defaultHostBudgetBytes() {
+  constexpr Index kLeastBytes = Index{64} << 20;
+  const Index usable_bytes = usableMemoryBytes();
+  return std::min(usable_bytes / 2, std::max(kLeastBytes, freeMemoryBytes().value_or(usable_bytes) / 4 * 3));
 }
 
 Index usableMemoryBytes() {

@@ -3,7 +3,9 @@
 #include "figure/look/colour_maps.h"
 #include "ops/kernels/statistics.h"
 #include "pipeline/preview/job_part.h"
+#include "pipeline/preview/survey.h"
 #include "pipeline/views/sighting.h"
+#include "pipeline/views/tiles.h"
 
 namespace lamina::figure {
 namespace {
@@ -22,6 +24,10 @@ Histogram countChannel(const Shot& shot, const NodePtr& node, Index c, Evaluator
   const Shape& shape = node->info.shape;
   const views::Cut& cut = shot.sight.cut;
   const bool projects = cut.thickness >= views::Cut::kWholeDepth && cut.view != views::View::Volume;
+  const Index budget_bytes = evaluator.memory().budget_bytes;
+  if (!projects && views::isHuge(node->info, budget_bytes))
+    return preview::histogramOf(evaluator, *node, preview::sampleOf(node->info, c, budget_bytes),
+                                job.silent());
   const Index planes = kMostVoxelsCounted / (shape.y * shape.x);
   const std::vector<Index> times = sampleAround(shot.position.t, shape.t, planes / shape.z);
   Histogram sum;

@@ -1,6 +1,7 @@
 #include "figure/renderer.h"
 
 #include <cmath>
+#include <utility>
 
 #include "core/text.h"
 #include "figure/fitting.h"
@@ -87,9 +88,12 @@ void Renderer::drawFacet(Raster& page, const Shot& shot, const Panel& panel, con
   if (shown_objects_) seen.push_back({shown_objects_, shot.position.within(node_->info.shape).c, true});
   views::Cut cut = shot.sight.cut;
   cut.view = facet.view;
+  const Area& area = facet.area;
+  const Shape& shape = shown_shaded_->info.shape;
+  const Index coarseness = std::max<Index>(1, std::min(shape.y / area.height, shape.x / area.width));
   const views::Sighting sighting =
-      views::takeSighting(evaluator_, seen, shot.position.t, shot.position.z, cut, job);
-  if (note_.empty()) note_ = sighting.note();
+      views::takeSighting(evaluator_, seen, shot.position.t, shot.position.z, cut, job, coarseness);
+  if (note_.empty()) note_ = sighting.note;
 
   preview::Picture picture{node_, shot.position, shaded_};
   for (std::size_t i = 0; i < channels.size(); ++i) {
@@ -98,20 +102,20 @@ void Renderer::drawFacet(Raster& page, const Shot& shot, const Panel& panel, con
   }
   if (shown_objects_) picture.objects = sighting.blocks.back();
 
-  const Area& area = facet.area;
   const double line_width = std::max(1.0, layout_.text_size / 20.0);
   Scene scene{.viewport = sighting.fitted(area.width, area.height, shot.sight)};
   // An outline that is wider than a voxel would fill small objects.
   appearance.addToScene(
       picture, static_cast<int>(std::clamp(scene.viewport.zoom, 1.0, std::round(line_width))), scene);
   sighting.finish(scene, shot.sight, line_width);
+  const Viewport viewport = std::exchange(scene.viewport, sighting.sampling().appliedTo(scene.viewport));
   Raster drawn = Raster::blank(area.width, area.height);
   presenter_->draw(scene, drawn.pixels);
 
   if (&facet == &layout_.facets.front()) {
-    Legend legend = legendFor(picture, appearance, marksOfPanel(figure_, layout_, panel),
-                              {scene.viewport.zoom, sighting.pixelLength(scene.viewport), area.width},
-                              panel.channel.has_value());
+    Legend legend =
+        legendFor(picture, appearance, marksOfPanel(figure_, layout_, panel),
+                  {viewport.zoom, sighting.pixelLength(viewport), area.width}, panel.channel.has_value());
     legend.leaves_room_for_axes = facet.view == views::View::Volume && shot.sight.look.axes;
     if (figure_.marks.captions && panel.channel == layout_.panels.front().channel) {
       for (const std::string& stamp : shot.stamps) legend.stamps.push_back({stamp});

@@ -6,6 +6,7 @@ add_library(lamina_io_base STATIC
   encoding.cpp
   file.cpp
   key_values.cpp
+  levels.cpp
   limits.cpp
   notes.cpp
   opening.cpp

@@ -1,6 +1,7 @@
 #include "io/corrections.h"
 
 #include "core/text.h"
+#include "io/levels.h"
 #include "io/limits.h"
 #include "io/opening.h"
 #include "io/permuted_source.h"
@@ -123,11 +124,6 @@ class CorrectedSource final : public StoredSource {
   std::string stored_order_;
 };
 
-std::string storedOrderOf(const Source& source) {
-  const auto* stored = dynamic_cast<const StoredSource*>(&source);
-  return stored != nullptr ? stored->order() : "TZC";
-}
-
 StackInfo correctedInfo(StackInfo info, const Shape& shape, const std::optional<Size>& spacing) {
   if (shape.c != info.shape.c) info.channels.clear();
   if (shape.z == 1 && info.shape.z > 1) info.calibration.spacing.z.reset();
@@ -138,6 +134,25 @@ StackInfo correctedInfo(StackInfo info, const Shape& shape, const std::optional<
     info.calibration.unit = spacing->unit;
   }
   return info;
+}
+
+/// The levels of `stored` under the new axes. Those that merge slices suit only the old ones.
+std::vector<std::shared_ptr<const Source>> renamedLevels(const std::string& name, const Source& stored,
+                                                         const Renaming& renaming) {
+  const bool renames = renaming.shape != stored.info().shape || renaming.order != renaming.stored_order;
+  std::vector<std::shared_ptr<const Source>> levels;
+  for (const auto& [factor, source] : levelsOf(stored)) {
+    if (!renames) {
+      levels.push_back(source);
+    } else if (factor.z == 1) {
+      Shape shape = renaming.shape;
+      shape.y = source->info().shape.y;
+      shape.x = source->info().shape.x;
+      levels.push_back(
+          std::make_shared<CorrectedSource>(name, source, StackInfo{shape, source->info().type}, renaming));
+    }
+  }
+  return levels;
 }
 
 }  // namespace
@@ -167,8 +182,10 @@ void applyCorrections(Dataset& dataset, const OpenOptions& options) {
     const std::optional<Renaming> fit = axes.empty() ? std::nullopt : fitAxes(axes, info.shape, order);
     if (!permuted || (!axes.empty() && !fit)) misfits.push_back(concat("(", describe(info.shape), ")"));
     const Renaming renaming = fit.value_or(Renaming{info.shape, order, order});
-    series.source = std::make_shared<CorrectedSource>(
+    const auto corrected = std::make_shared<CorrectedSource>(
         dataset.name, series.source, correctedInfo(info, renaming.shape, options.spacing), renaming);
+    series.source = withLevels(pathFromUtf8(dataset.name), corrected,
+                               renamedLevels(dataset.name, *series.source, renaming));
   }
   if (misfits.empty()) return;
   const std::string message =

@@ -26,7 +26,9 @@ add_library(lamina_pipeline STATIC
   table_file.cpp
   views/axes.cpp
   views/nodes.cpp
+  views/reduction.cpp
   views/sighting.cpp
+  views/tiles.cpp
 )
 target_link_libraries(lamina_pipeline PUBLIC lamina_io lamina_ops PRIVATE nlohmann_json::nlohmann_json PkgConfig::LZ4)
 

@@ -85,6 +85,10 @@ bool Evaluator::holds(const Node& node, const Box& box) const {
   return Request(*holdings_).holds(node, box);
 }
 
+void Evaluator::touch(const Node& node, const Box& slices) {
+  holdings_->slices.take({node, slices}, slices.z);
+}
+
 Effort Evaluator::effort(const Node& node) const {
   const Effort* known = holdings_->efforts.find(node.key);
   return known != nullptr ? *known : Effort{};
@@ -102,6 +106,14 @@ void Evaluator::forget(const Node& node) {
   holdings_->histograms.eraseKeys(its_own);
   holdings_->summaries.eraseKeys(its_own);
   holdings_->large_summaries.eraseKeys(its_own);
+}
+
+void Evaluator::forget(const Node& node, const Box& box) {
+  holdings_->slices.forget({node, alignColumns(node, box)}, box.z);
+}
+
+void Evaluator::favour(const Node& node) {
+  holdings_->slices.favour(node.key, memory().budget_bytes / 2);
 }
 
 void Evaluator::clear() {

@@ -51,11 +51,18 @@ class Evaluator {
 
   /// Whether fetch() would find all of `box` in the cache.
   bool holds(const Node& node, const Box& box) const;
+  /// Counts what is cached of whole slices as used just now.
+  void touch(const Node& node, const Box& slices);
   Effort effort(const Node& node) const;
   /// For the user: where the budget has had a say in a result, since the last call.
   std::vector<std::string> takeRemarks();
   /// Drops what is cached of one node. Its memory stays in the pool.
   void forget(const Node& node);
+  /// Likewise of one box that was fetched.
+  void forget(const Node& node, const Box& box);
+  /// Says that the node's slices cost far more than their size. Those of the last few such nodes are evicted
+  /// after all others, while they have less than half of the budget.
+  void favour(const Node& node);
   /// Drops everything, and gives the memory back.
   void clear();
 

@@ -37,11 +37,26 @@ void SliceCache::add(const SheafKey& key, const Block& block) {
   }
 }
 
+void SliceCache::favour(const NodeKey& node, Index bytes) {
+  constexpr std::size_t kMostFavoured = 16;
+  std::erase(favoured_, node);
+  if (favoured_.size() == kMostFavoured) favoured_.erase(favoured_.begin());
+  favoured_.push_back(node);
+  favoured_bytes_ = bytes;
+}
+
 bool SliceCache::evict() {
-  // An entry holds one lease per slice. Any more are another block's.
-  const auto unused = std::ranges::find_if(entries_, [](const Entry& entry) {
-    return entry.slab.leases.front().use_count() == std::ssize(entry.slab.leases);
-  });
+  auto unused = entries_.end();
+  Index spared_bytes = 0;
+  for (auto at = entries_.begin(); at != entries_.end() && spared_bytes <= favoured_bytes_; ++at) {
+    const Block& slab = at->slab;
+    // An entry holds one lease per slice. Any more are another block's.
+    if (slab.leases.front().use_count() != std::ssize(slab.leases)) continue;
+    const bool spared = std::ranges::count(favoured_, at->address.first.node) > 0;
+    if (!spared || unused == entries_.end()) unused = at;
+    if (!spared) break;
+    spared_bytes += slab.pitch_bytes * slab.box.y.size() * slab.box.z.size();
+  }
   if (unused == entries_.end()) return false;
   index_.erase(unused->address);
   entries_.erase(unused);

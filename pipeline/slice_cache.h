@@ -34,6 +34,8 @@ class SliceCache {
   /// None of its slices is cached yet.
   void add(const SheafKey& key, const Block& block);
 
+  /// Spares the slabs of the last few such nodes, up to `bytes` in all, while there are others to evict.
+  void favour(const NodeKey& node, Index bytes);
   /// Drops one slab that nothing else has leased, if there is one.
   bool evict();
   void forget(const NodeKey& node);
@@ -53,6 +55,9 @@ class SliceCache {
   Entries entries_;
   /// By the sheaf and the last slice.
   std::map<Address, Entries::iterator> index_;
+  /// The newest last.
+  std::vector<NodeKey> favoured_;
+  Index favoured_bytes_ = 0;
 };
 
 }  // namespace lamina

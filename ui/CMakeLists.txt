@@ -44,9 +44,11 @@ lamina_ui_folder(canvas
   gl_check.cpp
   gl_surface.cpp
   interop_renderer.cpp
+  picture_panes.cpp
   refiner.cpp
   sketch.cpp
   slice_view.cpp
+  voxel_probe.cpp
 )
 lamina_ui_folder(commands
   command_palette.cpp
@@ -182,6 +184,7 @@ lamina_ui_folder(widgets
   label.cpp
 )
 lamina_ui_folder(workspace
+  budget_menu.cpp
   panel_dock.cpp
   reception.cpp
   recovery_bar.cpp

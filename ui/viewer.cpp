@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "figure/look/colour_maps.h"
+#include "pipeline/preview/patches.h"
 #include "ui/recipe/recipe_document.h"
 #include "ui/recipe_status.h"
 #include "ui/text.h"
@@ -41,6 +42,7 @@ void Viewer::setDataset(std::shared_ptr<const io::Dataset> dataset, Index series
   frame_ = {.backend = frame_.backend};
   outline_ = {};
   depth_keeper_ = {};
+  windows_.clear();
   previewer_.setLoading(true);
   emit datasetChanged();
   submit();
@@ -51,12 +53,6 @@ void Viewer::editView(const std::function<void(ViewState&)>& edit) {
   ViewState view = view_;
   edit(view);
   if (view == view_ || !dataset_) return;
-  if (view.series != view_.series && isHuge(dataset_->series.at(view.series).source->info().shape)) {
-    // The canvas has to know before the request goes out, or all of the plane would be asked for.
-    info_ = shaded_info_ = dataset_->series[view.series].source->info();
-    view_ = view;
-    emit changed();
-  }
   view_ = std::move(view);
   submit();
   emit changed();
@@ -85,8 +81,10 @@ void Viewer::fitLimitsAutomatically() {
   });
 }
 
-void Viewer::setRegion(const std::optional<preview::Region>& region) {
-  if (std::exchange(region_, region) != region) submit();
+void Viewer::setWindows(std::vector<views::Window> windows) {
+  if (windows == windows_) return;
+  windows_ = std::move(windows);
+  submit();
 }
 
 const preview::Slice* Viewer::activeSlice() const {
@@ -126,6 +124,11 @@ void Viewer::startTask(preview::Task task, std::optional<std::size_t> step) {
   previewer_.addTask(std::move(task));
 }
 
+void Viewer::setBudget(std::optional<Index> budget_bytes) {
+  options_.budget_bytes = budget_bytes;
+  previewer_.setBudget(budget_bytes);
+}
+
 void Viewer::startGpu(preview::BackendFactory factory) {
   ++devices_awaited_;
   previewer_.startGpu(std::move(factory));
@@ -148,7 +151,7 @@ void Viewer::submit() {
                            .position = view_.position,
                            .composite = view_.composite,
                            .hidden_channels = view_.hidden_channels,
-                           .region = region_};
+                           .windows = windows_};
   request.cut = view_.sight.cut;
   for (const auto& [c, style] : view_.styles) {
     if (request.cut != views::Cut{} && !style.colour_map.empty())
@@ -189,6 +192,7 @@ void Viewer::take(preview::Frame frame) {
     std::erase_if(view_.limits,
                   [](const auto& entry) { return entry.second.origin != Limits::Origin::User; });
   }
+  preview::fillGaps(frame, frame_);
   frame_ = std::move(frame);
   if (frame_.picture && frame_.request->series == view_.series) {
     info_ = frame_.picture->node->info;

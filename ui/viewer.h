@@ -41,8 +41,8 @@ class Viewer : public QObject {
   void step(Axis axis, Index steps);
   /// Fits the limits of the active channel to its values, and keeps them so.
   void fitLimitsAutomatically();
-  /// The part of a huge plane that is on show.
-  void setRegion(const std::optional<preview::Region>& region);
+  /// The parts of huge planes that are on show.
+  void setWindows(std::vector<views::Window> windows);
 
   /// The newest. There must be a dataset.
   const preview::Request& request() const { return *request_; }
@@ -72,6 +72,7 @@ class Viewer : public QObject {
   }
 
   void setBudgetShare(double share) { previewer_.setBudgetShare(share); }
+  void setBudget(std::optional<Index> budget_bytes);
   void startGpu(preview::BackendFactory factory);
   void abandonGpu(const QString& reason);
 
@@ -97,14 +98,14 @@ class Viewer : public QObject {
   void take(const preview::TaskEnd& outcome);
   void take(const preview::Warning& warning);
 
-  const preview::Options options_;
+  preview::Options options_;
   RecipeDocument& document_;
   std::shared_ptr<const io::Dataset> dataset_;
   StackInfo info_;
   StackInfo shaded_info_;
   ViewState view_;
   DepthKeeper depth_keeper_;
-  std::optional<preview::Region> region_;
+  std::vector<views::Window> windows_;
   std::shared_ptr<const preview::Request> request_;
   preview::Frame frame_;
   preview::Outline outline_;

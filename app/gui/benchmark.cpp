@@ -115,7 +115,7 @@ std::string timeDragging(ui::MainWindow& window) {
 std::string timeVolume(ui::MainWindow& window) {
   ui::Viewer& viewer = window.viewer();
   ui::SliceView& view = window.sliceView();
-  if (viewer.info().shape.z == 1 || ui::isHuge(viewer.info().shape)) return {};
+  if (viewer.info().shape.z == 1) return {};
   viewer.editView([](ui::ViewState& state) { state.sight = {.cut = {.view = views::View::Volume}}; });
   runUntil(window, [&] { return window.idle(); });
   const QSize wanted(1920, 1080);
@@ -143,7 +143,7 @@ std::string timeVolume(ui::MainWindow& window) {
                          on_cpu ? to_full : timings.drawing);
   }
   const std::optional<preview::Picture>& picture = viewer.frame().picture;
-  const std::string note = picture && !picture->sightings.empty() ? picture->sightings.front().note() : "";
+  const std::string note = picture ? picture->note : "";
   return note.empty() ? report : report + note + "\n";
 }
 

@@ -71,7 +71,8 @@ int runWindow(const Settings& settings, char* program) {
   ui::theme::apply(
       settings.look.value_or(ui::prefersLightTheme() ? ui::theme::Look::Light : ui::theme::Look::Dark));
 
-  ui::MainWindow window({[] { return cpu::makeBackend(); }, settings.memory_bytes},
+  ui::MainWindow window({[] { return cpu::makeBackend(); },
+                         settings.memory_bytes ? settings.memory_bytes : ui::preferredBudgetBytes()},
                         settings.display != ui::DisplayPath::Copy);
   window.reception().open(settings.input, [&recipe](ui::StackPage& page) { page.document().reset(recipe); });
   window.workspace().startGpu(gpuFactoryFor(settings));

@@ -1,6 +1,7 @@
 #include "io/hdf5/datasets.h"
 
 #include "io/arrays/chunked_source.h"
+#include "io/levels.h"
 #include "io/limits.h"
 #include "io/opening.h"
 #include "io/plane_order.h"
@@ -77,6 +78,17 @@ class DatasetSource final : public ChunkedSource {
   std::string letters_;
 };
 
+std::shared_ptr<ChunkedSource> sourceOfDatasets(const std::shared_ptr<const Archive>& archive,
+                                                const Image& image, const Storage& storage) {
+  const ArrayAxes axes(archive->file()->path(), storage.lengths, image.letters);
+  const Shape stored = axes.shapeOf(storage.lengths);
+  checkLimits(archive->file()->path(), stored, image.info.type);
+  const Shape chunk = storage.chunk.empty() ? unbrokenChunk(stored, image.info.type, axes.order())
+                                            : widened(axes.shapeOf(storage.chunk), stored, image.info.type);
+  return std::make_shared<DatasetSource>(
+      archive, image, axes, ChunkLayout{chunk, axes.order(), storage.code.value_or(TypeCode{}).byte_order});
+}
+
 }  // namespace
 
 std::vector<Series> seriesOf(const std::shared_ptr<const Archive>& archive, const std::vector<Image>& images,
@@ -97,11 +109,12 @@ std::vector<Series> seriesOf(const std::shared_ptr<const Archive>& archive, cons
           {image.name, openRaw(file, image.info, {*storage.offset, axes.order(), byte_order}, opening)});
       continue;
     }
-    const Shape chunk = storage.chunk.empty() ? unbrokenChunk(stored, image.info.type, axes.order())
-                                              : widened(axes.shapeOf(storage.chunk), stored, image.info.type);
-    chunked.push_back(
-        std::make_shared<DatasetSource>(archive, image, axes, ChunkLayout{chunk, axes.order(), byte_order}));
-    series.push_back({image.name, chunked.back()});
+    chunked.push_back(sourceOfDatasets(archive, image, storage));
+    std::vector<std::shared_ptr<const Source>> levels;
+    levels.reserve(image.levels.size());
+    for (const Image& level : image.levels)
+      levels.push_back(sourceOfDatasets(archive, level, archive->storage(level.paths.front())));
+    series.push_back({image.name, withLevels(file->path(), chunked.back(), levels)});
   }
   ChunkedSource::verify(chunked, opening);
   return series;

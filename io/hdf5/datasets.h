@@ -14,6 +14,8 @@ struct Image {
   std::string letters{};
   /// Its lengths may be less than the dataset's.
   StackInfo info{};
+  /// Its pyramid, from fine to coarse.
+  std::vector<Image> levels{};
 };
 
 std::vector<Series> seriesOf(const std::shared_ptr<const Archive>& archive, const std::vector<Image>& images,

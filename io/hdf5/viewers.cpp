@@ -5,6 +5,7 @@
 
 #include "core/saturate.h"
 #include "io/hdf5/datasets.h"
+#include "io/levels.h"
 #include "io/opening.h"
 #include "io/plane_order.h"
 
@@ -23,6 +24,32 @@ void completeImage(Image& image, const Archive& archive, Index channels, Opening
   image.info.shape = {std::ssize(image.paths) / channels, channels, storage.lengths[0], storage.lengths[1],
                       storage.lengths[2]};
   image.info.type = storage.code->type;
+}
+
+/// Adds the levels of a large image, which end at one that lacks a volume. `renamed` gives the name that a
+/// dataset has at a level.
+void addLevels(Image& image, const Archive& archive, const std::vector<std::string>& datasets,
+               const std::function<std::string(const std::string& path, Index level)>& renamed) {
+  if (image.info.shape.volume(0, 0).voxels() < kLeastVoxelsWithLevels) return;
+  const std::set<std::string_view> known(datasets.begin(), datasets.end());
+  for (Index number = 1;; ++number) {
+    Image level{.info = image.info};
+    for (const std::string& path : image.paths) {
+      if (!known.contains(level.paths.emplace_back(renamed(path, number)))) return;
+    }
+    const std::string& first = level.paths.front();
+    const std::vector<Index> lengths = archive.storage(first).lengths;
+    if (lengths.size() != 3) return;
+    // Imaris pads its datasets, and says beside each how much is the image.
+    const KeyValues facts = archive.attributes(first.substr(0, first.rfind('/')));
+    for (int i = 0; i < 3; ++i) {
+      const Index length =
+          std::min(lengths[i], facts.integer(concat("ImageSize", "ZYX"[i])).value_or(lengths[i]));
+      if (length < 1) return;
+      lengthOf(level.info.shape, "ZYX"[i]) = length;
+    }
+    image.levels.push_back(std::move(level));
+  }
 }
 
 Channel imarisChannel(const KeyValues& attributes) {
@@ -91,6 +118,9 @@ std::vector<Image> imarisImages(const Archive& archive, const std::vector<std::s
     calibrateAxis(image.info.calibration, axis, extent / static_cast<double>(std::max<Index>(length, 1)),
                   facts.has("Unit") ? facts.text("Unit") : "um");
   }
+  addLevels(image, archive, datasets, [](const std::string& path, Index level) {
+    return concat("/DataSet/ResolutionLevel ", level, path.substr(path.find("/TimePoint")));
+  });
   return {image};
 }
 
@@ -116,6 +146,9 @@ std::vector<Image> bigDataViewerImages(const Archive& archive, const std::vector
     const std::string type(
         archive.attributes(concat("/", wordsOf(image.paths.front(), "/")[1])).text("dataType"));
     if (image.info.type == SampleType::Int16 && type != "int16") image.info.type = SampleType::UInt16;
+    addLevels(image, archive, datasets, [](const std::string& path, Index level) {
+      return concat(path.substr(0, path.rfind("0/cells")), level, "/cells");
+    });
     images.push_back(std::move(image));
   }
   return images;

@@ -74,7 +74,7 @@ void Contents::record(Directory directory) {
   }
 }
 
-/// The smaller levels of a pyramid are not read, but a file that ends among them is still truncated.
+/// A file that ends among the smaller levels of a pyramid is truncated too.
 bool Contents::levelsAreWhole(const Directory& directory) {
   const Index count = directory.count(Tag::SubDirectories);
   if (count == 0) return true;

@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "io/levels.h"
 #include "io/limits.h"
 #include "io/notes.h"
 #include "io/plane_order.h"
@@ -12,33 +13,79 @@
 namespace lamina::io::tiff {
 namespace {
 
+using SharedPages = std::shared_ptr<const std::vector<PageRef>>;
+
+/// The page at `place`, or from 1 on the level of its pyramid that is among its sub-directories.
+Page pageAtLevel(const File& file, const PageRef& place, Index level) {
+  const TiffFile& tiff = *place.file;
+  Directory directory(file, tiff.header, place.directory);
+  if (level == 0) return {std::move(directory), tiff.lsm, place.shift};
+  return {Directory(file, tiff.header, directory.integers(Tag::SubDirectories, {level - 1, level})[0]),
+          false};
+}
+
 class PageSource final : public StoredSource {
  public:
   PageSource(const std::filesystem::path& path, StackInfo info, std::string order, PageFormat format,
-             std::vector<PageRef> pages)
-      : StoredSource(path, std::move(info), std::move(order)), format_(format), pages_(std::move(pages)) {}
+             SharedPages pages, Index level = 0)
+      : StoredSource(path, std::move(info), std::move(order)),
+        format_(format),
+        pages_(std::move(pages)),
+        level_(level) {}
 
  private:
   void readSlice(const Box& slice, const PlaneView& into) const override {
     Shape counts = info().shape;
     counts.c /= format_.samples;
     const PageRef& place =
-        pages_[planeIndex(order(), counts, {slice.t, slice.c / format_.samples, slice.z.begin})];
+        (*pages_)[planeIndex(order(), counts, {slice.t, slice.c / format_.samples, slice.z.begin})];
     if (!place.file) {
       clearPlane(into);
       return;
     }
-    const TiffFile& tiff = *place.file;
-    const std::shared_ptr<const File> file = tiff.reopen();
+    const std::shared_ptr<const File> file = place.file->reopen();
     file->checkUnchanged();
-    const Page page(Directory(*file, tiff.header, place.directory), tiff.lsm, place.shift);
+    const Page page = pageAtLevel(*file, place, level_);
     if (page.layout() != format_) throw file->error("has changed since it was opened. Open it again.");
     page.read(slice.c % format_.samples, slice.y, slice.x, into);
   }
 
   PageFormat format_;
-  std::vector<PageRef> pages_;
+  SharedPages pages_;
+  Index level_;
 };
+
+/// The levels that the first and the last page have alike. The stack itself does not depend on them, so they
+/// end at one that cannot be read.
+std::vector<std::shared_ptr<const Source>> levelsOfPages(const std::filesystem::path& path,
+                                                         const PageSource& finest, Index samples,
+                                                         const SharedPages& pages) {
+  constexpr Index kMostLevels = 32;
+  std::vector<std::shared_ptr<const Source>> levels;
+  const PageRef& first = pages->front();
+  const PageRef& last = pages->back();
+  if (!first.file || last.shift != 0) return levels;
+  try {
+    const std::shared_ptr<const File> first_file = first.file->reopen();
+    const Index count =
+        Directory(*first_file, first.file->header, first.directory).count(Tag::SubDirectories);
+    for (Index level = 1; level <= std::min(count, kMostLevels); ++level) {
+      const Page page = pageAtLevel(*first_file, first, level);
+      const PageFormat format = page.layout();
+      const std::shared_ptr<const File> last_file = last.file->reopen();
+      if (format.samples != samples || !page.whole() ||
+          pageAtLevel(*last_file, last, level).layout() != format)
+        break;
+      StackInfo info{finest.info().shape, format.type};
+      info.shape.y = format.height;
+      info.shape.x = format.width;
+      levels.push_back(std::make_shared<PageSource>(path, info, finest.order(), format, pages, level));
+    }
+  } catch (const Error&) {
+    return levels;
+  }
+  return levels;
+}
 
 /// Drops the missing pages at the end, and reports those before it, which stay as black planes.
 void reportHoles(const std::filesystem::path& path, std::vector<PageRef>& pages, Index count,
@@ -81,9 +128,10 @@ void addOneSeries(Dataset& dataset, const std::filesystem::path& path, PageStack
   info.shape.c *= format.samples;
   checkLimits(path, info.shape, info.type);
   applyNotes(stack.notes, info, dataset.recipe);
+  const auto pages = std::make_shared<const std::vector<PageRef>>(std::move(stack.pages));
+  const auto finest = std::make_shared<PageSource>(path, std::move(info), order, format, pages);
   dataset.series.push_back(
-      {std::move(stack.name),
-       std::make_shared<PageSource>(path, std::move(info), order, format, std::move(stack.pages))});
+      {std::move(stack.name), withLevels(path, finest, levelsOfPages(path, *finest, format.samples, pages))});
 }
 
 }  // namespace

@@ -235,6 +235,9 @@ Image imageOf(const File& file, const Json& multiscale, const Json& ome, const J
   Image image{.path = textOf(member(levels.front(), "path")),
               .letters = lettersOf(member(multiscale, "axes")),
               .labels = ome.contains("image-label")};
+  for (const Json& level : levels) {
+    if (&level != &levels.front()) image.coarser_paths.push_back(textOf(member(level, "path")));
+  }
   for (const Json& axis : member(multiscale, "axes")) image.units.push_back(textOf(member(axis, "unit")));
   for (const Json* owner : {&levels.front(), &multiscale}) {
     for (const Json& transformation : member(*owner, "coordinateTransformations")) {

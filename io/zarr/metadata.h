@@ -45,6 +45,8 @@ struct Array {
 struct Image {
   /// Of its finest level, from the group.
   std::string path{};
+  /// Of the others, in order.
+  std::vector<std::string> coarser_paths{};
   std::string letters{};
   std::vector<double> scale{};
   std::vector<std::string> units{};

@@ -1,4 +1,5 @@
 #include "io/arrays/array_notes.h"
+#include "io/levels.h"
 #include "io/limits.h"
 #include "io/opening.h"
 #include "io/zarr/array_source.h"
@@ -62,12 +63,33 @@ class SeriesFinder {
       if (sources_.empty()) dataset_.metadata += finest.text;
       dataset_.format = "OME-Zarr";
       add(name, *finest.array, image);
+      std::shared_ptr<const Source>& source = dataset_.series.back().source;
+      source = withLevels(level, source, levelsOfImage(folder, image, source->info().shape));
     }
     if (depth == kDeepest) throw fileError(folder, "lies too deep among Zarr groups. Open it by itself.");
     for (const std::string& child : childrenOf(folder)) {
       if (node.images.empty() || child == "labels")
         visit(concat(name, name.empty() ? "" : "/", child), depth + 1);
     }
+  }
+
+  /// The image itself does not depend on its levels, so they end at one that is missing, blank or unreadable.
+  std::vector<std::shared_ptr<const Source>> levelsOfImage(const std::filesystem::path& group,
+                                                           const Image& image, const Shape& finest) {
+    std::vector<std::shared_ptr<const Source>> levels;
+    if (finest.volume(0, 0).voxels() < kLeastVoxelsWithLevels) return levels;
+    try {
+      for (const std::string& path : image.coarser_paths) {
+        const std::filesystem::path folder = group / pathFromUtf8(path);
+        const std::optional<Array> array = readNode(folder, opening_).array;
+        if (!array || !array->unsupported.empty() || !hasChunks(folder)) break;
+        const ArrayAxes axes(folder, array->lengths, image.letters.empty() ? array->letters : image.letters);
+        levels.push_back(arraySource(*array, axes, {axes.shapeOf(array->lengths), array->code.type}));
+      }
+    } catch (const Error& error) {
+      opening_.warn(concat(error.what(), " The image is shown without that level of its pyramid."));
+    }
+    return levels;
   }
 
   /// A group may also hold lists and tables.

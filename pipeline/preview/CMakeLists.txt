@@ -2,6 +2,7 @@ add_library(lamina_preview STATIC
   chores.cpp
   locate.cpp
   objects.cpp
+  patches.cpp
   previewer.cpp
   referee.cpp
   request.cpp

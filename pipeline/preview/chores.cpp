@@ -67,14 +67,32 @@ void Chores::planSurveys() {
 }
 
 void Chores::planVolume() {
-  if (subject_.request().region) return;
   const Index depth = shown_->info.shape.z;
   const Index slices = std::min(depth, slicesThatFit());
   if (slices < 2) return;
-  for (const auto& [node, slice] : on_show_) {
-    const Index first = std::clamp<Index>(slice.z.begin - slices / 2, 0, depth - slices);
-    to_keep_.push_back({node, slice.withZ({first, first + slices})});
+  const Index z = on_show_.front().slice.z.begin;
+  const Index first = std::clamp<Index>(z - slices / 2, 0, depth - slices);
+  const Index step = std::max<Index>(1, pieceVoxels() / on_show_.front().slice.voxels());
+  for (Index begin = first; begin < first + slices; begin += step) {
+    for (const auto& [node, slice] : on_show_)
+      to_keep_.push_back({node, slice.withZ({begin, std::min(begin + step, first + slices)})});
   }
+  std::ranges::stable_sort(to_keep_, {}, [z](const Target& piece) {
+    return std::max(piece.slice.z.begin - z, z + 1 - piece.slice.z.end);
+  });
+}
+
+void Chores::keep(const Job& job) {
+  if (!std::exchange(touched_, true)) {
+    // What is cached of them counts as used, so that the slices further away are the ones to make room.
+    for (auto piece = to_keep_.rbegin(); piece != to_keep_.rend(); ++piece)
+      evaluator_.touch(*piece->node, piece->slice);
+    std::erase_if(to_keep_,
+                  [this](const Target& piece) { return evaluator_.holds(*piece.node, piece.slice); });
+    return;
+  }
+  evaluator_.fetch(*to_keep_.front().node, to_keep_.front().slice, job);
+  to_keep_.pop_front();
 }
 
 std::optional<Position> Chores::nextAhead() const {
@@ -121,13 +139,7 @@ void Chores::load(const Job& job) {
       std::ranges::find_if(to_count_, [this](const Target& target) { return isUnseen(target); });
   if (unseen != to_count_.end()) std::rotate(to_count_.begin(), unseen, unseen + 1);
   try {
-    if (!to_count_.empty()) return count(to_count_.front(), job);
-    auto& [node, rest] = to_keep_.front();
-    const Index voxels = std::max(pieceVoxels(), rest.y.size() * rest.x.size());
-    const Box piece = pieceAt(rest, rest.z.begin, rest.y.begin, voxels);
-    if (!evaluator_.holds(*node, piece)) evaluator_.fetch(*node, piece, job);
-    rest.z.begin = piece.z.end;
-    if (rest.z.empty()) to_keep_.pop_front();
+    to_count_.empty() ? keep(job) : count(to_count_.front(), job);
   } catch (const DeviceError&) {
     throw;
   } catch (const Error&) {
@@ -148,10 +160,7 @@ void Chores::count(const Target& target, const Job& job) {
     const Box piece = survey.nextPiece(warned_ ? std::min(plane_voxels, pieceVoxels()) : pieceVoxels());
     Histogram counts;
     try {
-      const auto add = [&](const Block& block) {
-        counts = combine(counts, histogramOf(evaluator_.backend(), block.withY(piece.y), job));
-      };
-      evaluator_.scan(node, piece, add, job);
+      counts = histogramOf(evaluator_, node, {piece}, job);
     } catch (const DeviceError&) {
       throw;
     } catch (const OutOfMemory&) {
@@ -175,14 +184,18 @@ double Chores::fractionLoaded() const {
 }
 
 Index Chores::slicesThatFit() const {
+  if (subject_.isShownInParts(shown_)) return 0;
   Index bytes = 0;
   for (const NodePtr& node : subject_.lineage()) {
     for (const Box& box : subject_.request().boxesIn(node->info.shape)) {
       bytes += box.y.size() * evaluator_.backend().pitchFor(BlockShape{box, node->info.type}.rowBytes());
     }
   }
-  // The rest is for margins, scratch and the picture on show.
-  return evaluator_.memory().budget_bytes * 2 / 3 / bytes;
+  // The rest is for margins, scratch and the picture on show, and in other views for a reduced copy.
+  const Index budget_bytes = evaluator_.memory().budget_bytes;
+  const bool has_copy =
+      subject_.request().cut.view != views::View::XY && bytes * shown_->info.shape.z > budget_bytes;
+  return budget_bytes * (has_copy ? 1 : 2) / 3 / bytes;
 }
 
 Index Chores::pieceVoxels() const {

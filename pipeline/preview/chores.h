@@ -43,6 +43,7 @@ class Chores {
   void planPrefetch(const Position& previous);
   void planSurveys();
   void planVolume();
+  void keep(const Job& job);
   bool isUnseen(const Target& target) const;
   void count(const Target& target, const Job& job);
   /// How many positions fit in the budget, with all that they are made from.
@@ -59,8 +60,9 @@ class Chores {
   std::deque<Position> ahead_;
   std::deque<Target> to_count_;
   std::size_t surveys_planned_ = 0;
-  /// What is left to read of each channel.
+  /// Pieces of the volume on show, the nearest first.
   std::deque<Target> to_keep_;
+  bool touched_ = false;
   bool warned_ = false;
 };
 

@@ -44,7 +44,11 @@ class Previewer::Worker {
   }
 
   void setBudgetShare(double share) {
-    order([&] { wanted_share_ = share; });
+    order([&] { wanted_budget_.share = share; });
+  }
+
+  void setBudget(std::optional<Index> budget_bytes) {
+    order([&] { wanted_budget_.whole_bytes = budget_bytes; });
   }
 
   void addTask(Task task) {
@@ -105,6 +109,14 @@ class Previewer::Worker {
     std::string reason{};
   };
 
+  struct Budget {
+    /// Without it, the default of the device.
+    std::optional<Index> whole_bytes{};
+    double share = 1;
+
+    bool operator==(const Budget&) const = default;
+  };
+
   struct Waiting {
     std::shared_ptr<Aside> aside{};
     bool tried = false;
@@ -116,7 +128,7 @@ class Previewer::Worker {
   std::optional<Urgency> urgentAside() {
     const bool turned = last_aside_ == Urgency::Soon;
     for (const Urgency urgency :
-         {turned ? Urgency::Next : Urgency::Soon, turned ? Urgency::Soon : Urgency::Next}) {
+         {Urgency::Readout, turned ? Urgency::Next : Urgency::Soon, turned ? Urgency::Soon : Urgency::Next}) {
       const Waiting& waiting = asideOf(urgency);
       if (waiting.aside && (!picture_due_ || (!waiting.tried && asides_since_picture_ < 2))) return urgency;
     }
@@ -126,7 +138,8 @@ class Previewer::Worker {
   void doAside(Lock& lock, Urgency urgency) {
     Waiting& waiting = asideOf(urgency);
     waiting.tried = true;
-    running_aside_ = last_aside_ = urgency;
+    running_aside_ = urgency;
+    if (urgency != Urgency::Readout) last_aside_ = urgency;
     asides_since_picture_ += picture_due_ ? 1 : 0;
     const std::shared_ptr<Aside> aside = waiting.aside;
     Job job{referee_.begin(Work::Chore, newest_)};
@@ -175,8 +188,8 @@ class Previewer::Worker {
     while (!closing_) {
       if (move_) {
         changeBackend(lock, *std::exchange(move_, {}));
-      } else if (share_ != wanted_share_) {
-        changeShare(lock);
+      } else if (budget_ != wanted_budget_) {
+        changeBudget(lock);
       } else if (!tasks_.empty()) {
         doTask(lock);
       } else if (const std::optional<Urgency> urgency = urgentAside()) {
@@ -189,17 +202,19 @@ class Previewer::Worker {
     }
   }
 
-  Index budgetBytes() const { return static_cast<Index>(static_cast<double>(whole_budget_bytes_) * share_); }
+  Index budgetBytes() const {
+    return static_cast<Index>(static_cast<double>(budget_.whole_bytes.value_or(default_bytes_)) *
+                              budget_.share);
+  }
 
   void useBackend(const std::shared_ptr<Backend>& backend) {
-    whole_budget_bytes_ =
-        options_.budget_bytes ? *options_.budget_bytes : options_.default_budgets->bytesOn(*backend);
+    default_bytes_ = options_.default_budgets->bytesOn(*backend);
     studio_.useBackend(backend, budgetBytes());
   }
 
   // The picture is made again, since the chores after it are planned by the budget.
-  void changeShare(Lock& lock) {
-    share_ = wanted_share_;
+  void changeBudget(Lock& lock) {
+    budget_ = wanted_budget_;
     if (newest_ && !picture_cancelled_) picture_due_ = true;
     attempt(lock, [&] { studio_.setBudget(budgetBytes()); });
   }
@@ -235,7 +250,8 @@ class Previewer::Worker {
     picture_due_ = false;
     const std::shared_ptr<const Request> request = newest_;
     const std::stop_token stop = referee_.begin(Work::Picture, request);
-    if (attempt(lock, [&] { studio_.makeFrame(request, stop); })) {
+    bool is_last = true;
+    if (attempt(lock, [&] { is_last = studio_.makeFrame(request, stop); }) && is_last) {
       picture_cancelled_ = false;
     } else if (picture_cancelled_) {
       picture_due_ = false;
@@ -285,20 +301,20 @@ class Previewer::Worker {
   Referee referee_;
   Studio studio_;
   std::shared_ptr<Backend> cpu_;
-  Index whole_budget_bytes_ = 0;
-  double share_ = 1;
+  Index default_bytes_ = 0;
+  Budget budget_{options_.budget_bytes};
 
   std::mutex mutex_;
   std::condition_variable ordered_;
   std::shared_ptr<const Request> newest_;
   std::chrono::steady_clock::time_point quiet_from_;
   std::deque<Task> tasks_;
-  std::array<Waiting, 3> asides_;
+  std::array<Waiting, 4> asides_;
   std::optional<Urgency> running_aside_;
   Urgency last_aside_ = Urgency::Idle;
   int asides_since_picture_ = 0;
   std::optional<Move> move_;
-  double wanted_share_ = 1;
+  Budget wanted_budget_ = budget_;
   bool picture_due_ = false;
   bool picture_cancelled_ = false;
   bool loading_ = true;
@@ -330,6 +346,10 @@ void Previewer::setLoading(bool loading) {
 
 void Previewer::setBudgetShare(double share) {
   worker_->setBudgetShare(share);
+}
+
+void Previewer::setBudget(std::optional<Index> budget_bytes) {
+  worker_->setBudget(budget_bytes);
 }
 
 void Previewer::addTask(Task task) {

@@ -26,8 +26,8 @@ struct Options {
 /// any request or order, and is called again until it returns.
 using Aside = std::function<void(Evaluator& evaluator, const Job& job)>;
 
-/// The first two get one try ahead of a picture that is due, so that they keep up with a drag.
-enum class Urgency : std::uint8_t { Soon, Next, Idle };
+/// All but the last get one try ahead of a picture that is due, so that they keep up with a drag.
+enum class Urgency : std::uint8_t { Readout, Soon, Next, Idle };
 
 /// Turns requests into pictures on a thread of its own, which owns the evaluator. Only the newest request is
 /// taken up. No call here waits for the work, except the destructor, which first stops it.
@@ -49,6 +49,8 @@ class Previewer {
   /// The part of the budget that it may use, which is all at first. It holds from the end of the running
   /// picture or task.
   void setBudgetShare(double share);
+  /// In place of Options::budget_bytes, and from the same moment.
+  void setBudget(std::optional<Index> budget_bytes);
 
   /// Pictures wait while it runs, and it ends with a TaskEnd.
   void addTask(Task task);

@@ -14,7 +14,7 @@ namespace lamina::preview {
 
 /// One channel of a picture.
 struct Slice {
-  /// It may have more rows and columns than were asked for. Where a slab was, it is that.
+  /// Where a slab was asked for, it is that. Of a huge plane it has no voxels, and only says which it is.
   Block block{};
   Tally tally{};
 };
@@ -30,6 +30,13 @@ struct Picture {
   std::optional<Block> objects{};
   /// The request's views other than XY, each with a block for every slice and then one for the objects.
   std::vector<views::Sighting> sightings{};
+
+  /// What there is to draw of a huge plane, the uppermost first, with blocks as in a sighting or with none.
+  std::vector<views::Patch> patches{};
+  /// How much of the first patch is there. Below 1, another frame follows for the same request.
+  double fraction = 1;
+  /// For the user, where the picture is coarser than was asked for. Otherwise empty.
+  std::string note{};
 };
 
 /// The answer to a request: a picture, or why there is none.
@@ -45,6 +52,11 @@ struct Frame {
   std::optional<std::size_t> failed_step{};
   /// Previewer::cancelPicture() stopped it.
   bool cancelled = false;
+
+  /// That of its pictures together.
+  double fraction() const {
+    return !picture ? 1 : before ? (picture->fraction + before->fraction) / 2 : picture->fraction;
+  }
 };
 
 /// What a step has found in the volume on show.

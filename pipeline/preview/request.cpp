@@ -9,11 +9,6 @@ Index indexWithin(Index index, Index length) {
   return std::clamp<Index>(index, 0, length - 1);
 }
 
-Range rangeWithin(Range range, Index length) {
-  const Index begin = indexWithin(range.begin, length);
-  return {begin, std::clamp(range.end, begin + 1, length)};
-}
-
 }  // namespace
 
 Position Position::within(const Shape& shape) const {
@@ -25,12 +20,7 @@ std::vector<Box> Request::boxesIn(const Shape& shape) const {
   std::vector<Box> boxes;
   for (Index c = 0; c < shape.c; ++c) {
     if (c != at.c && (!composite || hidden_channels.contains(c))) continue;
-    Box box = shape.volume(at.t, c).slice(at.z);
-    if (region) {
-      box.y = rangeWithin(region->y, shape.y);
-      box.x = rangeWithin(region->x, shape.x);
-    }
-    boxes.push_back(box);
+    boxes.push_back(shape.volume(at.t, c).slice(at.z));
   }
   return boxes;
 }

@@ -8,6 +8,7 @@
 
 #include "io/dataset.h"
 #include "pipeline/recipe.h"
+#include "pipeline/views/patch.h"
 #include "pipeline/views/sight.h"
 
 namespace lamina::preview {
@@ -45,8 +46,8 @@ struct Request {
   /// Besides position.c, every channel that is not hidden.
   bool composite = false;
   std::set<Index> hidden_channels{};
-  /// Without one, whole slices.
-  std::optional<Region> region{};
+  /// For slices that are huge. Of one that no window is meant for, all is shown coarsely.
+  std::vector<views::Window> windows{};
   views::Cut cut{};
   /// For the channels whose colours the user has chosen: whether their values are labels, which must not mix.
   std::map<Index, bool> shown_as_labels{};

@@ -57,15 +57,19 @@ void Studio::useBackend(std::shared_ptr<Backend> backend, Index budget_bytes) {
   backend_ = std::move(backend);
 }
 
-void Studio::makeFrame(const std::shared_ptr<const Request>& request, std::stop_token stop) {
+bool Studio::makeFrame(const std::shared_ptr<const Request>& request, std::stop_token stop) {
   request_ = request;
   const std::shared_ptr<const Request> last = std::exchange(last_begun_, request);
   const bool same_file = last && last->dataset == request->dataset;
+  if (last != request) {
+    fraction_ = 0;
+    may_stop_short_ = true;
+  }
   chores_.reset();
   finding_time_ = {};
   if (!same_file) evaluator_->clear();
   running_step_ = request->step;
-  reportActivity(Activity::Kind::Picture);
+  reportActivity(Activity::Kind::Picture, fraction_);
 
   Frame frame{request, backend_};
   const Job job{std::move(stop), [this](std::string_view, double fraction) {
@@ -76,16 +80,21 @@ void Studio::makeFrame(const std::shared_ptr<const Request>& request, std::stop_
     frame = {.request = request, .backend = backend_, .failure = failure, .failed_step = running_step_};
     if (running_step_) subject_.noteFailure(*running_step_, std::move(failure));
   }
-  const bool has_picture = frame.picture.has_value();
+  const bool is_last = frame.fraction() == 1;
+  const bool has_picture = is_last && frame.picture;
+  // Frames that lose their tiles in between would never get to the end.
+  may_stop_short_ = is_last || frame.fraction() > fraction_;
+  fraction_ = is_last ? 0 : frame.fraction();
   referee_.pictureWasShown();
   report_(std::move(frame));
   report_(subject_.outline());
   reportRemarks();
   if (has_picture) chores_.emplace(subject_, *evaluator_, (same_file ? last : request)->position, report_);
+  return is_last;
 }
 
 void Studio::fillFrame(Frame& frame, const Job& job) {
-  subject_.bind(request_);
+  subject_.bind(request_, evaluator_->memory().budget_bytes);
   const Outline outline = subject_.outline();
   report_(outline);
   const NodePtr shown = subject_.shown();
@@ -98,10 +107,10 @@ void Studio::fillFrame(Frame& frame, const Job& job) {
   const std::vector<double> seconds_before = secondsByStep();
   doLongWork(job);
   beginStep(slowestStep(outline));
-  frame.picture = subject_.takePicture(*evaluator_, shown, job);
+  frame.picture = subject_.takePicture(*evaluator_, shown, may_stop_short_, job);
   if (request_->with_before && request_->step) {
     const NodePtr& input = subject_.graph().steps[*request_->step].input;
-    if (input) frame.before = subject_.takePicture(*evaluator_, input, job.silent());
+    if (input) frame.before = subject_.takePicture(*evaluator_, input, may_stop_short_, job.silent());
   }
   const std::vector<double> seconds = secondsByStep();
   for (std::size_t step = 0; step < seconds.size(); ++step) {
@@ -120,7 +129,7 @@ std::optional<std::size_t> Studio::stepToBlame(const Job& job) {
   for (const NodePtr& node : subject_.lineage()) {
     const std::optional<std::size_t> step = subject_.stepOf(*node);
     if (step >= request_->step) break;
-    if (!failureOf([&] { subject_.takePicture(*evaluator_, node, job); }).empty()) return step;
+    if (!failureOf([&] { subject_.takePicture(*evaluator_, node, true, job); }).empty()) return step;
   }
   return request_->step;
 }
@@ -164,7 +173,7 @@ void Studio::makeGrains(const NodePtr& node, std::size_t step, const Job& job) {
 
 void Studio::beginStep(std::optional<std::size_t> step) {
   running_step_ = step;
-  reportActivity(Activity::Kind::Picture);
+  reportActivity(Activity::Kind::Picture, fraction_);
 }
 
 // The evaluator works on all the steps of a picture in one go.

@@ -18,7 +18,8 @@ class Studio {
 
   Evaluator& evaluator() { return *evaluator_; }
 
-  void makeFrame(const std::shared_ptr<const Request>& request, std::stop_token stop);
+  /// Says whether the frame is the last for the request. If not, it is to be called again.
+  bool makeFrame(const std::shared_ptr<const Request>& request, std::stop_token stop);
   /// In place of the frame that was stopped.
   void reportCancelledFrame(std::shared_ptr<const Request> request);
   void doTask(const Task& task, std::stop_token stop);
@@ -55,6 +56,9 @@ class Studio {
   Subject subject_;
   std::optional<Chores> chores_;
   std::optional<std::size_t> running_step_;
+  /// Of the request's last frame, if that stopped short.
+  double fraction_ = 0;
+  bool may_stop_short_ = true;
   /// What finding has taken since the last frame, and in the last frame that had any to do.
   std::chrono::steady_clock::duration finding_time_{};
   std::chrono::steady_clock::duration last_finding_time_{};

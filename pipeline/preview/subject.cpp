@@ -6,7 +6,9 @@
 
 #include "pipeline/preview/job_part.h"
 #include "pipeline/preview/objects.h"
+#include "pipeline/preview/patches.h"
 #include "pipeline/preview/sightings.h"
+#include "pipeline/views/tiles.h"
 
 namespace lamina::preview {
 namespace {
@@ -57,7 +59,8 @@ double foregroundOf(Evaluator& evaluator, const Node& mask, Index t, Index c, co
 
 }  // namespace
 
-void Subject::bind(std::shared_ptr<const Request> request) {
+void Subject::bind(std::shared_ptr<const Request> request, Index budget_bytes) {
+  budget_bytes_ = budget_bytes;
   const std::shared_ptr<const Request> last = std::exchange(request_, std::move(request));
   const bool same_source = last && graph_.source && last->sharesSteps(*request_, 0);
   if (!same_source || last->recipe != request_->recipe) {
@@ -140,34 +143,65 @@ std::size_t Subject::failedStep() const {
   return step;
 }
 
+bool Subject::isShownInParts(const NodePtr& node) const {
+  return views::isHuge(node->info, budget_bytes_) || views::isHuge(shadedOf(node)->info, budget_bytes_);
+}
+
 std::vector<Box> Subject::boxesToMake(const Node& node) const {
   const NodePtr wanted = shown();
   // A step on the way may have picked any one of the channels.
-  if (hasObjects(wanted) && node.info.shape.c == wanted->info.shape.c)
-    return {activeSliceIn(*request_, node.info.shape)};
-  return request_->boxesIn(node.info.shape);
+  std::vector<Box> boxes = hasObjects(wanted) && node.info.shape.c == wanted->info.shape.c
+                               ? std::vector{activeSliceIn(*request_, node.info.shape)}
+                               : request_->boxesIn(node.info.shape);
+  if (views::isHuge(node.info, budget_bytes_)) {
+    for (Box& box : boxes) box = spotsIn(box, 1).front();
+  }
+  return boxes;
 }
 
-Picture Subject::takePicture(Evaluator& evaluator, const NodePtr& node, const Job& job) {
+Picture Subject::takePicture(Evaluator& evaluator, const NodePtr& node, bool may_stop_short, const Job& job) {
   const NodePtr shaded = shadedOf(node);
   Picture picture{node, request_->position.within(shaded->info.shape), shaded};
   const std::vector<Box> boxes = request_->boxesIn(shaded->info.shape);
-  if (hasObjects(node))
-    picture.objects = evaluator.fetch(*node, activeSliceIn(*request_, node->info.shape), job);
+  const bool in_parts = isShownInParts(node);
+  const auto fetch = [&](const Node& of, const Box& box, const Job& its_job) {
+    return in_parts ? Block{{box.t, box.c, box.z}, of.info.type} : evaluator.fetch(of, box, its_job);
+  };
+  if (hasObjects(node)) picture.objects = fetch(*node, activeSliceIn(*request_, node->info.shape), job);
   for (const Box& box : boxes) {
-    Block block = evaluator.fetch(
-        *shaded, box, picture.objects ? job.silent() : partOf(job, picture.slices.size(), boxes.size()));
+    Block block = fetch(*shaded, box,
+                        picture.objects ? job.silent() : partOf(job, picture.slices.size(), boxes.size()));
     picture.slices.push_back({std::move(block), survey(evaluator, *shaded, box, job.silent()).tally()});
   }
+  const views::View view = request_->cut.view;
+  if (in_parts && (view == views::View::XY || view == views::View::Orthogonal || node->info.shape.z == 1))
+    takePatches(picture, evaluator, may_stop_short, job);
   addSightings(picture, *request_, evaluator, job);
   return picture;
+}
+
+void Subject::takePatches(Picture& picture, Evaluator& evaluator, bool may_stop_short, const Job& job) {
+  addPatches(picture, *request_, evaluator, may_stop_short, job);
+  // A slab may have another type.
+  if (picture.fraction < 1 || request_->cut.thickness > 1) return;
+  for (std::size_t i = 0; i < picture.slices.size(); ++i) {
+    Survey& counted = surveys_.at({picture.shaded->key, picture.slices[i].block.box.c});
+    if (!counted.wantsPicture()) continue;
+    counted.addPicture(histogramOf(evaluator.backend(), picture.patches.back().blocks[i], job.silent()));
+    picture.slices[i].tally = counted.tally();
+  }
 }
 
 Survey& Subject::survey(Evaluator& evaluator, const Node& node, const Box& slice, const Job& job) {
   const std::pair key{node.key, slice.c};
   if (const auto known = surveys_.find(key); known != surveys_.end()) return known->second;
-  Histogram first_look = histogramOf(evaluator.backend(), evaluator.fetch(node, slice, job), job);
-  return surveys_.try_emplace(key, node.info.shape, slice.t, slice.c, std::move(first_look)).first->second;
+  constexpr Index kSpotsInFirstLook = 16;
+  Histogram first_look = histogramOf(
+      evaluator, node,
+      views::isHuge(node.info, budget_bytes_) ? spotsIn(slice, kSpotsInFirstLook) : std::vector{slice}, job);
+  Survey begun(node.info.shape, slice.t, slice.c, std::move(first_look),
+               sampleOf(node.info, slice.c, budget_bytes_));
+  return surveys_.emplace(key, std::move(begun)).first->second;
 }
 
 const Survey* Subject::findSurvey(const Node& node, Index c) const {
@@ -192,7 +226,7 @@ void Subject::find(Evaluator& evaluator, std::size_t step, const Job& job) {
   if (seconds > 0) noteSeconds(step, seconds);
   std::optional<double> foreground;
   if (node.info.kind == StackKind::Mask && isCountedPerValue(node.info.type) &&
-      !(summary && foregroundIn(summary->values)))
+      !(summary && foregroundIn(summary->values)) && !isShownInParts(steps_[step].result))
     foreground = foregroundOf(evaluator, node, at.t, at.c, job);
 
   Findings& findings = steps_[step].findings;

@@ -13,7 +13,7 @@ namespace lamina::preview {
 class Subject {
  public:
   /// Fits the request's recipe to its stack, unless that has been done. Throws Error.
-  void bind(std::shared_ptr<const Request> request);
+  void bind(std::shared_ptr<const Request> request, Index budget_bytes);
 
   const Request& request() const { return *request_; }
   const Graph& graph() const { return graph_; }
@@ -26,10 +26,13 @@ class Subject {
   /// The step to blame when shown() is null.
   std::size_t failedStep() const;
 
-  /// The slices of a node that go into the picture of shown(). For objects, that is one channel.
+  /// Whether the picture of a node is made of patches.
+  bool isShownInParts(const NodePtr& node) const;
+  /// The slices of a node that go into the picture of shown(). For objects, that is one channel. Of a huge
+  /// slice it is a spot.
   std::vector<Box> boxesToMake(const Node& node) const;
-  /// The slices of `node` that the request wants.
-  Picture takePicture(Evaluator& evaluator, const NodePtr& node, const Job& job);
+  /// The slices of `node` that the request wants. For `may_stop_short`, see addPatches().
+  Picture takePicture(Evaluator& evaluator, const NodePtr& node, bool may_stop_short, const Job& job);
   /// Begun with a look at `slice`, if there is none yet.
   Survey& survey(Evaluator& evaluator, const Node& node, const Box& slice, const Job& job);
   const Survey* findSurvey(const Node& node, Index c) const;
@@ -52,11 +55,13 @@ class Subject {
  private:
   /// Takes over from `before` what still holds, or can stand in for a while.
   void inherit(std::size_t step, const std::vector<StepReport>& before, const Request& last);
+  void takePatches(Picture& picture, Evaluator& evaluator, bool may_stop_short, const Job& job);
   bool isFollowed(std::size_t step) const;
   std::optional<Interval> rangeOf(const Node& node) const;
   void forgetOtherSurveys();
 
   std::shared_ptr<const Request> request_;
+  Index budget_bytes_ = 0;
   Graph graph_;
   std::vector<StepReport> steps_;
   std::map<std::pair<NodeKey, Index>, Survey> surveys_;

@@ -4,6 +4,7 @@
 
 #include "ops/kernels/statistics.h"
 #include "ops/slab_pool.h"
+#include "pipeline/evaluator.h"
 
 namespace lamina::preview {
 
@@ -12,6 +13,17 @@ Histogram histogramOf(Backend& backend, const Block& block, const Job& job) {
   return gatherHistogram(block.type, CountBins::kMostBins, [&](const Kernel& kernel) {
     backend.run(kernel, {{&block, 1}, {}, no_scratch, job});
   });
+}
+
+Histogram histogramOf(Evaluator& evaluator, const Node& node, const std::vector<Box>& boxes, const Job& job) {
+  Histogram counts;
+  for (const Box& box : boxes) {
+    const auto add = [&](const Block& block) {
+      counts = combine(counts, histogramOf(evaluator.backend(), block.withY(box.y).withX(box.x), job));
+    };
+    evaluator.scan(node, box, add, job);
+  }
+  return counts;
 }
 
 Histogram combine(const Histogram& first, const Histogram& second) {

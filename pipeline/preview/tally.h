@@ -4,9 +4,14 @@
 
 #include "ops/histogram.h"
 
+namespace lamina {
+class Evaluator;
+struct Node;
+}  // namespace lamina
+
 namespace lamina::preview {
 
-/// How much of a stack has been counted.
+/// How much of a stack has been counted, or of the sample that stands for one that is too large.
 enum class Coverage : std::uint8_t { OneSlice, Part, Whole };
 
 /// What is known so far of the values of one channel, over all slices and time points.
@@ -19,6 +24,9 @@ struct Tally {
 
 /// Counts a block that is in the memory of `backend`.
 Histogram histogramOf(Backend& backend, const Block& block, const Job& job);
+
+/// Counts some boxes of a node. Each begins and ends at an aligned column, or where the stack does.
+Histogram histogramOf(Evaluator& evaluator, const Node& node, const std::vector<Box>& boxes, const Job& job);
 
 /// The histogram of the voxels of both. Equal bins over different ranges are dealt into new ones, which can
 /// move a count to a neighbouring bin. The range is always exact.

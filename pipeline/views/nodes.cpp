@@ -8,6 +8,7 @@
 #include "ops/steps/rearrangement.h"
 #include "ops/steps/section.h"
 #include "pipeline/plan_node.h"
+#include "pipeline/views/reduction.h"
 
 namespace lamina::views {
 namespace {
@@ -54,6 +55,15 @@ NodePtr resliced(const NodePtr& node, View view) {
                   {node});
 }
 
+std::string methodFor(const Seen& seen, const Cut& cut) {
+  return methodName(seen.objects ? SlabMethod::Max : cut.method);
+}
+
+NodePtr slabNode(const NodePtr& node, View view, Range slab, const std::string& method) {
+  NodePtr slices = after(parseStep(concat("crop z=", slab.begin, ":", slab.end)), resliced(node, view));
+  return slab.size() == 1 ? slices : after(parseStep("project method=" + method), slices);
+}
+
 }  // namespace
 
 int axisAcross(View view) {
@@ -83,7 +93,7 @@ Step sectionStep(const StackInfo& stack, Index z, const Cut& cut) {
 
 NodePtr planeNode(const Seen& seen, Index z, const Cut& cut) {
   const StackInfo& info = seen.node->info;
-  const std::string method = methodName(seen.objects ? SlabMethod::Max : cut.method);
+  const std::string method = methodFor(seen, cut);
   if (cut.view == View::Oblique) {
     Step step = sectionStep(info, z, cut);
     step.arguments["method"] = method;
@@ -91,16 +101,26 @@ NodePtr planeNode(const Seen& seen, Index z, const Cut& cut) {
         seen.objects ? "true" : concat(limitsOf(info.type).low);
     return after(step, seen.node);
   }
-  const Range slab = slabOf(info, z, cut);
-  NodePtr slices =
-      after(parseStep(concat("crop z=", slab.begin, ":", slab.end)), resliced(seen.node, cut.view));
-  return slab.size() == 1 ? slices : after(parseStep("project method=" + method), slices);
+  return slabNode(seen.node, cut.view, slabOf(info, z, cut), method);
+}
+
+NodePtr reducedPlaneNode(const Seen& seen, Index z, const Cut& cut, const Zyx<Index>& reduction) {
+  const StackInfo& info = seen.node->info;
+  const int axis = axisAcross(cut.view);
+  const Range slab = samplesOver(slabOf(info, z, cut), reduction[axis], info.shape.size()[axis]);
+  return slabNode(volumeNode(seen, reduction), cut.view, slab, methodFor(seen, cut));
 }
 
 NodePtr volumeNode(const Seen& seen, const Zyx<Index>& reduction) {
-  NodePtr node = seen.node;
-  const StackInfo& info = seen.node->info;
-  const bool reduces = reduction != Zyx<Index>{1, 1, 1};
+  NodePtr node;
+  Zyx<Index> rest;
+  for (const auto& [level, factor] : levelsOf(seen)) {
+    if (reduction.z % factor.z != 0 || reduction.y % factor.y != 0 || reduction.x % factor.x != 0) continue;
+    node = level;
+    rest = {reduction.z / factor.z, reduction.y / factor.y, reduction.x / factor.x};
+  }
+  const StackInfo info = node->info;
+  const bool reduces = rest != Zyx<Index>{1, 1, 1};
   const bool readable = isKernelType(info.type) || (seen.objects && info.type == SampleType::UInt32);
   if (seen.objects && (!readable || (reduces && info.kind == StackKind::Intensity))) {
     node = planNode("convert", "to labels", steps::planToLabels(info), {node});
@@ -108,7 +128,17 @@ NodePtr volumeNode(const Seen& seen, const Zyx<Index>& reduction) {
     node = planNode("convert", "to kernel type", steps::planToKernelType(info), {node});
   }
   if (!reduces) return node;
-  return after(parseStep(concat("bin factor=", reduction.z, ",", reduction.y, ",", reduction.x)), node);
+  // Binning holds whole slices, as many as it merges. Large ones are first reduced a band at a time.
+  constexpr Index kMostVoxelsBinned = Index{1} << 24;
+  constexpr Index kBandRows = 512;
+  constexpr Index kBandColumns = 8192;
+  if (rest.z * info.shape.y * info.shape.x > kMostVoxelsBinned) {
+    const Cells band{divideUp(kBandRows, rest.y), roundUp(divideUp(kBandColumns, rest.x), kColumnAlignment)};
+    node = reducedSlices(node, {rest.y, rest.x}, takesCentres(seen), band);
+    if (rest.z == 1) return node;
+    rest = {rest.z, 1, 1};
+  }
+  return after(parseStep(concat("bin factor=", rest.z, ",", rest.y, ",", rest.x)), node);
 }
 
 NodePtr bricksNode(const NodePtr& volume) {

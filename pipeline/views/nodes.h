@@ -17,7 +17,11 @@ Step sectionStep(const StackInfo& stack, Index z, const Cut& cut);
 /// One slice: the plane or the slab that `cut` shows at slice `z`, in every channel and time point.
 NodePtr planeNode(const Seen& seen, Index z, const Cut& cut);
 
-/// The volume in a type that rays can read, with a voxel for each block of `reduction`.
+/// The same of volumeNode(), for a plane other than the oblique one.
+NodePtr reducedPlaneNode(const Seen& seen, Index z, const Cut& cut, const Zyx<Index>& reduction);
+
+/// The volume in a type that rays can read, with a voxel for each block of `reduction`. It is made from the
+/// nearest level of a pyramid.
 NodePtr volumeNode(const Seen& seen, const Zyx<Index>& reduction);
 
 /// The Layer::bricks of such a volume.

@@ -9,34 +9,74 @@
 #include "pipeline/preview/job_part.h"
 #include "pipeline/views/axes.h"
 #include "pipeline/views/nodes.h"
+#include "pipeline/views/tiles.h"
 
 namespace lamina::views {
 namespace {
 
-/// The least that lets all the volumes fit. The finest axes are reduced first.
-Zyx<Index> reductionFor(Evaluator& evaluator, const std::vector<Seen>& seen, const Sighting& sighting) {
+Index bytesOfVolumes(const Evaluator& evaluator, const std::vector<Seen>& seen, const Zyx<Index>& reduction) {
+  Index bytes = 0;
+  for (const Seen& one : seen) {
+    const NodePtr node = volumeNode(one, reduction);
+    const Box volume = node->info.shape.volume(0, 0);
+    bytes += volume.z.size() * volume.y.size() *
+             evaluator.backend().pitchFor(BlockShape{volume, node->info.type}.rowBytes());
+  }
+  return bytes;
+}
+
+/// The least multiples of `step` that let all the volumes fit. The finest axes are reduced first.
+Zyx<Index> leastReduction(const Evaluator& evaluator, const std::vector<Seen>& seen, const Sighting& sighting,
+                          const Zyx<Index>& step) {
   // The rest is for the volumes on show while the next are made, and for the steps that make them.
   const Index room = evaluator.memory().budget_bytes / 3;
-  Zyx<Index> factor{1, 1, 1};
-  const auto fits = [&] {
-    Index bytes = 0;
-    for (const Seen& one : seen) {
-      const StackInfo& info = volumeNode(one, factor)->info;
-      bytes += info.shape.z * info.shape.y *
-               evaluator.backend().pitchFor(BlockShape{info.shape.volume(0, 0), info.type}.rowBytes());
-    }
-    return bytes <= room;
-  };
+  Zyx<Index> factor = step;
   const auto sideOf = [&](int axis) {
-    const bool can_grow = factor[axis] < std::min(sighting.size[axis], Index{BlockMean::kLargestFactor});
-    return can_grow ? sighting.sides[axis] * static_cast<double>(factor[axis] + 1) : HUGE_VAL;
+    const Index next = factor[axis] + step[axis];
+    const bool can_grow = next <= std::min(sighting.size[axis], step[axis] * BlockMean::kLargestFactor);
+    return can_grow ? sighting.sides[axis] * static_cast<double>(next) : HUGE_VAL;
   };
-  while (!fits()) {
+  while (bytesOfVolumes(evaluator, seen, factor) > room) {
     const double least = std::min({sideOf(0), sideOf(1), sideOf(2)});
     if (std::isinf(least)) break;
-    for (int axis = 0; axis < 3; ++axis) factor[axis] += sideOf(axis) == least ? 1 : 0;
+    for (int axis = 0; axis < 3; ++axis) factor[axis] += sideOf(axis) == least ? step[axis] : 0;
   }
   return factor;
+}
+
+Zyx<Index> reductionFor(const Evaluator& evaluator, const std::vector<Seen>& seen, const Sighting& sighting) {
+  const Zyx<Index> none{1, 1, 1};
+  const bool crosses_slices = sighting.view == View::XZ || sighting.view == View::YZ;
+  if (sighting.view != View::Volume &&
+      (!crosses_slices || bytesOfVolumes(evaluator, seen, none) <= evaluator.memory().budget_bytes))
+    return none;
+  const Zyx<Index> least = leastReduction(evaluator, seen, sighting, none);
+  if (std::ranges::any_of(seen, [](const Seen& one) { return levelsOf(one).size() == 1; })) return least;
+  // A level of the pyramid is so much quicker to read that it may be up to twice as coarse.
+  Zyx<Index> step = none;
+  for (const auto& [level, factor] : levelsOf(seen.front())) {
+    if (factor.z < 2 * least.z && factor.y < 2 * least.y && factor.x < 2 * least.x) step = factor;
+  }
+  return leastReduction(evaluator, seen, sighting, step);
+}
+
+void takeFromTiles(Sighting& sighting, Evaluator& evaluator, std::vector<Seen> seen, Index t, Index z,
+                   const Cut& cut, Index coarseness, const Job& job) {
+  if (cut.thickness > 1) {
+    for (Seen& one : seen) one.node = planeNode(one, z, cut);
+    z = 0;
+  }
+  Window all = overviewOf(seen.front().node->info.shape);
+  all.coarseness = coarseness;
+  TiledWindow window(evaluator, seen, t, z, all, evaluator.memory().budget_bytes / 4);
+  while (window.voxelsMissing() > 0) {
+    job.report("reduce", window.fraction());
+    window.advance(job);
+  }
+  Patch patch = window.patch(job);
+  sighting.blocks = std::move(patch.blocks);
+  sighting.reduction = {1, patch.sampling.rows, patch.sampling.columns};
+  sighting.note = window.note();
 }
 
 std::array<float, 256> opacitiesOf(const std::vector<OpacityPoint>& curve) {
@@ -113,9 +153,9 @@ void Sighting::finish(Scene& scene, const Sight& sight, double line_width) const
     std::ranges::move(axesOf(*scene.rays, scene.viewport, line_width), std::back_inserter(scene.strokes));
 }
 
-std::string Sighting::note() const {
-  if (reduction == Zyx<Index>{1, 1, 1}) return {};
-  return concat("Reduced ", reduction.x, " x ", reduction.y, " x ", reduction.z, " to fit the memory budget");
+Sampling Sighting::sampling() const {
+  if (view == View::Volume) return {};
+  return {view == View::XZ ? reduction.z : reduction.y, view == View::YZ ? reduction.z : reduction.x};
 }
 
 Sighting outlineSighting(const StackInfo& stack, const Cut& cut) {
@@ -143,18 +183,41 @@ Sighting outlineSighting(const StackInfo& stack, const Cut& cut) {
 }
 
 Sighting takeSighting(Evaluator& evaluator, const std::vector<Seen>& seen, Index t, Index z, const Cut& cut,
-                      const Job& job) {
+                      const Job& job, Index coarseness) {
   Sighting sighting = outlineSighting(seen.at(0).node->info, cut);
-  const bool in_3d = cut.view == View::Volume;
-  if (in_3d) sighting.reduction = reductionFor(evaluator, seen, sighting);
+  const auto is_huge = [&](const Seen& one) {
+    return isHuge(one.node->info, evaluator.memory().budget_bytes);
+  };
+  if (sighting.view == View::XY && std::ranges::any_of(seen, is_huge)) {
+    takeFromTiles(sighting, evaluator, seen, t, z, cut, coarseness, job);
+    return sighting;
+  }
+
+  const Zyx<Index> reduction = sighting.reduction = reductionFor(evaluator, seen, sighting);
+  const bool reduced = reduction != Zyx<Index>{1, 1, 1};
+  if (reduced)
+    sighting.note =
+        concat("Reduced ", reduction.x, " x ", reduction.y, " x ", reduction.z, " to fit the memory budget");
   for (const Seen& one : seen) {
     const Job part = preview::partOf(job, sighting.blocks.size(), seen.size());
     const auto whole = [&](const NodePtr& node, const Job& its_job) {
       return evaluator.fetch(*node, node->info.shape.volume(t, one.c), its_job);
     };
-    const NodePtr node = in_3d ? volumeNode(one, sighting.reduction) : planeNode(one, z, cut);
-    sighting.blocks.push_back(whole(node, part));
-    if (in_3d) sighting.bricks.push_back(whole(bricksNode(node), part.silent()));
+    if (cut.view != View::Volume && !reduced) {
+      sighting.blocks.push_back(whole(planeNode(one, z, cut), part));
+      continue;
+    }
+    const NodePtr node = volumeNode(one, reduction);
+    // Centres along z are only borrowed, from the node that holds them.
+    if (reduced)
+      evaluator.favour(node->borrow(node->info.shape.volume(t, one.c).slice(0)) ? *node->inputs[0] : *node);
+    const Block volume = whole(node, part);
+    if (cut.view == View::Volume) {
+      sighting.blocks.push_back(volume);
+      sighting.bricks.push_back(whole(bricksNode(node), part.silent()));
+    } else {
+      sighting.blocks.push_back(whole(reducedPlaneNode(one, z, cut, reduction), part.silent()));
+    }
   }
   return sighting;
 }

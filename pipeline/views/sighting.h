@@ -2,6 +2,7 @@
 
 #include "ops/presenter.h"
 #include "pipeline/graph.h"
+#include "pipeline/views/patch.h"
 #include "pipeline/views/sight.h"
 
 // From a stack to a picture of it, for the window and for figures alike:
@@ -46,9 +47,13 @@ struct Sighting {
   /// In 3D: the stack's size and the sides of its voxels, the shortest being 1.
   Zyx<Index> size{1, 1, 1};
   Vector sides{1, 1, 1};
-  /// How many of its voxels make one of the blocks'. It is more than 1 where it does not fit the budget.
+  /// In any view: how many of its voxels make one of the blocks'.
   Zyx<Index> reduction{1, 1, 1};
+  /// For the user, where the blocks are coarser than the picture. Otherwise empty.
+  std::string note{};
 
+  /// Of the plane. A scene of the blocks needs its viewport with this applied.
+  Sampling sampling() const;
   /// Width over height, in true proportions.
   double aspect() const { return static_cast<double>(columns) / (static_cast<double>(rows) * stretch); }
   /// All of the plane, as large as it can be, in the middle of a picture. In 3D, what its look shows.
@@ -58,13 +63,13 @@ struct Sighting {
   /// Completes a scene that has its viewport, and some of `blocks` as layers and objects. `line_width` is in
   /// pixels, and the axes grow with it.
   void finish(Scene& scene, const Sight& sight, double line_width = 1) const;
-  /// For the user, if the volume is reduced. Otherwise empty.
-  std::string note() const;
 };
 
 /// Computes what `cut` shows at slice `z` of time point `t`. `seen` is not empty. Throws as Evaluator::fetch.
+/// XZ, YZ and 3D come from a reduced copy where the volumes do not fit the budget. A huge XY plane may have
+/// one sample for `coarseness` voxels along each axis.
 Sighting takeSighting(Evaluator& evaluator, const std::vector<Seen>& seen, Index t, Index z, const Cut& cut,
-                      const Job& job = {});
+                      const Job& job = {}, Index coarseness = 1);
 
 /// As takeSighting, but it computes nothing, and so has no blocks and no reduction.
 Sighting outlineSighting(const StackInfo& stack, const Cut& cut);

@@ -39,13 +39,32 @@ class RunWithFailingGpu : public ::testing::Test {
          .output = folder_ / name,
          .steps = {"median"},
          .json = true},
-        console, {}, [this](app::Device asked) -> std::shared_ptr<Backend> {
-          return asked == app::Device::Cpu ? cpu::makeBackend() : gpu_;
-        });
+        console, {}, starter_);
+    return bytesOf(name);
+  }
+
+  /// The bytes of the frames of a movie through the slices.
+  std::string renderOn(app::Device device, const std::string& name) {
+    Console console(results_, messages_, false);
+    render({.input = {folder_ / "in.tif"},
+            .work = {device},
+            .output = folder_ / (name + "_%d.png"),
+            .steps = {"median"},
+            .figure = {{"--limits", "0:255"}}},
+           console, {}, starter_);
+    std::string frames;
+    for (const char frame : {'0', '1', '2', '3', '4'}) frames += bytesOf(name + "_" + frame + ".png");
+    return frames;
+  }
+
+  std::string bytesOf(const std::string& name) const {
     std::ifstream file(folder_ / name, std::ios::binary);
     return {std::istreambuf_iterator<char>(file), {}};
   }
 
+  BackendStarter starter_ = [this](app::Device asked) -> std::shared_ptr<Backend> {
+    return asked == app::Device::Cpu ? cpu::makeBackend() : gpu_;
+  };
   std::shared_ptr<testing::WatchedBackend> gpu_ =
       std::make_shared<testing::WatchedBackend>(cpu::makeBackend(1));
   testing::TemporaryFolder folder_;
@@ -60,6 +79,19 @@ TEST_F(RunWithFailingGpu, AutoSaysSoAndFinishesOnTheCpu) {
   EXPECT_THAT(results_.str(), ::testing::HasSubstr(R"("device":"cpu")"));
   EXPECT_THAT(redone, ::testing::Not(::testing::IsEmpty()));
   EXPECT_EQ(redone, runOn(app::Device::Cpu, "plain.tif"));
+}
+
+TEST_F(RunWithFailingGpu, AMovieIsFinishedOnTheCpuOrLeavesNoFrame) {
+  loseDevice();
+  EXPECT_THROW(renderOn(app::Device::Cuda, "lost"), DeviceError);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder_.path()), {}), 1);
+
+  loseDevice();
+  const std::string redone = renderOn(app::Device::Auto, "redone");
+  EXPECT_THAT(messages_.str(), ::testing::HasSubstr("warning: The card fell off the bus."));
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder_.path()), {}), 6);
+  EXPECT_THAT(redone, ::testing::Not(::testing::IsEmpty()));
+  EXPECT_EQ(redone, renderOn(app::Device::Cpu, "plain"));
 }
 
 TEST_F(RunWithFailingGpu, AutoLeavesACardThatIsFull) {

@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "cpu/host_budget.h"
 #include "tests/support/environment.h"
 
 namespace lamina::testing {
@@ -14,6 +15,7 @@ class ControlGroups : public ::testing::Test {
     std::ofstream(root_ / name) << text << '\n';
   }
   std::optional<Index> limit() const { return cpu::controlGroupLimitBytes(root_.path()); }
+  std::optional<Index> freeBytes() const { return cpu::freeMemoryBytes(root_.path()); }
 
  private:
   TemporaryFolder root_;
@@ -47,6 +49,20 @@ TEST_F(ControlGroups, ReadsVersionOne) {
   write("sys/fs/cgroup/memory/job/memory.limit_in_bytes", "7000");
   write("sys/fs/cgroup/memory/other/memory.limit_in_bytes", "1000");
   EXPECT_EQ(limit(), 7000);
+}
+
+TEST_F(ControlGroups, WhatIsFreeIsTheLeastOfTheMachineAndEachGroup) {
+  EXPECT_EQ(freeBytes(), std::nullopt);
+  write("proc/meminfo", "MemTotal: 64 kB\nMemFree: 1 kB\nMemAvailable: 10 kB");
+  EXPECT_EQ(freeBytes(), 10240);
+  write("proc/self/cgroup", "0::/slurm/job_7");
+  write("sys/fs/cgroup/slurm/job_7/memory.max", "5000");
+  write("sys/fs/cgroup/slurm/job_7/memory.current", "4000");
+  write("sys/fs/cgroup/slurm/job_7/memory.stat", "anon 500\ninactive_file 3000\nactive_file 500");
+  EXPECT_EQ(freeBytes(), 4500);
+  write("sys/fs/cgroup/slurm/memory.max", "9000");
+  write("sys/fs/cgroup/slurm/memory.current", "8000");
+  EXPECT_EQ(freeBytes(), 1000);
 }
 
 TEST(HostBuffer, BeginsAtACacheLine) {

@@ -16,6 +16,7 @@ lamina_test(pipeline
     overlap_test.cpp
     recipe_file_test.cpp
     recipe_test.cpp
+    reduction_test.cpp
     spilling_test.cpp
     table_file_test.cpp
     views_test.cpp

@@ -93,7 +93,7 @@ TEST_P(Views, ABallIsRoundAndOfItsSizeInEveryView) {
       Evaluator evaluator(sharedBackend(), budget);
       const views::Sighting sighting = views::takeSighting(
           evaluator, {{node}}, 0, 10, {.view = view, .y = 20, .x = 40, .oblique = {40, -25, 70}});
-      EXPECT_EQ(sighting.note().empty(), view != View::Volume || budget > 2 * whole_bytes);
+      EXPECT_EQ(sighting.note.empty(), view != View::Volume || budget > 2 * whole_bytes);
       const views::VolumeLook look{.zoom = 1.5, .axes = false};
       Scene scene{sighting.fitted(kWidth, kHeight, {.look = look}),
                   {{sighting.blocks.at(0), {{999, 1001}, 1, colourRamp({255, 255, 255})}}}};

@@ -6,6 +6,7 @@ lamina_test(ui OWN_MAIN
     display_test.cpp
     figures_test.cpp
     files_test.cpp
+    large_test.cpp
     objects_test.cpp
     project_test.cpp
     recipe_test.cpp

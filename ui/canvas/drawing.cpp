@@ -12,16 +12,17 @@ namespace {
 
 constexpr double kOverlayGap = 12;
 
-/// `x` is where the caption begins, or with `ends_there` where it ends.
-void paintCaption(QPainter& painter, const QString& text, double x, bool ends_there) {
+/// `at` is the point of its top edge that `anchor` says: from 0 at its left end to 1 at its right.
+void paintCaption(QPainter& painter, const QString& text, QPointF at, double anchor,
+                  const QColor& colour = theme::kCanvasText) {
   if (text.isEmpty()) return;
   const QFontMetricsF metrics(painter.font());
   const QSizeF size(metrics.horizontalAdvance(text) + 20, metrics.height() + 8);
-  const QRectF pill({ends_there ? x - size.width() : x, 20}, size);
+  const QRectF pill({at.x() - anchor * size.width(), at.y()}, size);
   painter.setPen(Qt::NoPen);
   painter.setBrush(QColor(16, 18, 21, 205));
   painter.drawRoundedRect(pill, size.height() / 2, size.height() / 2);
-  painter.setPen(theme::kCanvasText);
+  painter.setPen(colour);
   painter.drawText(pill, Qt::AlignCenter, text);
 }
 
@@ -87,7 +88,7 @@ void paintMessage(QPainter& painter, const Overlay& overlay, const QSizeF& size)
 Pane Pane::within(const QRect& part) const {
   const QRect kept = area().intersected(part);
   const QPoint cut_off = kept.topLeft() - corner;
-  Pane pane{kept.topLeft(), scene};
+  Pane pane{kept.topLeft(), scene, reduction};
   Viewport& viewport = pane.scene.viewport;
   viewport.width = kept.width();
   viewport.height = kept.height();
@@ -138,12 +139,13 @@ void paintOverlay(QPainter& painter, const Overlay& overlay, const QSizeF& size)
   if (overlay.split) {
     const double x = std::round(*overlay.split * panel.width());
     paintSplit(painter, x, panel.height());
-    paintCaption(painter, overlay.left_caption, x - kOverlayGap, true);
-    paintCaption(painter, overlay.right_caption, x + kOverlayGap, false);
+    paintCaption(painter, overlay.left_caption, {x - kOverlayGap, 20}, 1);
+    paintCaption(painter, overlay.right_caption, {x + kOverlayGap, 20}, 0);
   } else {
-    paintCaption(painter, overlay.left_caption, 20, false);
+    paintCaption(painter, overlay.left_caption, {20, 20}, 0);
   }
   painter.setClipping(false);
+  paintCaption(painter, overlay.note, {size.width() / 2, size.height() - 32}, 0.5, QColor(232, 182, 86));
   if (!overlay.headline.isEmpty()) paintMessage(painter, overlay, size);
 }
 

@@ -19,6 +19,8 @@ namespace lamina::ui {
 struct Pane {
   QPoint corner{};
   Scene scene{};
+  /// So many of the stack's columns make one of the scene's.
+  Index reduction = 1;
 
   QRect area() const { return {corner, QSize(scene.viewport.width, scene.viewport.height)}; }
   /// The part of it that lies within a part of the canvas.
@@ -51,6 +53,8 @@ struct Overlay {
   /// Small labels at the top, on either side of the split if there is one.
   QString left_caption{};
   QString right_caption{};
+  /// At the bottom: how the picture falls short of the stack.
+  QString note{};
   /// In the middle, over a dimmed picture.
   QString headline{};
   QString detail{};

@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "ops/operation.h"
 #include "ops/shade.h"
+#include "ui/canvas/picture_panes.h"
 #include "ui/text.h"
 #include "ui/theme/theme.h"
 #include "ui/view/readout.h"
@@ -29,10 +30,16 @@ QString titleOfStep(const preview::Request& request, std::size_t step) {
   return qString(operation == operations().end() ? name : operation->title);
 }
 
+QString noteOn(const preview::Frame& frame) {
+  if (frame.fraction() < 1)
+    return SliceView::tr("Filling in: %1%").arg(static_cast<int>(100 * frame.fraction()));
+  return frame.picture ? withTimesSigns(frame.picture->note) : QString();
+}
+
 }  // namespace
 
 SliceView::SliceView(Viewer& viewer, bool try_interop, QWidget* parent)
-    : Canvas(try_interop, parent), viewer_(viewer) {
+    : Canvas(try_interop, parent), viewer_(viewer), probe_(viewer, [this] { updateReadout(); }) {
   setAccessibleName(tr("Image"));
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
@@ -51,7 +58,7 @@ SliceView::SliceView(Viewer& viewer, bool try_interop, QWidget* parent)
 void SliceView::follow() {
   const preview::Frame& frame = viewer_.frame();
   setBackend(frame.backend);
-  viewer_.setRegion(regionToFetch(viewport(), viewer_.info().shape));
+  askForWindows();
 
   if (std::exchange(on_show_, frame.request) != frame.request || !viewer_.waiting()) {
     overdue_ = false;
@@ -61,6 +68,16 @@ void SliceView::follow() {
   refresh();
   updateReadout();
   emit viewportChanged();
+}
+
+void SliceView::askForWindows() {
+  if (!viewer_.frame().picture) return;
+  std::vector<views::Window> windows;
+  for (const auto& [picture, half] : halves()) {
+    const StackInfo& info = picture->node->info;
+    if (!picture->patches.empty()) windows.push_back(windowFor(viewportFor(info), info.shape));
+  }
+  viewer_.setWindows(std::move(windows));
 }
 
 Viewport SliceView::viewport() const {
@@ -134,9 +151,6 @@ Drawing SliceView::compose() const {
   const double ratio = devicePixelRatioF();
   for (const auto& [picture, area, shown] : sides()) {
     Scene scene{.viewport = shown, .background = theme::kCanvasRgb};
-    // Where voxels are large, an outline of one pixel is lost beside them.
-    viewer_.view().addToScene(picture,
-                              std::max(1, static_cast<int>(ratio * (shown.zoom < 4 * ratio ? 1 : 2))), scene);
     if (annotator_ != nullptr) {
       scene.styles = annotator_->stylesFor(picture);
       const QSize size = area.size() / ratio;
@@ -146,7 +160,9 @@ Drawing SliceView::compose() const {
         drawing.overlay.rings.push_back(ring);
       }
     }
-    drawing.panes.push_back({area.topLeft(), std::move(scene)});
+    // Where voxels are large, an outline of one pixel is lost beside them.
+    addPanes(picture, views::View::XY, {area.topLeft(), std::move(scene)}, viewer_.view(),
+             std::max(1, static_cast<int>(ratio * (shown.zoom < 4 * ratio ? 1 : 2))), drawing.panes);
   }
   for (const auto& [picture, half] : halves()) {
     if (vantage_ == nullptr || picture->sightings.empty() || half.isEmpty()) continue;
@@ -174,28 +190,50 @@ Overlay SliceView::overlay() const {
             .detail = qString(frame.failure),
             .is_failure = true};
   }
-  if (!frame.before || !frame.request->step || (!viewer_.view().peek && !split())) return {};
+  if (!frame.before || !frame.request->step || (!viewer_.view().peek && !split()))
+    return {.note = noteOn(frame)};
   return {.split = split(),
           .left_caption = tr("Before %1").arg(titleOfStep(*frame.request, *frame.request->step)),
-          .right_caption = tr("After")};
+          .right_caption = tr("After"),
+          .note = noteOn(frame)};
 }
 
 void SliceView::updateReadout() {
-  std::string text;
   const QPoint pixel =
       pointer_ ? QPoint(std::floor(pointer_->x()), std::floor(pointer_->y())) : QPoint(-1, -1);
-  const ValueReader read = [this](const Block& block, Index y, Index x) { return readValue(block, y, x); };
+  const auto tell = [this](const preview::Picture& picture, const std::optional<Spot>& spot) {
+    if (!spot || !spot->isIn(picture.shaded->info.shape)) return emit readoutChanged({});
+    if (const std::optional<std::vector<std::string>> values = valuesAt(picture, *spot))
+      emit readoutChanged(qString(readout(picture, viewer_.view(), spot->voxel, *values)));
+  };
   for (const auto& [picture, area, shown] : sides()) {
     if (!area.contains(pixel)) continue;
     const Index y = voxelUnder(pixel.y() - area.y(), shown.top, shown.zoomDown());
     const Index x = voxelUnder(pixel.x() - area.x(), shown.left, shown.zoom);
-    text = readout(picture, viewer_.view(), {picture.position.z, y, x}, y, x, read);
+    return tell(picture, Spot{views::View::XY, {picture.position.z, y, x}, y, x});
   }
   for (const auto& [picture, half] : halves()) {
     if (vantage_ != nullptr && !picture->sightings.empty() && half.contains(pixel))
-      text = vantage_->readoutAt(*picture, pixel, read);
+      return tell(*picture, vantage_->spotAt(*picture, pixel));
   }
-  emit readoutChanged(qString(text));
+  emit readoutChanged({});
+}
+
+std::optional<std::vector<std::string>> SliceView::valuesAt(const preview::Picture& picture,
+                                                            const Spot& spot) {
+  const auto [sampling, blocks] = patchesOf(picture, spot.view).front();
+  const bool has_spot = !blocks.empty() && blocks.front().box.y.contains(spot.row) &&
+                        blocks.front().box.x.contains(spot.column);
+  if (spot.view == views::View::Oblique && !has_spot) return std::vector<std::string>();
+  // A plane of a reduced copy also merges those beside it.
+  const bool merges = std::ranges::any_of(picture.sightings, [&](const views::Sighting& sighting) {
+    return sighting.view == spot.view && sighting.reduction != Zyx<Index>{1, 1, 1};
+  });
+  if (!has_spot || merges || sampling != views::Sampling{}) return probe_.valuesAt(picture, spot);
+  std::vector<std::string> values;
+  values.reserve(blocks.size());
+  for (const Block& block : blocks) values.push_back(readValue(block, spot.row, spot.column));
+  return values;
 }
 
 void SliceView::reportClick(const QPointF& at, Qt::KeyboardModifiers modifiers) {
@@ -206,10 +244,16 @@ void SliceView::reportClick(const QPointF& at, Qt::KeyboardModifiers modifiers) 
     const preview::Picture kept = picture;
     SliceClick click{kept, shown.top + (pixel.y() - area.y() + 0.5) / shown.zoomDown() - 0.5,
                      shown.left + (pixel.x() - area.x() + 0.5) / shown.zoom - 0.5, 0, modifiers};
-    const Index y = std::llround(click.y);
-    const Index x = std::llround(click.x);
-    if (kept.objects && kept.objects->box.y.contains(y) && kept.objects->box.x.contains(x))
-      click.label = parseInteger(readValue(*kept.objects, y, x)).value_or(0);
+    // In a reduced picture, it is the object that is seen there.
+    for (const auto& [sampling, blocks] : patchesOf(kept, views::View::XY)) {
+      const Index y = std::llround(click.y) / sampling.rows;
+      const Index x = std::llround(click.x) / sampling.columns;
+      if (!kept.objects || blocks.empty() || !blocks.back().box.y.contains(y) ||
+          !blocks.back().box.x.contains(x))
+        continue;
+      click.label = parseInteger(readValue(blocks.back(), y, x)).value_or(0);
+      break;
+    }
     return emit clicked(click);
   }
 }

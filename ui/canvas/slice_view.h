@@ -3,6 +3,7 @@
 #include "ui/canvas/annotator.h"
 #include "ui/canvas/canvas.h"
 #include "ui/canvas/vantage.h"
+#include "ui/canvas/voxel_probe.h"
 #include "ui/figures/channel_panels.h"
 #include "ui/viewer.h"
 
@@ -74,7 +75,10 @@ class SliceView : public Canvas {
   };
 
   void follow();
+  void askForWindows();
   void updateReadout();
+  /// As for readout(). Nothing while they are on their way.
+  std::optional<std::vector<std::string>> valuesAt(const preview::Picture& picture, const Spot& spot);
   void updateCursor();
   void reportClick(const QPointF& at, Qt::KeyboardModifiers modifiers);
   Viewport viewportFor(const StackInfo& stack) const;
@@ -87,6 +91,7 @@ class SliceView : public Canvas {
   Overlay overlay() const;
 
   Viewer& viewer_;
+  VoxelProbe probe_;
   const Annotator* annotator_ = nullptr;
   Vantage* vantage_ = nullptr;
   std::function<std::vector<Sketch>()> sketcher_;

@@ -15,8 +15,7 @@ class Vantage {
   /// Adds its panes, as far as they lie within `area`, and their tags. `styles` may be null.
   virtual void compose(const preview::Picture& picture, const QRect& area,
                        const std::shared_ptr<const LabelStyles>& styles, Drawing& drawing) const = 0;
-  virtual std::string readoutAt(const preview::Picture& picture, QPointF point,
-                                const ValueReader& read) const = 0;
+  virtual std::optional<Spot> spotAt(const preview::Picture& picture, QPointF point) const = 0;
   /// As that of a Camera.
   virtual double zoom() const = 0;
   /// Without a point, about the middle.

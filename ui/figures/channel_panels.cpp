@@ -59,8 +59,8 @@ void ChannelPanels::complete(Drawing& drawing) const {
   QRect area;
   for (const Pane& pane : blend) area |= pane.area();
   const views::Cut& cut = frame.request->cut;
-  const Viewport& viewport =
-      (cut.view == views::View::Orthogonal ? blend.front() : blend.back()).scene.viewport;
+  const Pane& measured = cut.view == views::View::Orthogonal ? blend.front() : blend.back();
+  const Viewport viewport{.zoom = measured.scene.viewport.zoom / static_cast<double>(measured.reduction)};
   const figure::Magnification magnification{
       viewport.zoom, views::outlineSighting(picture->node->info, cut).pixelLength(viewport),
       std::max(area.width(), std::min(size_.width(), static_cast<int>(160 * ratio_)))};

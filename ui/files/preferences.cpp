@@ -13,6 +13,7 @@ constexpr const char* kCompressKey = "files/compress";
 constexpr const char* kMrcUpwardKey = "files/mrc-y-upward";
 constexpr const char* kRawKey = "files/raw";
 constexpr const char* kLastRecipeKey = "recipe/last";
+constexpr const char* kBudgetKey = "memory/budget-bytes";
 constexpr const char* kThemeKey = "window/theme";
 constexpr const char* kGeometryKey = "window/geometry";
 constexpr const char* kSidebarWidthKey = "window/sidebar-width";
@@ -89,6 +90,15 @@ bool prefersLightTheme() {
 
 void setPrefersLightTheme(bool light) {
   QSettings().setValue(kThemeKey, light ? "light" : "dark");
+}
+
+std::optional<Index> preferredBudgetBytes() {
+  const Index bytes = QSettings().value(kBudgetKey).toLongLong();
+  return bytes > 0 ? std::optional(bytes) : std::nullopt;
+}
+
+void setPreferredBudgetBytes(std::optional<Index> bytes) {
+  QSettings().setValue(kBudgetKey, qlonglong{bytes.value_or(0)});
 }
 
 WindowLayout lastLayout() {

@@ -2,6 +2,7 @@
 
 #include <QList>
 #include <QStringList>
+#include <optional>
 
 #include "io/raw_format.h"
 
@@ -31,6 +32,10 @@ void setLastRecipe(const QString& json);
 
 bool prefersLightTheme();
 void setPrefersLightTheme(bool light);
+
+/// Nothing if it is to come from what is free.
+std::optional<Index> preferredBudgetBytes();
+void setPreferredBudgetBytes(std::optional<Index> bytes);
 
 struct WindowLayout {
   /// As QWidget::saveGeometry() gives it.

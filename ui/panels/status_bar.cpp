@@ -15,6 +15,16 @@
 #include "ui/widgets/progress_bar.h"
 
 namespace lamina::ui {
+namespace {
+
+/// One that has to go through much of the stack. The progress of a step's own picture is on its card.
+bool isMakingLargePicture(const Viewer& viewer) {
+  const preview::Activity& activity = viewer.activity();
+  return activity.kind == preview::Activity::Kind::Picture && activity.fraction > 0 &&
+         (!activity.step || viewer.frame().fraction() < 1);
+}
+
+}  // namespace
 
 StatusBar::StatusBar(Viewer& viewer, const SliceView& view, Opener& opener)
     : viewer_(viewer),
@@ -49,8 +59,8 @@ StatusBar::StatusBar(Viewer& viewer, const SliceView& view, Opener& opener)
     row->addWidget(label);
   }
   memory_->setToolTip(
-      tr("The memory that holds this stack's slices, and its share of the budget. Set the budget with "
-         "--memory."));
+      tr("The memory that holds this stack's slices, and its share of the budget. Window > Memory Budget "
+         "sets the budget."));
   addPermanentWidget(facts);
 
   show_progress_.setSingleShot(true);
@@ -69,8 +79,10 @@ QWidget* StatusBar::makeProgress() {
                                    tr("Stop (Esc). Slices are then read as you come to them."));
 
   cancel->setFixedSize(20, 20);
-  connect(cancel, &QToolButton::clicked, this,
-          [this] { opener_.busy() ? opener_.cancel() : viewer_.cancelLoading(); });
+  connect(cancel, &QToolButton::clicked, this, [this] {
+    if (opener_.busy()) return opener_.cancel();
+    isMakingLargePicture(viewer_) ? viewer_.cancelPicture() : viewer_.cancelLoading();
+  });
   bar_->setFixedWidth(110);
   auto* progress = new QWidget(this);
   auto* row = new QHBoxLayout(progress);
@@ -89,7 +101,7 @@ void StatusBar::refreshProgress() {
   memory_->setText(
       tr("%1 of %2").arg(qString(formatBytes(use.allocated_bytes)), qString(formatBytes(use.budget_bytes))));
 
-  if (opener_.busy() || activity.kind == Kind::Loading) {
+  if (opener_.busy() || activity.kind == Kind::Loading || isMakingLargePicture(viewer_)) {
     const bool computing = activity.request && activity.request->step;
     task_->setText(opener_.busy() ? tr("Opening") : computing ? tr("Computing the stack") : tr("Loading"));
     bar_->setFraction(opener_.busy() ? opener_.fraction() : activity.fraction);

@@ -191,7 +191,7 @@ void ProjectActions::takeSource(const Input& input) {
               .arg(withTimesSigns(describe(shape)), withTimesSigns(describe(*project->shape))));
     }
     if (std::optional<ViewState>& saved = project->view) {
-      saved->enterSeries(input.series, shape);
+      saved->series = input.series;
       viewer.restoreView(*saved);
     }
     if (!path_.empty()) addRecentFiles({textOfPath(path_)});

@@ -24,8 +24,8 @@ Index Axes::indexIn(const ViewState& view, Axis axis) const {
 
 void Axes::moveTo(ViewState& view, Axis axis, Index index) const {
   index = std::clamp<Index>(index, 0, length(axis) - 1);
-  if (axis == Axis::Series) return view.enterSeries(index, dataset.series[index].source->info().shape);
-  (axis == Axis::Channel ? view.position.c : axis == Axis::Z ? view.position.z : view.position.t) = index;
+  preview::Position& at = view.position;
+  *std::array{&view.series, &at.c, &at.z, &at.t}.at(static_cast<std::size_t>(axis)) = index;
 }
 
 std::string Axes::describe(Axis axis, Index index) const {

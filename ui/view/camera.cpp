@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 
 #include "ops/steps/section.h"
@@ -14,10 +15,12 @@ constexpr std::array kZooms = {1. / 512, 1. / 256, 1. / 128, 1. / 72, 1. / 48, 1
                                1.5,      2.,       3.,       4.,      6.,      8.,      12.,     16.,
                                24.,      32.,      48.,      64.,     128.,    256.,    512.};
 
-Range tilesOver(const Interval& shown, Index limit) {
-  constexpr Index kTile = 1024;
-  const Index first = std::clamp<Index>(static_cast<Index>(shown.low), 0, limit - 1);
-  return Range{first / kTile * kTile, roundUp(static_cast<Index>(shown.high) + 1, kTile)}.within({0, limit});
+/// It keeps its length at the edges of the plane, where the orthogonal views do not centre it.
+Range stepsOver(const Interval& shown, Index step, Index limit) {
+  const Index length = roundUp(static_cast<Index>(shown.high - shown.low), step) + 2 * step;
+  const Index last = std::max<Index>(0, roundUp(limit, step) - length);
+  const Index first = std::clamp<Index>(static_cast<Index>(shown.low) - step / 2, 0, last) / step * step;
+  return Range{first, first + length}.within({0, limit});
 }
 
 }  // namespace
@@ -76,14 +79,13 @@ double steppedZoom(double zoom, int steps) {
   return zoom;
 }
 
-bool isHuge(const Shape& shape) {
-  return shape.y * shape.x > (Index{1} << 27);
-}
-
-std::optional<preview::Region> regionToFetch(const Viewport& viewport, const Shape& shape) {
-  if (!isHuge(shape)) return std::nullopt;
-  return preview::Region{tilesOver(rowsInView(viewport), shape.y),
-                         tilesOver(columnsInView(viewport), shape.x)};
+views::Window windowFor(const Viewport& viewport, const Shape& shape) {
+  constexpr Index kStepSamples = 256;
+  const double zoom = std::max(viewport.zoom, std::abs(viewport.zoomDown()));
+  const Index coarseness = std::max<Index>(1, static_cast<Index>(1 / zoom + 1e-9));
+  const auto step = kStepSamples * static_cast<Index>(std::bit_floor(static_cast<std::uint64_t>(coarseness)));
+  return {shape.y, shape.x, stepsOver(rowsInView(viewport), step, shape.y),
+          stepsOver(columnsInView(viewport), step, shape.x), coarseness};
 }
 
 }  // namespace lamina::ui

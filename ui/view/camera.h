@@ -42,10 +42,8 @@ Camera panned(const Viewport& viewport, double right, double down);
 /// `steps` rungs up or down ImageJ's ladder of zooms, which is made longer at both ends.
 double steppedZoom(double zoom, int steps);
 
-/// Whether slices are too large to be read whole, unless all of one is on show.
-bool isHuge(const Shape& shape);
-/// What has to be fetched to fill `viewport`: nothing for the whole slice. It stays the same over a short
+/// What has to be fetched of a huge plane to fill `viewport`, with a margin. It stays the same over a short
 /// pan.
-std::optional<preview::Region> regionToFetch(const Viewport& viewport, const Shape& shape);
+views::Window windowFor(const Viewport& viewport, const Shape& shape);
 
 }  // namespace lamina::ui

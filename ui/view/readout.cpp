@@ -4,13 +4,14 @@
 
 namespace lamina::ui {
 
-std::string readout(const preview::Picture& picture, const ViewState& view, const Zyx<Index>& voxel,
-                    Index row, Index column, const ValueReader& read) {
-  const StackInfo& info = picture.shaded->info;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (!Range{0, info.shape.size()[axis]}.contains(voxel[axis])) return {};
-  }
+bool Spot::isIn(const Shape& shape) const {
+  return Range{0, shape.z}.contains(voxel.z) && Range{0, shape.y}.contains(voxel.y) &&
+         Range{0, shape.x}.contains(voxel.x);
+}
 
+std::string readout(const preview::Picture& picture, const ViewState& view, const Zyx<Index>& voxel,
+                    const std::vector<std::string>& values) {
+  const StackInfo& info = picture.shaded->info;
   std::vector<std::string> indices;
   std::vector<std::string> lengths;
   for (int axis = 2; axis >= (info.shape.z > 1 ? 0 : 1); --axis) {
@@ -23,16 +24,16 @@ std::string readout(const preview::Picture& picture, const ViewState& view, cons
   if (info.calibration.unit && lengths.size() >= 2) {
     parts.push_back(concat("(", join(lengths, ", "), " ", symbolOf(*info.calibration.unit), ")"));
   }
-  if (picture.objects && picture.objects->box.y.contains(row) && picture.objects->box.x.contains(column)) {
-    parts.push_back(concat(picture.node->info.kind == StackKind::Mask ? "mask" : "label", " = ",
-                           read(*picture.objects, row, column)));
+  if (values.empty()) return join(parts, "   ");
+  if (picture.objects) {
+    parts.push_back(
+        concat(picture.node->info.kind == StackKind::Mask ? "mask" : "label", " = ", values.back()));
     if (picture.shaded == picture.node) return join(parts, "   ");
   }
-  for (const preview::Slice& slice : picture.slices) {
-    const Box& box = slice.block.box;
-    if (!view.shows(picture, box.c) || !box.y.contains(row) || !box.x.contains(column)) continue;
-    parts.push_back(concat(info.shape.c > 1 ? view.styleOf(info, box.c).name : "value", " = ",
-                           read(slice.block, row, column)));
+  for (std::size_t i = 0; i < picture.slices.size(); ++i) {
+    const Index c = picture.slices[i].block.box.c;
+    if (view.shows(picture, c))
+      parts.push_back(concat(info.shape.c > 1 ? view.styleOf(info, c).name : "value", " = ", values.at(i)));
   }
   return join(parts, "   ");
 }

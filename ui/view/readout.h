@@ -1,18 +1,25 @@
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include "ui/view/view_state.h"
 
 namespace lamina::ui {
 
-/// Gives the exact value of a voxel of a block, as Presenter::readValue does.
-using ValueReader = std::function<std::string(const Block& block, Index y, Index x)>;
+/// A voxel, and where it is in a plane.
+struct Spot {
+  views::View view = views::View::XY;
+  Zyx<Index> voxel{};
+  Index row = 0;
+  Index column = 0;
+
+  bool isIn(const Shape& shape) const;
+  bool operator==(const Spot&) const = default;
+};
 
 /// "x 12, y 40, z 3   (3, 10, 1.5 µm)   value = 1021", with the label and the value of each channel on show.
-/// Empty outside the stack. The picture's blocks have `voxel` at `row` and `column`.
+/// `values` has one for each slice of the picture and then one for its objects, or none.
 std::string readout(const preview::Picture& picture, const ViewState& view, const Zyx<Index>& voxel,
-                    Index row, Index column, const ValueReader& read);
+                    const std::vector<std::string>& values);
 
 }  // namespace lamina::ui

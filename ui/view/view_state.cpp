@@ -14,16 +14,9 @@ void ViewState::follow(const preview::Picture& picture, bool is_source, bool hol
   }
 }
 
-void ViewState::enterSeries(Index index, const Shape& shape) {
-  series = index;
-  if (camera.fit && isHuge(shape)) {
-    camera = {.fit = false, .y = static_cast<double>(shape.y) / 2, .x = static_cast<double>(shape.x) / 2};
-  }
-}
-
 ViewState openingView(std::string_view file_name, Index series, const StackInfo& info) {
   ViewState view{openingAppearance(file_name, info)};
-  view.enterSeries(series, info.shape);
+  view.series = series;
   // The first slices of a volume are often empty.
   view.position.z = info.shape.z / 2;
   return view;

@@ -22,8 +22,6 @@ struct ViewState : Appearance {
 
   /// Brings the limits up to date with a picture. With `hold`, it only adds those that are missing.
   void follow(const preview::Picture& picture, bool is_source, bool hold);
-  /// A huge plane is entered at 100%, since to fit it would be to read all of it.
-  void enterSeries(Index index, const Shape& shape);
 
   bool operator==(const ViewState&) const = default;
 };

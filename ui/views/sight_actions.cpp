@@ -12,7 +12,7 @@ namespace lamina::ui {
 namespace {
 
 bool hasOtherViews(const Viewer& viewer) {
-  return viewer.dataset() != nullptr && viewer.info().shape.z > 1 && !isHuge(viewer.info().shape);
+  return viewer.dataset() != nullptr && viewer.info().shape.z > 1;
 }
 
 }  // namespace

@@ -5,22 +5,12 @@
 #include <cmath>
 
 #include "ops/shade.h"
-#include "ui/text.h"
+#include "ui/canvas/picture_panes.h"
 #include "ui/theme/theme.h"
 #include "ui/views/guides.h"
 
 namespace lamina::ui {
 namespace {
-
-/// With the blocks of its sighting of `view`, if it has one, in place of its slices.
-preview::Picture seenIn(const preview::Picture& picture, views::View view) {
-  preview::Picture seen{picture.node, picture.position, picture.shaded, picture.slices, picture.objects};
-  const auto sighting = std::ranges::find(picture.sightings, view, &views::Sighting::view);
-  if (sighting == picture.sightings.end()) return seen;
-  for (std::size_t i = 0; i < seen.slices.size(); ++i) seen.slices[i].block = sighting->blocks.at(i);
-  if (seen.objects) seen.objects = sighting->blocks.back();
-  return seen;
-}
 
 Zyx<Index> voxelNearest(const Vector& point) {
   const auto nearest = [](double at) { return static_cast<Index>(std::floor(at + 0.5)); };
@@ -76,13 +66,12 @@ void SightPanes::compose(const preview::Picture& picture, const QRect& area,
                          const std::shared_ptr<const LabelStyles>& styles, Drawing& drawing) const {
   const ViewState& state = viewer_.view();
   const double ratio = view_.devicePixelRatioF();
-  const auto sceneOf = [&](views::View view, const Viewport& viewport) {
-    Scene scene{.viewport = viewport, .background = theme::kCanvasRgb, .styles = styles};
-    state.addToScene(seenIn(picture, view), std::max(1, static_cast<int>(ratio)), scene);
-    return scene;
+  const auto sceneOf = [&](const Viewport& viewport) {
+    return Scene{.viewport = viewport, .background = theme::kCanvasRgb, .styles = styles};
   };
-  const auto add = [&](const Pane& pane) {
-    if (pane.area().intersects(area)) drawing.panes.push_back(pane.within(area));
+  const auto add = [&](views::View view, const Pane& pane) {
+    if (pane.area().intersects(area))
+      addPanes(picture, view, pane.within(area), state, std::max(1, static_cast<int>(ratio)), drawing.panes);
   };
   const auto tag = [&](const Tag& text) {
     if (area.contains((text.at * ratio).toPoint())) drawing.overlay.tags.push_back(text);
@@ -92,18 +81,18 @@ void SightPanes::compose(const preview::Picture& picture, const QRect& area,
   if (view == views::View::Volume) {
     const views::Sighting& sighting = picture.sightings.front();
     const QSize size = view_.panels().size();
-    Scene scene = sceneOf(view, sighting.fitted(size.width(), size.height(), state.sight));
-    sighting.finish(scene, state.sight, ratio);
-    add({{}, std::move(scene)});
-    if (!sighting.note().empty())
-      tag({{104, view_.height() - 20.0}, withTimesSigns(sighting.note()), QColor(232, 182, 86)});
+    std::vector<Pane> all;
+    addPanes(picture, view, {{}, sceneOf(sighting.fitted(size.width(), size.height(), state.sight))}, state,
+             std::max(1, static_cast<int>(ratio)), all);
+    sighting.finish(all.front().scene, state.sight, ratio);
+    drawing.panes.push_back(all.front().within(area));
     return;
   }
 
   const PlaneLayout planes = layoutOf(picture, state.camera);
   const StackInfo& info = picture.node->info;
   for (const PlanePane& pane : planes.panes()) {
-    Scene scene = sceneOf(pane.view, pane.viewport);
+    Scene scene = sceneOf(pane.viewport);
     if (view == views::View::Oblique) {
       scene.strokes =
           obliqueGuidesOf(planes, pointOf(cutOnShow().crossing(info.shape, picture.position.z)), ratio);
@@ -112,22 +101,20 @@ void SightPanes::compose(const preview::Picture& picture, const QRect& area,
       if (three) scene.strokes = crosshairOf(planes, pane, info, state.sight.cut, state.position.z, ratio);
       tag(tagOf(pane, three && pane.view == views::View::XZ, ratio));
     }
-    add({pane.area.topLeft(), std::move(scene)});
+    add(pane.view, {pane.area.topLeft(), std::move(scene)});
   }
 }
 
-std::string SightPanes::readoutAt(const preview::Picture& picture, QPointF point,
-                                  const ValueReader& read) const {
+std::optional<Spot> SightPanes::spotAt(const preview::Picture& picture, QPointF point) const {
   if (cutOnShow().view == views::View::Volume) return {};
   const PlaneLayout planes = layoutOf(picture, viewer_.view().camera);
   const PlanePane* pane = planes.paneAt(point);
   if (pane == nullptr) return {};
   const QPoint pixel(static_cast<int>(point.x()), static_cast<int>(point.y()));
   const Viewport& viewport = pane->viewport;
-  return readout(seenIn(picture, pane->view), viewer_.view(),
-                 voxelNearest(planes.pointAt(*pane, QPointF(pixel) + QPointF(0.5, 0.5))),
-                 voxelUnder(pixel.y() - pane->area.y(), viewport.top, viewport.zoomDown()),
-                 voxelUnder(pixel.x() - pane->area.x(), viewport.left, viewport.zoom), read);
+  return Spot{pane->view, voxelNearest(planes.pointAt(*pane, QPointF(pixel) + QPointF(0.5, 0.5))),
+              voxelUnder(pixel.y() - pane->area.y(), viewport.top, viewport.zoomDown()),
+              voxelUnder(pixel.x() - pane->area.x(), viewport.left, viewport.zoom)};
 }
 
 double SightPanes::zoom() const {

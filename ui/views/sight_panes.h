@@ -16,8 +16,7 @@ class SightPanes : public QObject, public Vantage {
 
   void compose(const preview::Picture& picture, const QRect& area,
                const std::shared_ptr<const LabelStyles>& styles, Drawing& drawing) const override;
-  std::string readoutAt(const preview::Picture& picture, QPointF point,
-                        const ValueReader& read) const override;
+  std::optional<Spot> spotAt(const preview::Picture& picture, QPointF point) const override;
   double zoom() const override;
   void zoomTo(double zoom, std::optional<QPointF> about) override;
 

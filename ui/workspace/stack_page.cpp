@@ -147,7 +147,7 @@ void StackPage::setCurrent(bool current) {
 void StackPage::stopWork() {
   if (opener_.busy()) {
     opener_.cancel();
-  } else if (viewer_.waiting()) {
+  } else if (viewer_.waiting() || viewer_.frame().fraction() < 1) {
     viewer_.cancelPicture();
   } else if (viewer_.activity().kind == preview::Activity::Kind::Loading) {
     viewer_.cancelLoading();

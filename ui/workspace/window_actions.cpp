@@ -7,6 +7,7 @@
 #include "ui/files/preferences.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
+#include "ui/workspace/budget_menu.h"
 #include "ui/workspace/workspace.h"
 
 namespace lamina::ui {
@@ -16,6 +17,8 @@ WindowActions::WindowActions(Workspace& workspace, QWidget* window)
   addStackCommands();
   menu_->addSeparator();
   addLayoutCommands();
+  menu_->addSeparator();
+  addBudgetMenu(*menu_, workspace_);
   connect(&workspace_, &Workspace::changed, this, &WindowActions::refresh);
   refresh();
 }

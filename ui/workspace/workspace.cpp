@@ -104,6 +104,11 @@ void Workspace::setLeavingRoom(bool leaving) {
   shareBudget();
 }
 
+void Workspace::setBudget(std::optional<Index> budget_bytes) {
+  options_.budget_bytes = budget_bytes;
+  for (StackPage* page : pages_) page->viewer().setBudget(budget_bytes);
+}
+
 void Workspace::startGpu(preview::BackendFactory factory) {
   make_gpu_ = std::move(factory);
   for (StackPage* page : pages_) page->viewer().startGpu(make_gpu_);

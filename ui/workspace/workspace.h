@@ -40,6 +40,9 @@ class Workspace : public QObject {
 
   /// While a batch runs, the stacks leave most of the memory to it.
   void setLeavingRoom(bool leaving);
+  /// Of all the stacks together. Without one, it comes from what is free.
+  std::optional<Index> budgetBytes() const { return options_.budget_bytes; }
+  void setBudget(std::optional<Index> budget_bytes);
 
   /// For every page, also those to come. Call it once.
   void startGpu(preview::BackendFactory factory);
@@ -55,7 +58,7 @@ class Workspace : public QObject {
   void shareBudget();
   void lead();
 
-  const preview::Options options_;
+  preview::Options options_;
   const bool try_interop_;
   QWidget* stage_;
   preview::BackendFactory make_gpu_;
