@@ -45,5 +45,7 @@ add_library(lamina_gpu STATIC
   kernels/views.cu
 )
 target_link_libraries(lamina_gpu PUBLIC lamina_ops PRIVATE CUDA::cudart_static ${CMAKE_DL_LIBS})
+# cuFFT is also sought there, since a toolkit need not be on the loader's path.
+target_compile_definitions(lamina_gpu PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:LAMINA_CUDA_LIBRARIES=\"${CUDAToolkit_LIBRARY_DIR}\">")
 set_source_files_properties(kernels/distance.cu kernels/measure.cu kernels/nuclei.cu kernels/segmentation.cu
                             PROPERTIES COMPILE_OPTIONS --extended-lambda)

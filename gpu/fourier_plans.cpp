@@ -27,6 +27,7 @@ Function* fromCufft(const char* symbol) {
 #else
   const std::string name = concat("libcufft.so.", CUFFT_VER_MAJOR);
   void* library = dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL);
+  if (library == nullptr) library = dlopen((LAMINA_CUDA_LIBRARIES "/" + name).c_str(), RTLD_NOW | RTLD_LOCAL);
   void* address = library != nullptr ? dlsym(library, symbol) : nullptr;
 #endif
   if (address == nullptr) {

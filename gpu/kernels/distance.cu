@@ -41,6 +41,12 @@ struct LineAlongZ {
 
 constexpr int kSearchGroup = 8;
 constexpr int kSearchWarps = 8;
+// Turing keeps only 1,024 threads resident.
+#if __CUDA_ARCH__ == 750
+constexpr int kSearchBlocks = 4;
+#else
+constexpr int kSearchBlocks = 5;
+#endif
 constexpr int kFurthestSearch = 128;
 /// At the start of an output's line, where the search has given up.
 constexpr float kUnsolved = -1;
@@ -96,7 +102,7 @@ __device__ bool searchAround(const Line& line, int first, int last_of_line, floa
 
 /// A block's warps go along the same 32 lines together, and so find each other's voxels in the cache.
 template <class Line>
-__global__ void __launch_bounds__(32 * kSearchWarps, 5)
+__global__ void __launch_bounds__(32 * kSearchWarps, kSearchBlocks)
     searchLines(GridPart grid, LocalView<float> input, LocalView<float> output, float weight, double unit) {
   const int x = output.nearestX(grid.thread().x);
   const Line from(input, grid.block().y, x);

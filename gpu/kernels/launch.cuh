@@ -58,16 +58,27 @@ struct WarpRow {
   __device__ bool writes() const { return threadIdx.x - margin_threads < 32U - 2 * margin_threads; }
 };
 
+/// The limit belongs to the kernel, which other threads launch with other sizes. So all set the same: the most.
+inline void allowAllSharedMemory(const void* kernel) {
+  constexpr const char* kDoing = "reserving shared memory";
+  int card = 0;
+  int most_bytes = 0;
+  cudaFuncAttributes attributes{};
+  check(cudaGetDevice(&card), kDoing);
+  check(cudaDeviceGetAttribute(&most_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, card), kDoing);
+  check(cudaFuncGetAttributes(&attributes, kernel), kDoing);
+  most_bytes -= static_cast<int>(attributes.sharedSizeBytes);
+  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, most_bytes), kDoing);
+}
+
 /// The one place where kernels are launched.
 template <class... Parameters>
 void launchKernel(const Stream& stream, const Grid& grid, void (*kernel)(GridPart, Parameters...),
                   std::type_identity_t<Parameters>... arguments) {
   constexpr Index kMostBlocks = 65535;
   constexpr Index kSharedBytesWithoutAsking = 48 << 10;
-  if (grid.shared_bytes > kSharedBytesWithoutAsking) {
-    check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, grid.shared_bytes),
-          "reserving shared memory");
-  }
+  if (grid.shared_bytes > kSharedBytesWithoutAsking)
+    allowAllSharedMemory(reinterpret_cast<const void*>(kernel));
   for (Index z = 0; z < grid.blocks.z; z += kMostBlocks) {
     for (Index y = 0; y < grid.blocks.y; y += kMostBlocks) {
       const dim3 blocks(grid.blocks.x, std::min(kMostBlocks, grid.blocks.y - y),

@@ -38,8 +38,10 @@ GlSurface::GlSurface(Presenter& presenter, QSize device_size, std::function<void
 }
 
 GlSurface::~GlSurface() {
-  // If the context is lost, the texture must still be detached. OpenGL then ignores the rest.
-  context_.makeCurrent(&offscreen_);
+  // If the context is lost, the texture must still be detached. The rest must not reach another context.
+  if (!context_.makeCurrent(&offscreen_)) {
+    if (QOpenGLContext* other = QOpenGLContext::currentContext()) other->doneCurrent();
+  }
   renderer_.reset();
   context_.doneCurrent();
 }

@@ -97,7 +97,12 @@ void InteropRenderer::setOverlay(const QImage& image) {
 }
 
 void InteropRenderer::draw(std::span<const Pane> panes, QSize framebuffer, Rgb background) {
-  reserve(framebuffer);
+  // The presenter holds the last scene's slices until it draws another or is detached.
+  if (!panes.empty()) {
+    reserve(framebuffer);
+  } else if (std::exchange(attached_, false)) {
+    presenter_.detachTexture();
+  }
   glDisable(GL_DITHER);
   glDisable(GL_BLEND);
   glClearColor(background.red / 255.0F, background.green / 255.0F, background.blue / 255.0F, 1);
