@@ -14,7 +14,7 @@ set(manual share/doc/lamina)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${manual})
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION ${manual})
 # These are compiled into the programs, so their terms go along.
-foreach(package fonts-dejavu-core libcli11-dev nlohmann-json3-dev libkissfft-dev)
+foreach(package fonts-dejavu-core libcli11-dev nlohmann-json3-dev libnifti2-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${manual}/third-party RENAME ${package}.txt OPTIONAL)
 endforeach()
 if(LAMINA_HAS_CUDA)

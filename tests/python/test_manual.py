@@ -1,5 +1,6 @@
 """The manual's commands run, and its links lead somewhere."""
 
+import json
 import os
 import re
 import subprocess
@@ -21,7 +22,7 @@ def commands_in(page):
     text = page.read_text(encoding="utf-8").replace("\\\n", " ")
     fenced = "".join(re.findall(r"^```sh\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
     lines = fenced.splitlines() + re.findall(r"^ {4}(\S.*)", text, re.MULTILINE)
-    # test_cluster.py runs those for Slurm.
+    # test_slurm.py runs those for Slurm.
     return [line for line in lines if re.match(r"lamina(-cli)?( |$)", line) and "--slurm" not in line]
 
 
@@ -33,7 +34,7 @@ def lay_out_inputs(cli, script):
     stack = (100 + 3000 * blobs / blobs.max()).astype("uint16")[None]
     for folder in ("data", "slices"):
         (cli.folder / folder).mkdir()
-    for name in ("cells", "stack", "before", "after", "data/a", "data/b"):
+    for name in ("cells", "stack", "before", "after", "slide", "data/a", "data/b"):
         write_stack(cli.folder / f"{name}.tif", stack, (2, 1, 1))
     for z, plane in enumerate(stack[0, 0]):
         tifffile.imwrite(cli.folder / f"slices/s{z}.tif", plane)
@@ -50,8 +51,9 @@ def lay_out_inputs(cli, script):
     with (cli.folder / "scan.raw").open("wb") as raw:
         if "scan.raw" in script:
             raw.truncate(128 + 512 * 256 * 60 * 2)
-    project = (PROJECT / "tests/ui/projects/version-1.lamina").read_text(encoding="utf-8")
-    (cli.folder / "cells.lamina").write_text(project, encoding="utf-8")
+    source = {"files": ["cells.tif"], "series": 0, "shape": stack.shape}
+    project = {"lamina_project": 1, "source": source, "steps": [{"op": "median"}]}
+    (cli.folder / "cells.lamina").write_text(json.dumps(project), encoding="utf-8")
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if commands_in(page)], ids=lambda page: page.name)
