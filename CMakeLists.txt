@@ -4,6 +4,7 @@ project(Lamina VERSION 0.1.0 LANGUAGES C CXX)
 option(LAMINA_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(LAMINA_TESTS "Build the tests and the benchmark" ON)
 option(LAMINA_FUZZ "Build the fuzzers, and all else with ASan and UBSan (needs clang)" OFF)
+set(LAMINA_SANITIZE "" CACHE STRING "Sanitizers for all code on the host, such as address,undefined or thread")
 option(LAMINA_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Compiler.cmake)

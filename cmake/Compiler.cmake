@@ -28,9 +28,19 @@ if(LAMINA_WERROR)
 endif()
 
 if(LAMINA_FUZZ)
-  add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+  set(LAMINA_SANITIZE address,undefined)
 endif()
+if(LAMINA_SANITIZE)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-O1;-g1;-fsanitize=${LAMINA_SANITIZE};-fno-sanitize-recover=all>")
+  add_link_options(-fsanitize=${LAMINA_SANITIZE})
+endif()
+
+# For the current folder, whose branches then guide the fuzzers. Kernels would only be slowed by it.
+macro(lamina_guide_fuzzers)
+  if(LAMINA_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
+  endif()
+endmacro()
 
 # For the current folder, where voxels are not touched in bulk: it compiles in about half the time.
 macro(lamina_optimise_lightly)

@@ -1,4 +1,5 @@
 find_package(Threads REQUIRED)
+lamina_guide_fuzzers()
 
 add_library(lamina_core STATIC
   box.cpp

@@ -1,3 +1,5 @@
+lamina_guide_fuzzers()
+
 # What readers and writers are built from. It is a library of its own so that modules can link it too.
 add_library(lamina_io_base STATIC
   atomic_file.cpp

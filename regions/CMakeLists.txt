@@ -2,6 +2,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBZIP REQUIRED IMPORTED_TARGET libzip)
 lamina_optimise_lightly()
+lamina_guide_fuzzers()
 
 add_library(lamina_regions STATIC
   curves.cpp
