@@ -19,6 +19,8 @@ add_library(lamina_io_base STATIC
   raw_source.cpp
   stored_source.cpp
   system_posix.cpp
+  units.cpp
+  words.cpp
 )
 target_link_libraries(lamina_io_base PUBLIC lamina_core PRIVATE ${CMAKE_DL_LIBS})
 

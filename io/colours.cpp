@@ -1,6 +1,7 @@
 #include "io/colours.h"
 
 #include <algorithm>
+#include <charconv>
 
 namespace lamina::io {
 
@@ -28,6 +29,22 @@ Channel paletteChannel(std::span<const Rgb> palette) {
 
 ColourMap invertedGreys() {
   return colourRamp({}, {255, 255, 255});
+}
+
+std::optional<Rgb> parseHexColour(std::string_view text) {
+  std::uint32_t value = 0;
+  const char* const end = text.data() + text.size();
+  if (text.size() != 6 || std::from_chars(text.data(), end, value, 16).ptr != end) return std::nullopt;
+  const auto part = [value](int shift) { return static_cast<std::uint8_t>(value >> shift); };
+  return Rgb{part(16), part(8), part(0)};
+}
+
+std::string formatHexColour(Rgb colour) {
+  constexpr std::string_view kDigits = "0123456789ABCDEF";
+  std::string text;
+  for (const int part : {colour.red, colour.green, colour.blue})
+    text += {kDigits[part / 16], kDigits[part % 16]};
+  return text;
 }
 
 }  // namespace lamina::io

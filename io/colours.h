@@ -16,4 +16,8 @@ Channel paletteChannel(std::span<const Rgb> palette);
 /// The map of a picture whose least value is white.
 ColourMap invertedGreys();
 
+/// Six hexadecimal digits: RRGGBB.
+std::optional<Rgb> parseHexColour(std::string_view text);
+std::string formatHexColour(Rgb colour);
+
 }  // namespace lamina::io

@@ -9,6 +9,10 @@
 // is damaged or does not fit.
 namespace lamina::io {
 
+/// No byte of a deflate stream stands for more than this many.
+inline constexpr Index kBestDeflateRatio = 1032;
+
+std::optional<Index> decompressGzip(std::span<const std::byte> data, std::span<std::byte> into);
 std::optional<Index> decompressZlib(std::span<const std::byte> data, std::span<std::byte> into);
 std::optional<Index> decompressZstd(std::span<const std::byte> data, std::span<std::byte> into);
 

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include "io/byte_order.h"
 
 namespace lamina::io {
 namespace {
@@ -50,6 +51,12 @@ std::string asUtf8(std::u16string_view text) {
     appendUtf8(result, isSurrogate(code) ? 0xFFFD : code);
   }
   return result;
+}
+
+std::string loadUtf16(std::string_view bytes, std::endian order) {
+  std::u16string text(bytes.size() / 2, 0);
+  for (std::size_t i = 0; i < text.size(); ++i) text[i] = loadNumber<char16_t>(&bytes[2 * i], order);
+  return asUtf8(text);
 }
 
 std::u16string asUtf16(std::string_view text) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,8 @@ namespace lamina::io {
 std::string asUtf8(std::string_view text);
 /// A surrogate without its partner becomes U+FFFD.
 std::string asUtf8(std::u16string_view text);
+/// The same for UTF-16 as a file has it.
+std::string loadUtf16(std::string_view bytes, std::endian order);
 /// Reads `text` as asUtf8 does.
 std::u16string asUtf16(std::string_view text);
 

@@ -21,10 +21,6 @@ auto explainReadFailure(const std::filesystem::path& path, Action action) {
   }
 }
 
-Error changedWhileOpen(const File& file) {
-  return file.error("has changed since it was opened. Open it again.");
-}
-
 }  // namespace
 
 File::File(const std::filesystem::path& path)
@@ -39,7 +35,7 @@ File::File(const std::filesystem::path& path)
 File::File(const FileStamp& stamp) : File(stamp.path) {
   // Serial numbers are left out, since some network file systems change them.
   if (size() != stamp.status.size_bytes || stamp_.status.modified_ns != stamp.status.modified_ns) {
-    throw changedWhileOpen(*this);
+    throw changedError(path());
   }
 }
 
@@ -55,7 +51,7 @@ void File::read(Index offset, std::span<std::byte> into) const {
   if (offset + std::ssize(into) <= std::ssize(head_)) {
     std::memcpy(into.data(), head_.data() + offset, into.size());
   } else if (explainReadFailure(path(), [&] { return handle_.readAt(offset, into); }) < std::ssize(into)) {
-    throw changedWhileOpen(*this);
+    throw changedError(path());
   }
 }
 
@@ -75,7 +71,7 @@ void File::checkUnchanged() const {
   std::error_code ignored;
   if (now.unlinked && !exists(path(), ignored)) throw error("was deleted while it was open. Restore it.");
   if (now.size_bytes < size() || (now.size_bytes == size() && now.modified_ns != stamp_.status.modified_ns)) {
-    throw changedWhileOpen(*this);
+    throw changedError(path());
   }
 }
 

@@ -58,10 +58,9 @@ class File {
     return fileError(path(), parts...);
   }
 
-  /// An Error for content that breaks the format's rules: damaged("its header has no width").
   template <class... Parts>
   Error damaged(const Parts&... parts) const {
-    return error("is damaged: ", parts..., ". Try another copy of it.");
+    return damagedError(path(), parts...);
   }
 
  private:

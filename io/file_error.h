@@ -19,4 +19,14 @@ Error fileError(const std::filesystem::path& path, const Parts&... parts) {
   return Error(aboutFile(path, parts...));
 }
 
+/// For content that breaks the format's rules: damagedError(path, "its header has no width").
+template <class... Parts>
+Error damagedError(const std::filesystem::path& path, const Parts&... parts) {
+  return fileError(path, "is damaged: ", parts..., ". Try another copy of it.");
+}
+
+inline Error changedError(const std::filesystem::path& path) {
+  return fileError(path, "has changed since it was opened. Open it again.");
+}
+
 }  // namespace lamina::io

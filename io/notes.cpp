@@ -1,8 +1,7 @@
 #include "io/notes.h"
 
-#include <charconv>
-
 #include "core/text.h"
+#include "io/colours.h"
 
 namespace lamina::io {
 namespace {
@@ -11,25 +10,16 @@ std::string channelKey(Index c, std::string_view what) {
   return concat("lamina_channel", c, "_", what);
 }
 
-/// "rrggbb" for each colour, or for the last alone if the map is a ramp from black.
+/// "RRGGBB" for each colour, or for the last alone if the map is a ramp from black.
 std::string formatColours(const ColourMap& colours) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
   std::string text;
-  for (std::size_t i = colours == colourRamp(colours.back()) ? 255 : 0; i < colours.size(); ++i) {
-    for (const int part : {colours[i].red, colours[i].green, colours[i].blue}) {
-      text += {kDigits[part / 16], kDigits[part % 16]};
-    }
-  }
+  for (std::size_t i = colours == colourRamp(colours.back()) ? 255 : 0; i < colours.size(); ++i)
+    text += formatHexColour(colours[i]);
   return text;
 }
 
 std::optional<ColourMap> parseColours(std::string_view text) {
-  const auto colour = [text](std::size_t i) {
-    unsigned value = 0;
-    std::from_chars(text.data() + 6 * i, text.data() + 6 * (i + 1), value, 16);
-    return Rgb{static_cast<std::uint8_t>(value >> 16), static_cast<std::uint8_t>(value >> 8),
-               static_cast<std::uint8_t>(value)};
-  };
+  const auto colour = [text](std::size_t i) { return parseHexColour(text.substr(6 * i, 6)).value_or(Rgb{}); };
   if (text.size() == 6) return colourRamp(colour(0));
   ColourMap colours;
   if (text.size() != 6 * colours.size()) return std::nullopt;

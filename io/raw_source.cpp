@@ -5,6 +5,7 @@
 #include "io/opening.h"
 #include "io/plane_order.h"
 #include "io/planes.h"
+#include "io/shortfall.h"
 #include "io/stored_source.h"
 
 namespace lamina::io {
@@ -57,14 +58,10 @@ Index countWholePlanes(const StackInfo& info, const std::string& axes, Index byt
   // Planes end in the order in which they are stored, so the whole ones are found by bisection.
   const Index plane_span =
       (info.shape.y - 1) * steps.y + (info.shape.x - 1) * steps.x + sampleBytes(info.type);
-  Range unsure{0, info.shape.planes()};
-  while (!unsure.empty()) {
-    const Index middle = unsure.begin + unsure.size() / 2;
-    const auto [t, c, z] = planePosition(order, info.shape, middle);
-    const bool whole = t * steps.t + c * steps.c + z * steps.z + plane_span <= bytes;
-    unsure = whole ? Range{middle + 1, unsure.end} : Range{unsure.begin, middle};
-  }
-  return unsure.begin;
+  return countLeading(info.shape.planes(), [&](Index index) {
+    const auto [t, c, z] = planePosition(order, info.shape, index);
+    return t * steps.t + c * steps.c + z * steps.z + plane_span <= bytes;
+  });
 }
 
 void warnOfSurplus(const File& file, const StackInfo& info, Index offset, Opening& opening) {

@@ -3,9 +3,11 @@ find_package(ZLIB REQUIRED)
 
 # What the readers of Zarr, DICOM and HDF5 share with these.
 target_sources(lamina_io_base PRIVATE
-  array_header.cpp
+  array_axes.cpp
+  binary_header.cpp
   chunked_source.cpp
   piece_cache.cpp
+  type_code.cpp
 )
 
 target_sources(lamina_io PRIVATE

@@ -4,8 +4,8 @@
 
 #include <charconv>
 
-#include "io/arrays/array_header.h"
 #include "io/opening.h"
+#include "io/words.h"
 
 namespace lamina::io {
 namespace {

@@ -3,6 +3,7 @@
 #include <zlib.h>
 
 #include "io/arrays/piece_cache.h"
+#include "io/decompress.h"
 #include "io/limits.h"
 #include "io/opening.h"
 #include "io/raw_source.h"
@@ -184,9 +185,8 @@ Index gzipTrailerLength(const File& file) {
 
 std::shared_ptr<const Stream> openDeflated(const std::shared_ptr<const File>& file, const Deflated& where,
                                            Opening& opening) {
-  constexpr Index kBestRatio = 1032;
   const Index offset = std::clamp<Index>(where.offset, 0, file->size());
-  const Index most_bytes = checkedProduct({file->size() - offset, kBestRatio});
+  const Index most_bytes = checkedProduct({file->size() - offset, kBestDeflateRatio});
   if (where.bytes > most_bytes) {
     opening.reportDamage(file->path(),
                          "is truncated or damaged: its header claims more than the file can hold",

@@ -2,11 +2,12 @@
 
 #include <cmath>
 
-#include "io/arrays/array_header.h"
 #include "io/arrays/payload.h"
 #include "io/colours.h"
 #include "io/key_values.h"
 #include "io/opening.h"
+#include "io/units.h"
+#include "io/words.h"
 
 namespace lamina::io {
 namespace metaimage {

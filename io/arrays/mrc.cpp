@@ -1,11 +1,13 @@
 #include "io/arrays/mrc.h"
 
 #include "io/arrays/array_notes.h"
+#include "io/arrays/binary_header.h"
 #include "io/arrays/inflate.h"
 #include "io/arrays/mrc_header.h"
 #include "io/colours.h"
 #include "io/limits.h"
 #include "io/opening.h"
+#include "io/units.h"
 
 namespace lamina::io {
 namespace mrc {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "io/arrays/array_header.h"
+#include "io/arrays/binary_header.h"
 
 namespace lamina::io::mrc {
 

@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "io/arrays/array_notes.h"
+#include "io/arrays/binary_header.h"
 #include "io/arrays/mrc.h"
 #include "io/arrays/mrc_header.h"
 #include "io/atomic_file.h"

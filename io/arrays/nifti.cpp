@@ -3,14 +3,15 @@
 #include <cmath>
 #include <functional>
 
-#include "io/arrays/array_header.h"
 #include "io/arrays/array_notes.h"
+#include "io/arrays/binary_header.h"
 #include "io/arrays/inflate.h"
 #include "io/arrays/nifti_types.h"
 #include "io/colours.h"
 #include "io/limits.h"
 #include "io/opening.h"
 #include "io/raw_source.h"
+#include "io/units.h"
 
 namespace lamina::io {
 namespace nifti {

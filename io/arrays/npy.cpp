@@ -1,8 +1,11 @@
 #include "io/arrays/npy.h"
 
-#include "io/arrays/array_header.h"
+#include "io/arrays/array_axes.h"
+#include "io/arrays/binary_header.h"
 #include "io/arrays/inflate.h"
+#include "io/arrays/type_code.h"
 #include "io/file.h"
+#include "io/words.h"
 
 namespace lamina::io {
 namespace {

@@ -2,12 +2,14 @@
 
 #include <cmath>
 
-#include "io/arrays/array_header.h"
+#include "io/arrays/array_axes.h"
 #include "io/arrays/array_notes.h"
 #include "io/arrays/payload.h"
 #include "io/colours.h"
 #include "io/limits.h"
 #include "io/opening.h"
+#include "io/units.h"
+#include "io/words.h"
 
 namespace lamina::io {
 namespace nrrd {
@@ -77,7 +79,7 @@ SampleType typeOf(const File& file, std::string_view field) {
   std::string name = squeezed(field);
   if (name.ends_with("_t")) name.resize(name.size() - 2);
   for (const auto& [type, names] : kNames) {
-    if (name == nameOf(type) || std::ranges::count(split(names, ' '), name) > 0) return type;
+    if (name == nameOf(type) || isAmong(name, names)) return type;
   }
   throw file.error("has the NRRD type '", field,
                    "', which is not a plain number. Save it as integers or floats.");

@@ -1,11 +1,11 @@
 #include "io/arrays/payload.h"
 
-#include "io/arrays/array_header.h"
 #include "io/arrays/decoders.h"
 #include "io/arrays/inflate.h"
 #include "io/limits.h"
 #include "io/opening.h"
 #include "io/raw_source.h"
+#include "io/words.h"
 
 namespace lamina::io {
 namespace {

@@ -1,9 +1,9 @@
 #include "io/czi/description.h"
 
-#include <charconv>
 #include <pugixml.hpp>
 
 #include "core/text.h"
+#include "io/colours.h"
 #include "io/limits.h"
 
 namespace lamina::io::czi {
@@ -16,11 +16,8 @@ std::string_view textAt(pugi::xml_node node, const char* path) {
 /// "#RRGGBB" or "#AARRGGBB".
 std::optional<ColourMap> parseColour(std::string_view text) {
   if (!text.starts_with('#') || (text.size() != 7 && text.size() != 9)) return std::nullopt;
-  std::uint32_t value = 0;
-  const char* end = text.data() + text.size();
-  if (std::from_chars(end - 6, end, value, 16).ptr != end || value == 0) return std::nullopt;
-  return colourRamp({static_cast<std::uint8_t>(value >> 16), static_cast<std::uint8_t>(value >> 8),
-                     static_cast<std::uint8_t>(value)});
+  const Rgb colour = parseHexColour(text.substr(text.size() - 6)).value_or(Rgb{});
+  return colour == Rgb{} ? std::nullopt : std::optional(colourRamp(colour));
 }
 
 /// Channels are described twice, as acquired and as displayed, and either may be missing.

@@ -7,6 +7,7 @@
 #include "io/dicom/series.h"
 #include "io/opening.h"
 #include "io/sequence/names.h"
+#include "io/words.h"
 
 namespace lamina::io {
 namespace dicom {
@@ -75,7 +76,7 @@ Dataset datasetOf(std::vector<Frame> frames, const std::filesystem::path& path, 
 }
 
 bool hasSuffix(const std::filesystem::path& path, std::string_view suffixes) {
-  return std::ranges::count(split(suffixes, ' '), lowerCase(toUtf8(path.extension()))) > 0;
+  return isAmong(lowerCase(toUtf8(path.extension())), suffixes);
 }
 
 bool isIndex(const std::filesystem::path& path) {

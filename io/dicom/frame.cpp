@@ -2,11 +2,11 @@
 
 #include <cmath>
 
-#include "io/arrays/array_header.h"
 #include "io/colours.h"
 #include "io/dicom/elements.h"
 #include "io/limits.h"
 #include "io/opening.h"
+#include "io/words.h"
 
 namespace lamina::io::dicom {
 namespace {
@@ -157,8 +157,7 @@ bool shouldHavePixels(const KeyValues& values) {
   if (!kind.starts_with(kStorage)) return false;
   kind.remove_prefix(kStorage.size());
   // Radiography, CT, ultrasound, MR, secondary capture, angiography, nuclear medicine and PET.
-  return kind != kSpectroscopy &&
-         std::ranges::count(split("1 2 3 4 6 7 12 13 20 128 130", ' '), kind.substr(0, kind.find('.'))) > 0;
+  return kind != kSpectroscopy && isAmong(kind.substr(0, kind.find('.')), "1 2 3 4 6 7 12 13 20 128 130");
 }
 
 std::vector<Frame> plainFrames(const Range& pixels, const PixelFormat& format, Index stated) {

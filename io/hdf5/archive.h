@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "io/arrays/array_header.h"
+#include "io/arrays/type_code.h"
 #include "io/file.h"
 #include "io/key_values.h"
 #include "io/worker/worker.h"

@@ -1,6 +1,8 @@
 #include "io/hdf5/datasets.h"
 
+#include "io/arrays/array_axes.h"
 #include "io/arrays/chunked_source.h"
+#include "io/arrays/type_code.h"
 #include "io/levels.h"
 #include "io/limits.h"
 #include "io/opening.h"

@@ -1,8 +1,11 @@
 #include "io/hdf5/hdf5.h"
 
+#include "io/arrays/array_axes.h"
 #include "io/file.h"
 #include "io/hdf5/datasets.h"
 #include "io/opening.h"
+#include "io/units.h"
+#include "io/words.h"
 
 namespace lamina::io {
 namespace hdf5 {

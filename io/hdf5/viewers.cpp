@@ -8,6 +8,8 @@
 #include "io/levels.h"
 #include "io/opening.h"
 #include "io/plane_order.h"
+#include "io/units.h"
+#include "io/words.h"
 
 namespace lamina::io::hdf5 {
 namespace {

@@ -22,10 +22,7 @@ Index fieldAt(std::string_view header, Index mark) {
 }
 
 std::string readUtf16(const File& file, Index position, Index units) {
-  const std::string bytes = file.readBlock(position, 2 * units);
-  std::u16string text(units, u'\0');
-  for (Index i = 0; i < units; ++i) text[i] = loadNumber<char16_t>(&bytes[2 * i], std::endian::little);
-  return asUtf8(text);
+  return loadUtf16(file.readBlock(position, 2 * units), std::endian::little);
 }
 
 /// Moves `position` past the block.

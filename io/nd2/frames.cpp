@@ -8,8 +8,6 @@
 namespace lamina::io::nd2 {
 namespace {
 
-constexpr Index kBestDeflateRatio = 1032;
-
 SampleType sampleTypeOf(const File& file, const Variant& attributes) {
   const Index bits = attributes["uiBpcInMemory"].count();
   if (bits != 8 && bits != 16 && bits != 32) throw file.damaged("it claims samples of ", bits, " bits");

@@ -2,6 +2,7 @@
 
 #include "io/atomic_file.h"
 #include "io/colours.h"
+#include "io/decompress.h"
 #include "io/limits.h"
 #include "io/module.h"
 #include "io/notes.h"
@@ -120,7 +121,6 @@ std::optional<Outline> outlinePng(const File& file) {
 
   const bool indexed = colour_type == 3;
   const Index pixels = readPngChunks(file, indexed, outline);
-  constexpr Index kBestDeflateRatio = 1032;
   if (shape.voxels() * bits / 8 > (file.size() - pixels) * kBestDeflateRatio) {
     throw file.damaged("it claims more pixels than it can hold");
   }

@@ -93,7 +93,7 @@ std::vector<Member> surveyMembers(const std::vector<std::filesystem::path>& path
 Dataset reopenMember(const FileStamp& stamp, bool allow_partial) {
   Opening opening(allow_partial, {});
   std::optional<Dataset> dataset = openByContent(std::make_shared<const File>(stamp), opening);
-  if (!dataset) throw fileError(stamp.path, "has changed since it was opened. Open it again.");
+  if (!dataset) throw changedError(stamp.path);
   return std::move(*dataset);
 }
 

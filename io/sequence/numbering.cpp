@@ -7,6 +7,7 @@
 #include "io/limits.h"
 #include "io/opening.h"
 #include "io/sequence/names.h"
+#include "io/words.h"
 
 namespace lamina::io::sequence {
 namespace {
@@ -14,9 +15,7 @@ namespace {
 constexpr char kUnexplained = '?';
 
 char axisOf(const Counter& counter, bool alone) {
-  const auto among = [&](std::string_view words) {
-    return std::ranges::count(split(words, ' '), counter.word) > 0;
-  };
+  const auto among = [&](std::string_view words) { return isAmong(counter.word, words); };
   if (among("z")) return 'Z';
   if (among("t tp time timepoint")) return 'T';
   if (among("c ch chan channel") || (among("w") && counter.text.size() == 1 && !alone)) return 'C';

@@ -19,7 +19,7 @@ std::shared_ptr<const Source> OpenMembers::sourceOf(const Cell& cell, const Shap
   std::shared_ptr<const Source> source =
       cell.series < std::ssize(series) ? series[cell.series].source : nullptr;
   if (!source || source->info().shape != shape || source->info().type != type) {
-    throw fileError(cell.stamp.path, "has changed since it was opened. Open it again.");
+    throw changedError(cell.stamp.path);
   }
   remember(cell, source);
   return source;

@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 #include <tiffio.h>
 
+#include "io/decompress.h"
 #include "io/limits.h"
 #include "io/planes.h"
 #include "io/tiff/directory_writer.h"
@@ -35,7 +36,7 @@ std::string nameOf(Compression compression) {
 Index mostDecodedBytes(Compression compression, Index stored_bytes) {
   if (compression == Compression::None) return stored_bytes;
   if (compression == Compression::PackBits) return checkedProduct({stored_bytes, 64});
-  if (isDeflate(compression)) return checkedProduct({stored_bytes, 1032});
+  if (isDeflate(compression)) return checkedProduct({stored_bytes, kBestDeflateRatio});
   if (compression == Compression::Lzw) return checkedProduct({stored_bytes, 4096});
   // The others hold an even picture in next to nothing, so this is a limit and not a law.
   return std::max(checkedProduct({stored_bytes, 65536}), Index{1} << 26);

@@ -6,6 +6,7 @@
 #include "io/tiff/imagej_blocks.h"
 #include "io/tiff/kinds.h"
 #include "io/tiff/scale.h"
+#include "io/units.h"
 
 namespace lamina::io::tiff {
 namespace {

@@ -11,12 +11,6 @@ constexpr std::uint32_t blockType(std::string_view name) {
   return (name[0] << 24) | (name[1] << 16) | (name[2] << 8) | name[3];
 }
 
-std::string loadUtf16(std::string_view block, std::endian order) {
-  std::u16string text(block.size() / 2, 0);
-  for (std::size_t i = 0; i < text.size(); ++i) text[i] = loadNumber<char16_t>(&block[2 * i], order);
-  return asUtf8(text);
-}
-
 std::string storeUtf16(std::string_view text) {
   std::string block;
   for (const char16_t code : asUtf16(text)) appendNumber(block, code);

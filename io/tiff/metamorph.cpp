@@ -3,8 +3,8 @@
 
 #include "io/encoding.h"
 #include "io/tiff/kinds.h"
-#include "io/tiff/scale.h"
 #include "io/tiff/xml.h"
+#include "io/units.h"
 
 namespace lamina::io::tiff {
 namespace {

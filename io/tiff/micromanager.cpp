@@ -5,6 +5,7 @@
 #include "io/tiff/json_fields.h"
 #include "io/tiff/kinds.h"
 #include "io/tiff/scale.h"
+#include "io/units.h"
 
 namespace lamina::io::tiff {
 namespace {

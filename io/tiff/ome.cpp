@@ -3,9 +3,9 @@
 #include "io/plane_order.h"
 #include "io/tiff/kinds.h"
 #include "io/tiff/ome_files.h"
-#include "io/tiff/scale.h"
 #include "io/tiff/tiff.h"
 #include "io/tiff/xml.h"
+#include "io/units.h"
 
 namespace lamina::io::tiff {
 namespace {
@@ -167,9 +167,7 @@ class OmeReader {
     placed_ += count;
     claimed_ += grown - std::ssize(stack.pages);
     if (placed_ + claimed_ > kHolesPerPage * files_.pagesListed() + 65536) {
-      throw fileError(chosen_,
-                      "is damaged: its OME description claims far more planes than its files have. Try "
-                      "another copy of it.");
+      throw damagedError(chosen_, "its OME description claims far more planes than its files have");
     }
     stack.pages.resize(grown);
     const PageFormat format{shape.y, shape.x, stack.info.shape.c, stack.info.type};

@@ -46,7 +46,7 @@ class PageSource final : public StoredSource {
     const std::shared_ptr<const File> file = place.file->reopen();
     file->checkUnchanged();
     const Page page = pageAtLevel(*file, place, level_);
-    if (page.layout() != format_) throw file->error("has changed since it was opened. Open it again.");
+    if (page.layout() != format_) throw changedError(file->path());
     page.read(slice.c % format_.samples, slice.y, slice.x, into);
   }
 

@@ -4,6 +4,7 @@
 #include "io/encoding.h"
 #include "io/tiff/kinds.h"
 #include "io/tiff/scale.h"
+#include "io/units.h"
 
 namespace lamina::io::tiff {
 namespace {

@@ -1,6 +1,7 @@
 #include "io/tiff/scale.h"
 
 #include <cmath>
+#include "io/units.h"
 
 namespace lamina::io::tiff {
 namespace {
@@ -10,49 +11,7 @@ bool isOfficeResolution(double dots_per_inch) {
   return std::ranges::any_of(kUsual, [&](int usual) { return std::abs(dots_per_inch / usual - 1) < 0.002; });
 }
 
-/// Picometres are not among Lamina's units.
-Length inKnownUnit(const Length& length) {
-  return length.value && length.unit == "pm" ? Length{*length.value / 100, "angstrom"} : length;
-}
-
 }  // namespace
-
-Calibration calibrationOf(const Zyx<Length>& lengths) {
-  Calibration calibration;
-  bool first = true;
-  for (const int axis : {2, 1, 0}) {
-    const Length length = inKnownUnit(lengths[axis]);
-    if (!length.value || !(*length.value > 0)) continue;
-    const std::optional<Unit> unit = parseUnit(length.unit);
-    if (first) calibration.unit = unit;
-    first = false;
-    if (unit && calibration.unit) {
-      calibration.spacing[axis] = convertLength(*length.value, *unit, *calibration.unit);
-    } else if (!unit && !calibration.unit) {
-      calibration.spacing[axis] = length.value;
-    }
-  }
-  return calibration;
-}
-
-std::optional<double> inSeconds(std::optional<double> time, std::string_view unit) {
-  struct TimeUnit {
-    std::string_view spellings;
-    double nanoseconds;
-  };
-  constexpr std::array<TimeUnit, 7> kTimeUnits = {{{"ns nsec", 1},
-                                                   {"us usec µs \u03BCs µsec", 1e3},
-                                                   {"ms msec millisecond milliseconds", 1e6},
-                                                   {"s sec second seconds", 1e9},
-                                                   {"min minute minutes", 6e10},
-                                                   {"h hr hour hours", 3.6e12},
-                                                   {"d day days", 8.64e13}}};
-  for (const auto& [spellings, nanoseconds] : kTimeUnits) {
-    if (!time || std::ranges::count(split(spellings, ' '), lowerCase(unit)) == 0) continue;
-    return nanoseconds >= 1e9 ? *time * (nanoseconds / 1e9) : *time / (1e9 / nanoseconds);
-  }
-  return std::nullopt;
-}
 
 Calibration readResolution(const Directory& directory) {
   const std::optional<double> x = directory.reciprocal(Tag::XResolution);

@@ -3,7 +3,7 @@
 
 #include "io/limits.h"
 #include "io/tiff/kinds.h"
-#include "io/tiff/scale.h"
+#include "io/units.h"
 
 namespace lamina::io::tiff {
 namespace {

@@ -4,6 +4,7 @@
 #include "io/tiff/kinds.h"
 #include "io/tiff/reshaped_source.h"
 #include "io/tiff/scale.h"
+#include "io/units.h"
 
 namespace lamina::io::tiff {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstring>
 
 #include "core/text.h"
-#include "io/arrays/array_header.h"
 
 #include "io/limits.h"
+#include "io/words.h"
 
 namespace lamina::io {
 

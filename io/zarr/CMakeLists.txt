@@ -7,6 +7,8 @@ target_sources(lamina_io PRIVATE
   attributes.cpp
   codecs.cpp
   draft.cpp
+  image.cpp
+  json.cpp
   metadata.cpp
   plane_writer.cpp
   pyramid.cpp

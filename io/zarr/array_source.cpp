@@ -21,10 +21,7 @@ ChunkLayout chunkLayoutOf(const Array& array, const ArrayAxes& axes) {
 /// How many chunks a file holds along each dimension.
 std::vector<Index> chunksPerFile(const Array& array, const ArrayAxes& axes) {
   const std::vector<Index>& file_lengths = array.sharding ? array.sharding->lengths : array.chunk;
-  const auto refuse = [&] {
-    return fileError(array.stamp.path,
-                     "is damaged: its chunks do not fit its shape. Try another copy of it.");
-  };
+  const auto refuse = [&] { return damagedError(array.stamp.path, "its chunks do not fit its shape"); };
   if (array.chunk.size() != array.lengths.size() || file_lengths.size() != array.lengths.size())
     throw refuse();
   std::vector<Index> counts;

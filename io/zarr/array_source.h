@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/arrays/array_axes.h"
 #include "io/arrays/chunked_source.h"
 #include "io/zarr/metadata.h"
 

@@ -1,16 +1,15 @@
 #include "io/zarr/attributes.h"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
-#include "io/arrays/array_header.h"
 #include "io/arrays/array_notes.h"
+#include "io/arrays/type_code.h"
+#include "io/colours.h"
 #include "io/zarr/codecs.h"
+#include "io/zarr/json.h"
 
 namespace lamina::io::zarr {
 namespace {
-
-using Json = nlohmann::json;
 
 Json axesJson(const Calibration& calibration) {
   constexpr std::array kUnitNames = {"angstrom",   "nanometer", "micrometer", "millimeter",
@@ -48,12 +47,7 @@ Json channelJson(const StackInfo& info, Index c, Interval values) {
   constexpr std::array kColours = {"00FF00", "FF00FF", "00FFFF", "FFFF00", "FF0000", "0000FF"};
   const Channel channel = info.channel(c);
   std::string colour = info.shape.c == 1 ? "FFFFFF" : kColours[c % kColours.size()];
-  if (channel.colours) {
-    constexpr std::string_view kDigits = "0123456789ABCDEF";
-    const auto [red, green, blue] = channel.colours->back();
-    colour.clear();
-    for (const int part : {red, green, blue}) colour += {kDigits[part / 16], kDigits[part % 16]};
-  }
+  if (channel.colours) colour = formatHexColour(channel.colours->back());
   if (values.low > values.high) values = {0, 1};
   const Interval shown = channel.display_range.value_or(values);
   return {{"label", channel.name},

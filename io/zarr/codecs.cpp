@@ -2,7 +2,6 @@
 
 #include <blosc.h>
 #include <bzlib.h>
-#include <libdeflate.h>
 #include <lz4.h>
 
 #include "io/byte_order.h"
@@ -28,19 +27,9 @@ std::uint32_t crc32cOf(std::span<const std::byte> bytes) {
   return ~sum;
 }
 
-Index gunzipChunk(std::span<const std::byte> from, std::span<std::byte> to) {
-  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
-      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
-  if (!inflater) throw std::bad_alloc();
-  std::size_t bytes = 0;
-  const auto result =
-      libdeflate_gzip_decompress(inflater.get(), from.data(), from.size(), to.data(), to.size(), &bytes);
-  return result == LIBDEFLATE_SUCCESS ? static_cast<Index>(bytes) : kUndecodable;
-}
-
 /// Returns how many bytes it gave, or less than 0.
 Index decompressChunk(Codec codec, std::span<std::byte> from, std::span<std::byte> to) {
-  if (codec == Codec::Gzip) return gunzipChunk(from, to);
+  if (codec == Codec::Gzip) return decompressGzip(from, to).value_or(kUndecodable);
   if (codec == Codec::Zlib) return decompressZlib(from, to).value_or(kUndecodable);
   if (codec == Codec::Zstd) return decompressZstd(from, to).value_or(kUndecodable);
 

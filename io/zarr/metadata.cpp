@@ -2,28 +2,14 @@
 
 #include <charconv>
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "core/saturate.h"
-#include "io/limits.h"
 #include "io/opening.h"
+#include "io/zarr/json.h"
 
 namespace lamina::io::zarr {
 namespace {
-
-using Json = nlohmann::json;
-
-/// Null where there is no such member, so that lookups can be chained.
-const Json& member(const Json& object, const char* key) {
-  static const Json kNull;
-  const auto found = object.find(key);
-  return found == object.end() ? kNull : *found;
-}
-
-std::string textOf(const Json& value) {
-  return value.is_string() ? value.get<std::string>() : std::string();
-}
 
 /// Anything but a whole number from 0 gives -1, which no length may be.
 std::vector<Index> lengthsIn(const Json& list) {
@@ -34,36 +20,6 @@ std::vector<Index> lengthsIn(const Json& list) {
         number >= 0 && number < 0x1p53 && number == std::floor(number) ? static_cast<Index>(number) : -1);
   }
   return lengths;
-}
-
-/// Python writes NaN and Infinity as bare words, which JSON does not allow.
-std::string withNullForNonFinite(std::string_view text) {
-  std::string legal;
-  for (bool quoted = false; !text.empty();) {
-    std::size_t word_bytes = 0;
-    for (const std::string_view word : {"NaN", "Infinity", "-Infinity"}) {
-      if (!quoted && text.starts_with(word)) word_bytes = word.size();
-    }
-    if (text[0] == '"') quoted = !quoted;
-    const std::string_view taken = text.substr(0, word_bytes > 0 ? word_bytes : text[0] == '\\' ? 2 : 1);
-    legal += word_bytes > 0 ? "null" : taken;
-    text.remove_prefix(taken.size());
-  }
-  return legal;
-}
-
-Json parseJson(const File& file, std::string& all_text) {
-  constexpr Index kLongestText = Index{64} << 20;
-  if (file.size() > kLongestText) throw file.damaged("it is too long for Zarr's metadata");
-  const std::string text = file.readBlock(0, file.size());
-  all_text += text + "\n";
-  const auto limit_depth = [&](int depth, Json::parse_event_t, Json&) {
-    if (depth > 64) throw file.damaged("its JSON is nested too deeply");
-    return true;
-  };
-  Json json = Json::parse(withNullForNonFinite(text), limit_depth, false);
-  if (!json.is_object()) throw file.damaged("it is truncated, or is not JSON");
-  return json;
 }
 
 Half nearestHalf(double value) {
@@ -98,16 +54,6 @@ std::array<std::byte, 8> fillOf(const Json& value, SampleType type) {
   }
   if constexpr (std::endian::native == std::endian::big) bits <<= 64 - 8 * sampleBytes(type);
   return std::bit_cast<std::array<std::byte, 8>>(bits);
-}
-
-/// Axes are names, or objects with a name and perhaps a type.
-std::string lettersOf(const Json& axes) {
-  std::string letters;
-  for (const Json& axis : axes) {
-    const char by_type = axisLetter(textOf(member(axis, "type")));
-    letters += by_type != '?' ? by_type : axisLetter(textOf(axis.is_object() ? member(axis, "name") : axis));
-  }
-  return letters;
 }
 
 void addCodec(const std::string& name, std::vector<Codec>& codecs, Array& array) {
@@ -214,49 +160,6 @@ Array arrayOf(const File& file, const Json& json, const Json& attributes) {
   return array;
 }
 
-Channel channelOf(const Json& omero) {
-  Channel channel{.name = textOf(member(omero, "label"))};
-  std::string hex = textOf(member(omero, "color"));
-  std::erase(hex, '#');
-  if (unsigned rgb = 0; hex.size() == 6 && std::from_chars(hex.data(), &hex[6], rgb, 16).ptr == &hex[6]) {
-    const auto part = [rgb](int shift) { return static_cast<std::uint8_t>(rgb >> shift); };
-    channel.colours = colourRamp({part(16), part(8), part(0)});
-  }
-  const Json& start = member(member(omero, "window"), "start");
-  const Json& end = member(member(omero, "window"), "end");
-  if (start.is_number() && end.is_number()) channel.display_range = {start.get<double>(), end.get<double>()};
-  return channel;
-}
-
-/// `ome` is where version 0.5 has moved OME-Zarr's part of `attributes`.
-Image imageOf(const File& file, const Json& multiscale, const Json& ome, const Json& attributes) {
-  const Json& levels = member(multiscale, "datasets");
-  if (levels.empty()) throw file.damaged("it lists an image with no levels");
-  Image image{.path = textOf(member(levels.front(), "path")),
-              .letters = lettersOf(member(multiscale, "axes")),
-              .labels = ome.contains("image-label")};
-  for (const Json& level : levels) {
-    if (&level != &levels.front()) image.coarser_paths.push_back(textOf(member(level, "path")));
-  }
-  for (const Json& axis : member(multiscale, "axes")) image.units.push_back(textOf(member(axis, "unit")));
-  for (const Json* owner : {&levels.front(), &multiscale}) {
-    for (const Json& transformation : member(*owner, "coordinateTransformations")) {
-      const Json& scale = member(transformation, "scale");
-      if (!scale.is_array() || scale.size() != image.units.size()) continue;
-      image.scale.resize(scale.size(), 1);
-      for (std::size_t i = 0; i < scale.size(); ++i)
-        image.scale[i] *=
-            scale[i].is_number() ? scale[i].get<double>() : parseNumber(textOf(scale[i])).value_or(0);
-    }
-  }
-  for (const Json& channel : member(member(ome, "omero"), "channels")) {
-    if (std::ssize(image.channels) < kMaxChannels) image.channels.push_back(channelOf(channel));
-  }
-  for (const auto& note : member(attributes, "lamina").items())
-    image.notes.entries[note.key()] = textOf(note.value());
-  return image;
-}
-
 }  // namespace
 
 bool isNode(const std::filesystem::path& folder) {
@@ -282,11 +185,7 @@ Node readNode(const std::filesystem::path& folder, Opening& opening) {
     node.array = arrayOf(*array_file, json, attributes);
     return node;
   }
-  const Json& ome = attributes.contains("ome") ? member(attributes, "ome") : attributes;
-  for (const Json& multiscale : member(ome, "multiscales")) {
-    if (node.images.size() == 64) throw attributes_file->damaged("it lists more than 64 images in one group");
-    node.images.push_back(imageOf(*attributes_file, multiscale, ome, attributes));
-  }
+  if (attributes_file) node.images = imagesOf(*attributes_file, attributes);
   return node;
 }
 

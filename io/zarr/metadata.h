@@ -1,9 +1,9 @@
 #pragma once
 
-#include "io/arrays/array_header.h"
+#include "io/arrays/type_code.h"
 #include "io/file.h"
-#include "io/key_values.h"
 #include "io/zarr/codecs.h"
+#include "io/zarr/image.h"
 
 namespace lamina::io {
 class Opening;
@@ -39,20 +39,6 @@ struct Array {
   /// A chunk's name is this, then its indices with `separator` between them.
   std::string key_prefix{};
   char separator = '.';
-};
-
-/// One of OME-Zarr's "multiscales".
-struct Image {
-  /// Of its finest level, from the group.
-  std::string path{};
-  /// Of the others, in order.
-  std::vector<std::string> coarser_paths{};
-  std::string letters{};
-  std::vector<double> scale{};
-  std::vector<std::string> units{};
-  std::vector<Channel> channels{};
-  bool labels = false;
-  KeyValues notes{};
 };
 
 /// An array, or else a group.

@@ -1,7 +1,9 @@
+#include "io/arrays/array_axes.h"
 #include "io/arrays/array_notes.h"
 #include "io/levels.h"
 #include "io/limits.h"
 #include "io/opening.h"
+#include "io/units.h"
 #include "io/zarr/array_source.h"
 #include "io/zarr/zarr.h"
 
@@ -107,9 +109,8 @@ class SeriesFinder {
                       ", which Lamina does not read. Save it as plain numbers ", "with blosc, zstd or gzip.");
     }
     if (!image.letters.empty() && image.letters.size() != array.lengths.size()) {
-      throw fileError(folder, "is damaged: it has ", array.lengths.size(),
-                      " dimensions, but its image names ", image.letters.size(),
-                      " axes. Try another copy of it.");
+      throw damagedError(folder, "it has ", array.lengths.size(), " dimensions, but its image names ",
+                         image.letters.size(), " axes");
     }
     const ArrayAxes axes(folder, array.lengths, image.letters.empty() ? array.letters : image.letters);
     StackInfo info{.shape = axes.shapeOf(array.lengths), .type = array.code.type, .channels = image.channels};

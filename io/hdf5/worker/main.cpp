@@ -108,11 +108,7 @@ class OpenArchive {
       return fileError(file_.path(), what, " cannot be read (", reason,
                        "). Install that HDF5 plugin, or save it with gzip.");
     }
-    return damaged(concat(what, " cannot be read (", reason, ")"));
-  }
-
-  Error damaged(const std::string& cause) const {
-    return fileError(file_.path(), "is damaged: ", cause, ". Try another copy of it.");
+    return damagedError(file_.path(), what, " cannot be read (", reason, ")");
   }
 
   /// The last one stays open, for its other chunks.
@@ -146,10 +142,10 @@ class OpenArchive {
     Lengths most(H5S_MAX_RANK);
     H5Sget_simple_extent_dims(Id(H5Dget_space(dataset)), nullptr, most.data());
     if (!std::equal(lengths.begin(), lengths.end(), most.begin(), std::less_equal()))
-      throw damaged(path + " claims to be larger than it can grow");
+      throw damagedError(file_.path(), path, " claims to be larger than it can grow");
     const Lengths chunk = chunkOf(creation);
     if (!chunk.empty() && chunk.size() != lengths.size())
-      throw damaged(path + " has chunks of another shape");
+      throw damagedError(file_.path(), path, " has chunks of another shape");
     const Id type = memoryTypeOf(dataset);
     const haddr_t offset = H5Dget_offset(dataset);
     const bool plain = offset != HADDR_UNDEF && H5Dget_storage_size(dataset) > 0 &&
@@ -179,7 +175,7 @@ class OpenArchive {
     const Id from(H5Dget_space(dataset));
     const Id to(H5Screate_simple(static_cast<int>(room.size()), room.data(), nullptr));
     if (std::cmp_not_equal(H5Tget_size(type), sample_bytes) || extentOf(from).size() != room.size())
-      throw damaged(path + " is not stored like the other parts of its image");
+      throw damagedError(file_.path(), path, " is not stored like the other parts of its image");
     // Each filter takes a new buffer, and that of gzip grows by doubling. bzip2 gives some 10 MB a second.
     const Index work_bytes = bytesOf(room, sample_bytes) + std::min(most_chunk_bytes_, Index{1} << 32);
     file_.allow(static_cast<double>(work_bytes) / 2e6, 4 * work_bytes);
