@@ -12,6 +12,7 @@
 #include <system_error>
 #include <utility>
 
+#include <sys/mman.h>
 #include "core/text.h"
 #include "io/process.h"
 
@@ -65,10 +66,11 @@ std::optional<std::filesystem::path> findProgram(std::string_view name) {
   return std::nullopt;
 }
 
-// Its messages go to a file, so that it never waits for them to be read. Its input is a socket, since a write
-// to a pipe that nobody reads would end this program with SIGPIPE, and so that it can answer.
+// Its messages go to a file in memory, so that it never waits for them to be read and needs no folder to
+// write in. Its input is a socket, since a write to a pipe that nobody reads would end this program with
+// SIGPIPE, and so that it can answer.
 Process::Process(const std::filesystem::path& program, std::vector<std::string> arguments)
-    : messages_(std::tmpfile(), std::fclose) {
+    : messages_(::fdopen(::memfd_create("messages", MFD_CLOEXEC), "w+"), std::fclose) {
   arguments.insert(arguments.begin(), program.string());
   std::vector<char*> words(arguments.size() + 1);
   for (std::size_t i = 0; i < arguments.size(); ++i) words[i] = arguments[i].data();

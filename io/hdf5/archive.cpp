@@ -29,7 +29,8 @@ Storage Archive::storage(const std::string& path) const {
   const std::vector<std::string> words = workers_.ask({"storage", path}).words;
   Storage storage{unpackNumbers(words.at(0)), unpackNumbers(words.at(1)), parseTypeCode(words.at(2)),
                   parseInteger(words.at(3))};
-  storage.parts.assign(words.begin() + 4, words.end());
+  for (std::size_t i = 4; i + 2 < words.size(); i += 3)
+    storage.parts.push_back({words[i], words[i + 1], parseInteger(words[i + 2]).value_or(0)});
   for (std::size_t i = 0; i < storage.chunk.size(); ++i)
     storage.chunk[i] = std::min(storage.chunk[i], storage.lengths.at(i));
   return storage;

@@ -10,6 +10,16 @@
 
 namespace lamina::io::hdf5 {
 
+/// Some of a dataset's values, which lie outside it.
+struct Part {
+  /// As the dataset names it.
+  std::string file{};
+  /// For a virtual dataset, the dataset in that file. Otherwise the file has bare values.
+  std::string dataset{};
+  /// Where bare values end.
+  Index end = 0;
+};
+
 /// How a dataset is stored. Lists have a value for each dimension, slowest first.
 struct Storage {
   std::vector<Index> lengths{};
@@ -19,8 +29,7 @@ struct Storage {
   std::optional<TypeCode> code{};
   /// Where it lies, if that is in one piece and as `code` says.
   std::optional<Index> offset{};
-  /// The files that a virtual dataset is made of, as it names them.
-  std::vector<std::string> parts{};
+  std::vector<Part> parts{};
 };
 
 /// A box of a dataset, and the array whose corner it is read into.

@@ -3,6 +3,7 @@
 #include "io/arrays/array_axes.h"
 #include "io/arrays/chunked_source.h"
 #include "io/arrays/type_code.h"
+#include "io/hdf5/parts.h"
 #include "io/levels.h"
 #include "io/limits.h"
 #include "io/opening.h"
@@ -11,30 +12,6 @@
 
 namespace lamina::io::hdf5 {
 namespace {
-
-/// A virtual dataset is made of parts of other files, and the library fills in for any that it cannot find.
-void checkVirtualParts(const Archive& archive, const std::string& path, const std::vector<std::string>& names,
-                       Opening& opening) {
-  const std::filesystem::path folder = archive.file()->path().parent_path();
-  std::vector<std::string> missing;
-  for (const std::string& name : names) {
-    // "." is this file, and "%b" stands for as many numbers as there are files.
-    if (name == "." || name.find("%b") != std::string::npos) continue;
-    const std::filesystem::path part = pathFromUtf8(name);
-    std::error_code ignored;
-    const std::filesystem::path found =
-        part.is_absolute() && !exists(part, ignored) ? folder / part.filename() : folder / part;
-    if (exists(found, ignored)) {
-      opening.openFile(found);
-    } else {
-      missing.push_back(name);
-    }
-  }
-  if (missing.empty()) return;
-  opening.reportDamage(archive.file()->path(),
-                       concat("is incomplete: ", path, " lacks the files ", listBriefly(missing)),
-                       "Their parts are blank");
-}
 
 /// A request to a worker costs as much as copying some 100 KiB, so small chunks are fetched by the row.
 Shape widened(Shape chunk, const Shape& stored, SampleType type) {
@@ -45,17 +22,32 @@ Shape widened(Shape chunk, const Shape& stored, SampleType type) {
   return chunk;
 }
 
+/// The library takes half a megabyte for each part that it opens, so one request spans only so many.
+Shape withinFewParts(Shape chunk, const Shape& stored, Index parts) {
+  constexpr Index kMostParts = 32;
+  Index room = divideUp(checkedProduct({stored.planes(), kMostParts}), std::max<Index>(parts, 1));
+  for (Index* length : {&chunk.z, &chunk.c, &chunk.t}) {
+    *length = std::min(*length, room);
+    room /= *length;
+  }
+  return chunk;
+}
+
 class DatasetSource final : public ChunkedSource {
  public:
   DatasetSource(std::shared_ptr<const Archive> archive, const Image& image, const ArrayAxes& axes,
-                ChunkLayout layout)
+                ChunkLayout layout, std::vector<FileStamp> parts)
       : ChunkedSource(archive->file()->path(), image.info, std::move(layout)),
         archive_(std::move(archive)),
         paths_(image.paths),
-        letters_(axes.letters()) {}
+        letters_(axes.letters()),
+        parts_(std::move(parts)) {}
 
  private:
-  void checkUnchanged(const Box&) const override { archive_->file()->checkUnchanged(); }
+  void checkUnchanged(const Box&) const override {
+    archive_->file()->checkUnchanged();
+    checkPartsUnchanged(parts_);
+  }
 
   Piece decode(const Shape& chunk_place) const override {
     Shape place = chunk_place;
@@ -78,17 +70,22 @@ class DatasetSource final : public ChunkedSource {
   std::shared_ptr<const Archive> archive_;
   std::vector<std::string> paths_;
   std::string letters_;
+  std::vector<FileStamp> parts_;
 };
 
 std::shared_ptr<ChunkedSource> sourceOfDatasets(const std::shared_ptr<const Archive>& archive,
-                                                const Image& image, const Storage& storage) {
+                                                const Image& image, const Storage& storage,
+                                                Opening& opening) {
   const ArrayAxes axes(archive->file()->path(), storage.lengths, image.letters);
   const Shape stored = axes.shapeOf(storage.lengths);
   checkLimits(archive->file()->path(), stored, image.info.type);
-  const Shape chunk = storage.chunk.empty() ? unbrokenChunk(stored, image.info.type, axes.order())
-                                            : widened(axes.shapeOf(storage.chunk), stored, image.info.type);
+  const Shape chunk = storage.chunk.empty()
+                          ? withinFewParts(unbrokenChunk(stored, image.info.type, axes.order()), stored,
+                                           std::ssize(storage.parts))
+                          : widened(axes.shapeOf(storage.chunk), stored, image.info.type);
   return std::make_shared<DatasetSource>(
-      archive, image, axes, ChunkLayout{chunk, axes.order(), storage.code.value_or(TypeCode{}).byte_order});
+      archive, image, axes, ChunkLayout{chunk, axes.order(), storage.code.value_or(TypeCode{}).byte_order},
+      checkParts(*archive, image.paths.front(), storage.parts, opening));
 }
 
 }  // namespace
@@ -100,7 +97,6 @@ std::vector<Series> seriesOf(const std::shared_ptr<const Archive>& archive, cons
   std::vector<std::shared_ptr<ChunkedSource>> chunked;
   for (const Image& image : images) {
     const Storage storage = archive->storage(image.paths.front());
-    checkVirtualParts(*archive, image.paths.front(), storage.parts, opening);
     const ArrayAxes axes(file->path(), storage.lengths, image.letters);
     const std::endian byte_order = storage.code.value_or(TypeCode{}).byte_order;
     const Shape stored = axes.shapeOf(storage.lengths);
@@ -111,11 +107,11 @@ std::vector<Series> seriesOf(const std::shared_ptr<const Archive>& archive, cons
           {image.name, openRaw(file, image.info, {*storage.offset, axes.order(), byte_order}, opening)});
       continue;
     }
-    chunked.push_back(sourceOfDatasets(archive, image, storage));
+    chunked.push_back(sourceOfDatasets(archive, image, storage, opening));
     std::vector<std::shared_ptr<const Source>> levels;
     levels.reserve(image.levels.size());
     for (const Image& level : image.levels)
-      levels.push_back(sourceOfDatasets(archive, level, archive->storage(level.paths.front())));
+      levels.push_back(sourceOfDatasets(archive, level, archive->storage(level.paths.front()), opening));
     series.push_back({image.name, withLevels(file->path(), chunked.back(), levels)});
   }
   ChunkedSource::verify(chunked, opening);

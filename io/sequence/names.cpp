@@ -108,6 +108,7 @@ class NumeralColumn {
       widths_.insert(numeral->fraction.size());
       pairs_.insert(numeral->whole + "." + numeral->fraction);
       too_long_ |= std::max(numeral->whole.size(), numeral->fraction.size()) > kLongestPart;
+      padded_fraction_ |= numeral->fraction.size() > 1 && numeral->fraction[0] == '0';
       padded_ |= numeral->whole.size() > 1 && numeral->whole[0] == '0';
       ends_in_zero_ |= numeral->fraction.size() > 1 && numeral->fraction.ends_with('0');
       bare_zero_ |= numeral->sign.empty() && valueOfDigits(numeral->whole) == 0;
@@ -147,7 +148,9 @@ class NumeralColumn {
     const std::size_t width = *widths_.rbegin();
     if (width == 0 || too_long_) return false;
     if (signs_.size() > 1 || pairs_.size() == wholes_.size()) return true;
-    if (widths_.size() > 1) return !ends_in_zero_;
+    // A counter that has lost its 10 still takes most of the values from its first to its last.
+    const bool dense = *fractions_.rbegin() - *fractions_.begin() < std::ssize(fractions_) * 5 / 4;
+    if (widths_.size() > 1) return !ends_in_zero_ && (!dense || padded_fraction_ || widths_.contains(0));
     const bool carries =
         fractions_.contains(0) && fractions_.contains(valueOfDigits(std::string(width, '9')));
     return carries || !beginsCounting(fractions_);
@@ -167,6 +170,7 @@ class NumeralColumn {
   std::set<std::string> pairs_;
   bool too_long_ = false;
   bool padded_ = false;
+  bool padded_fraction_ = false;
   bool ends_in_zero_ = false;
   bool bare_zero_ = false;
   /// Something other than the hyphen separates the number from what is before it.

@@ -60,7 +60,7 @@ void Decoder::decode(std::span<std::byte> stored, std::span<std::byte> rows) {
       libtiff_ = std::make_unique<Libtiff>(directory_.file(), fileOfOneChunk(stored, count));
       libtiff_rows_ = count;
     }
-    libtiff_->decode(stored, rows);
+    libtiff_->decode(stored, rows, layout_.tiled);
   }
 }
 

@@ -17,6 +17,7 @@ struct Stream {
   std::string content{};
   toff_t position = 0;
   std::string complaint{};
+  bool tile = false;
 
   static Stream& of(void* handle) { return *static_cast<Stream*>(handle); }
 
@@ -57,8 +58,8 @@ struct Stream {
   /// The JPEG and fax codecs only warn when they make up pixels.
   static int warn(TIFF* tiff, void* handle, const char* module, const char* format, va_list arguments) {
     const std::string_view from = module != nullptr ? module : "";
-    const bool invented = from == "JPEGLib" ||
-                          (from.starts_with("Fax") && std::string_view(format).starts_with("Premature EOF"));
+    const bool invented = from == "JPEGLib" || from.starts_with("Fax") ||
+                          (!of(handle).tile && std::string_view(format).starts_with("Improper JPEG strip"));
     return invented ? complain(tiff, handle, module, format, arguments) : 1;
   }
 };
@@ -104,7 +105,8 @@ Libtiff::Libtiff(const File& file, std::string content)
 
 Libtiff::~Libtiff() = default;
 
-void Libtiff::decode(std::span<std::byte> stored, std::span<std::byte> rows) {
+void Libtiff::decode(std::span<std::byte> stored, std::span<std::byte> rows, bool tile) {
+  state_->stream.tile = tile;
   TIFF* const tiff = state_->tiff.get();
   state_->check(TIFFStripSize(tiff) == std::ssize(rows));
   std::ranges::fill(rows, std::byte{});

@@ -17,8 +17,9 @@ class Libtiff {
   Libtiff(const File& file, std::string content);
   ~Libtiff();
 
-  /// Decodes `stored` as if it were the first strip. JPEG's YCbCr becomes RGB.
-  void decode(std::span<std::byte> stored, std::span<std::byte> rows);
+  /// Decodes `stored` as if it were the first strip. JPEG's YCbCr becomes RGB. A JPEG may be smaller than its
+  /// `tile`, which may reach beyond the page.
+  void decode(std::span<std::byte> stored, std::span<std::byte> rows, bool tile);
   /// Reads one of the red, green and blue of the page, which is `height` by `width`.
   void render(Index height, Index width, Index sample, Range y, Range x, const PlaneView& into);
 

@@ -5,8 +5,8 @@
 namespace lamina::io::zarr {
 namespace {
 
-/// Python writes NaN and Infinity as bare words, which JSON does not allow.
-std::string withNullForNonFinite(std::string_view text) {
+/// Python writes NaN and Infinity as bare words, where JSON and Zarr want them quoted.
+std::string withNonFiniteQuoted(std::string_view text) {
   std::string legal;
   for (bool quoted = false; !text.empty();) {
     std::size_t word_bytes = 0;
@@ -15,7 +15,7 @@ std::string withNullForNonFinite(std::string_view text) {
     }
     if (text[0] == '"') quoted = !quoted;
     const std::string_view taken = text.substr(0, word_bytes > 0 ? word_bytes : text[0] == '\\' ? 2 : 1);
-    legal += word_bytes > 0 ? "null" : taken;
+    legal += word_bytes > 0 ? concat('"', taken, '"') : std::string(taken);
     text.remove_prefix(taken.size());
   }
   return legal;
@@ -32,7 +32,7 @@ Json parseJson(const File& file, std::string& all_text) {
     if (depth > 64) throw file.damaged("its JSON is nested too deeply");
     return true;
   };
-  Json json = Json::parse(withNullForNonFinite(text), limit_depth, false);
+  Json json = Json::parse(withNonFiniteQuoted(text), limit_depth, false);
   if (!json.is_object()) throw file.damaged("it is truncated, or is not JSON");
   return json;
 }

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "io/dataset.h"
+#include "io/levels.h"
 #include "io/planes.h"
 #include "regions/pixels.h"
 #include "regions/region_json.h"
@@ -43,6 +44,10 @@ std::string exercise(const std::filesystem::path& path, bool allow_partial) {
       const Index volume = i / shape.z;
       series.source->read(Box{volume / shape.c, volume % shape.c, {}, y, x}.slice(i % shape.z), plane);
       found.append(plane.row<char>(0), io::bytesOf(plane).size());
+    }
+    for (const io::Level& level : io::levelsOf(*series.source)) {
+      const PlaneView voxel = buffer.takePlane(1, 1, level.source->info().type);
+      level.source->read({0, 0, {0, 1}, {0, 1}, {0, 1}}, voxel);
     }
   }
   return found;

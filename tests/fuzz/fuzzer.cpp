@@ -4,6 +4,7 @@
 
 #include "core/error.h"
 #include "tests/fuzz/exercise.h"
+#include "tests/fuzz/parsers.h"
 #include "tests/support/environment.h"
 
 namespace lamina::testing {
@@ -30,8 +31,13 @@ extern "C" const char* __lsan_default_suppressions() {  // NOLINT(bugprone-reser
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string_view input(reinterpret_cast<const char*>(data), size);
+  if (const auto* const parser = lamina::testing::findParser(LAMINA_FUZZ_NAME)) {
+    parser->exercise(input);
+    return 0;
+  }
   static const lamina::testing::Stage stage;
-  lamina::testing::replaceContent(stage.replaced, {reinterpret_cast<const char*>(data), size});
+  lamina::testing::replaceContent(stage.replaced, input);
   try {
     lamina::testing::exercise(stage.opened, true);
   } catch (const lamina::Error&) {

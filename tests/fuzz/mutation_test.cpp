@@ -7,6 +7,7 @@
 
 #include "core/error.h"
 #include "tests/fuzz/exercise.h"
+#include "tests/fuzz/parsers.h"
 #include "tests/support/environment.h"
 
 namespace lamina::testing {
@@ -20,6 +21,7 @@ constexpr int kCuts = 24;
 std::vector<std::string> sampleNames() {
   std::vector<std::string> names;
   for (const fs::path& parser : fs::directory_iterator(LAMINA_FUZZ_SAMPLES)) {
+    if (findParser(parser.filename().string()) != nullptr) continue;
     for (const fs::path& sample : fs::directory_iterator(parser)) {
       names.push_back((parser.filename() / sample.filename()).generic_string());
     }
@@ -101,6 +103,17 @@ TEST_P(Damaged, NeverLosesVoxelsInSilenceWhenCut) {
     EXPECT_TRUE(readWith(file, cut, false).value_or(whole) == whole)
         << file.filename() << " cut to " << cut.size();
     readWith(file, cut, true);
+  }
+}
+
+TEST(Parsers, KeepTheirPromisesOnDamagedInput) {
+  for (const Parser& parser : kParsers) {
+    for (const fs::path& sample : fs::directory_iterator(fs::path(LAMINA_FUZZ_SAMPLES) / parser.name)) {
+      std::mt19937 random(2026);
+      const std::string content = contentOf(sample);
+      for (int i = 0; i < 10 * kMutants; ++i)
+        EXPECT_NO_THROW(parser.exercise(mutated(content, random))) << sample << ", mutant " << i;
+    }
   }
 }
 

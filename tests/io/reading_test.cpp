@@ -3,6 +3,7 @@
 #include "core/thread_pool.h"
 #include "io/colours.h"
 #include "io/sequence/names.h"
+#include "io/words.h"
 #include "tests/io/files.h"
 #include "tests/support/environment.h"
 
@@ -145,8 +146,8 @@ const std::filesystem::path kSamples = LAMINA_FUZZ_SAMPLES;
 
 TEST(Reading, EveryFormatIsReadInBoxesUntilItShrinksOrVanishes) {
   for (const std::filesystem::path& format : std::filesystem::directory_iterator(kSamples)) {
-    // These hold regions, not stacks.
-    if (format.filename() == "roi") continue;
+    // These hold no stacks, or are for other tests.
+    if (io::isAmong(format.filename().string(), "downgrade names raw roi")) continue;
     for (const std::filesystem::path& sample : std::filesystem::directory_iterator(format)) {
       if (is_directory(sample)) continue;
       SCOPED_TRACE(sample);
@@ -161,6 +162,18 @@ TEST(Reading, EveryFormatIsReadInBoxesUntilItShrinksOrVanishes) {
       EXPECT_THAT(read, failsWith("scan", "deleted"));
     }
   }
+}
+
+TEST(Reading, APartOfAVirtualDatasetThatShrinksOrVanishesIsAnError) {
+  const TemporaryFolder folder;
+  copy(kSamples / "hdf5/virtual", folder.path());
+  const io::Dataset dataset = io::open({folder / "a.h5"});
+  const auto read = [&] { readBox(*dataset.series[0].source, boxOf({1, 1, 1})); };
+  read();
+  resize_file(folder / "part.h5", 100);
+  EXPECT_THAT(read, failsWith("part.h5", "has changed"));
+  remove(folder / "part.h5");
+  EXPECT_THAT(read, failsWith("part.h5", "deleted"));
 }
 
 TEST(Reading, AFileThatWasRewrittenOpensAsItNowIsWhileTheOldOneIsHeld) {

@@ -79,6 +79,16 @@ def write_zarr(folder: Path) -> None:
     )
 
 
+def write_virtual(folder: Path) -> None:
+    folder.mkdir()
+    with h5py.File(folder / "part.h5", "w") as file:
+        file["a"] = VOLUME
+    layout = h5py.VirtualLayout(VOLUME.shape, VOLUME.dtype)
+    layout[:] = h5py.VirtualSource("part.h5", "a", VOLUME.shape)
+    with h5py.File(folder / "a.h5", "w") as file:
+        file.create_virtual_dataset("a", layout)
+
+
 def write_hdf5(folder: Path) -> None:
     with h5py.File(folder / "plain.h5", "w") as file:
         file.create_dataset("a", data=VOLUME, chunks=(2, 4, 6), compression="lzf")
@@ -86,10 +96,25 @@ def write_hdf5(folder: Path) -> None:
     with h5py.File(folder / "latest.h5", "w", libver="latest") as file:
         for name, maxshape in {"fixed": None, "array": (None, 4, 6), "tree": (None, None, 6)}.items():
             file.create_dataset(name, data=VOLUME, chunks=(2, 4, 6), maxshape=maxshape, compression="gzip")
+    write_virtual(folder / "virtual")
     with h5py.File(folder / "imaris.ims", "w") as file:
         file.create_dataset("DataSet/ResolutionLevel 0/TimePoint 0/Channel 0/Data", data=VOLUME, chunks=True)
         for key, value in {"X": b"5", "ExtMin0": b"1", "ExtMax0": b"11"}.items():
             file.require_group("DataSetInfo/Image").attrs[key] = np.frombuffer(value, "S1")
+
+
+def write_downgrade(folder: Path) -> None:
+    """Each kind of index of chunks, with more than one level."""
+    with h5py.File(folder / "indices.h5", "w", libver="latest") as file:
+        for name, length, maxshape in (
+            ("fixed", 3, None),
+            ("array", 250, (None, 1)),
+            ("tree", 60, (None, None)),
+        ):
+            data = file.create_dataset(
+                name, (length, 1), "bool", chunks=(1, 1), maxshape=maxshape, compression="lzf"
+            )
+            data[-60:] = data.attrs["flag"] = True
 
 
 def write_dicom(folder: Path) -> None:
@@ -111,6 +136,7 @@ if __name__ == "__main__":
         write_metaimage,
         write_zarr,
         write_hdf5,
+        write_downgrade,
         write_dicom,
     ):
         place = SAMPLES / writer.__name__.removeprefix("write_")

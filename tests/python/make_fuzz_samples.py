@@ -1,4 +1,4 @@
-"""Writes the TIFF, picture and sequence samples of tests/fuzz/samples again."""
+"""Writes the TIFF, picture, sequence and scanner ND2 samples of tests/fuzz/samples again."""
 
 from pathlib import Path
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 import tifffile
 from PIL import Image
 
+import nd2_files
 import tiff_files
 from stacks import noise
 
@@ -41,6 +42,29 @@ def write_tiffs(folder: Path) -> None:
     tiff_files.write_lsm(folder / "zeiss.lsm", STACK[None, :1], ["a", "b"], compress=True)
     tiff_files.write_stk(folder / "metamorph.stk", PLANES, 1, 0)
     tiff_files.write_micromanager(folder / "micromanager.tif", STACK[None, :1])
+    write_sets(folder)
+
+
+def write_sets(folder: Path) -> None:
+    with tifffile.TiffWriter(folder / "pyramid.tif") as file:
+        file.write(GREY, subifds=1, metadata=None)
+        file.write(GREY[::2, ::2], subfiletype=1, metadata=None)
+    (folder / "set").mkdir(exist_ok=True)
+    runs = ""
+    for z in range(2):
+        pointer = '<OME><BinaryOnly MetadataFile="a.companion.ome"/></OME>'
+        tifffile.imwrite(folder / f"set/z{z}.ome.tif", PLANES[z], description=pointer, metadata=None)
+        runs += f'<TiffData FirstZ="{z}"><UUID FileName="z{z}.ome.tif"/></TiffData>'
+    pixels = f'<Pixels DimensionOrder="XYZCT" SizeX="5" SizeY="4" SizeZ="2">{runs}</Pixels>'
+    (folder / "set/a.companion.ome").write_text(f"<OME><Image>{pixels}</Image></OME>")
+
+
+def write_nd2(folder: Path) -> None:
+    """Cut short, it has the size of its frames inferred from their pixels."""
+    frames = np.tile(GREY[0], (4, 1, 12, 1))
+    for name, compressed in (("scanner.nd2", False), ("scanner_packed.nd2", True)):
+        file = nd2_files.nd2(frames, compressed=compressed, page_bytes=64, scanner=True)
+        (folder / name).write_bytes(file)
 
 
 def write_pictures(folder: Path) -> None:
@@ -59,6 +83,7 @@ def write_sequence(folder: Path) -> None:
 if __name__ == "__main__":
     for name, writer in {
         "tiff": write_tiffs,
+        "nd2": write_nd2,
         "picture": write_pictures,
         "sequence/slices": write_sequence,
     }.items():

@@ -98,9 +98,13 @@ def nd2(
     frame_ms: float = 0.0,
     without: Collection[int] = (),
     page_bytes: int = 4096,
+    scanner: bool = False,
     **attributes: int,
 ) -> bytes:
-    """`frames` ends with the axes C, Y and X. A channel is a name, a colour 0xBBGGRR and its samples."""
+    """`frames` ends with the axes C, Y and X. A channel is a name, a colour 0xBBGGRR and its samples.
+
+    The file of a `scanner` has no camera's settings, and has its attributes after the frames.
+    """
     samples, height, width = frames.shape[-3:]
     rows = np.moveaxis(frames, -3, -1).copy().reshape(-1, height, width * samples).view(np.uint8)
     rows = np.pad(rows, [(0, 0), (0, 0), (0, -rows.shape[2] % 4)], constant_values=0xEE)
@@ -112,7 +116,11 @@ def nd2(
         for i, (name, colour, count) in enumerate(channels or [("", 0, 1)] * samples)
     }
     region = {"left": 10, "top": 20, "right": 10 + width, "bottom": 20 + height}
-    camera = {"FormatQuality": {"fmtDesc": {"uiBpc": 8 * frames.itemsize}, "rectSensorUser": region}}
+    camera = (
+        {}
+        if scanner
+        else {"FormatQuality": {"fmtDesc": {"uiBpc": 8 * frames.itemsize}, "rectSensorUser": region}}
+    )
     described = {"uiCount": len(planes), "uiCompCount": samples, "sPlaneNew": planes}
     picture: Tree = {"sPicturePlanes": described | {"sSampleSetting": {"a0": {"pCameraSetting": camera}}}}
     picture |= {"dCalibration": 0.25, "bCalibrated": True}
@@ -125,6 +133,9 @@ def nd2(
     for i, frame in enumerate(rows):
         data = zlib.compress(frame.tobytes()) if compressed else frame.tobytes()
         chunks += [] if i in without else [(f"ImageDataSeq|{i}!", struct.pack("<d", i * frame_ms) + data)]
+
+    if scanner:
+        chunks.append(chunks.pop(0))
 
     file = chunk("ND2 FILE SIGNATURE CHUNK NAME01!", f"Ver{version}.0".encode().ljust(64, b"\0"), 32)
     entries = b""

@@ -25,7 +25,7 @@ def check_reads(cli: Cli, name: object, expected: Array, *options: object) -> An
 
 
 def check_refuses(cli: Cli, name: object, *words: str) -> None:
-    """`info` fails, says all of `words`, and stays under 200 MiB."""
+    """`info` fails, says all of `words`, and stays under a second and 200 MiB."""
     command = [str(cli.program), "info", str(name)]
     with subprocess.Popen(command, cwd=cli.folder, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr is not None
@@ -33,6 +33,7 @@ def check_refuses(cli: Cli, name: object, *words: str) -> None:
         _, status, usage = os.wait4(process.pid, 0)
     assert os.waitstatus_to_exitcode(status) == 1, message
     assert all(word in message for word in words), message
+    assert usage.ru_utime + usage.ru_stime < 1
     # A child starts with the peak of its parent, so only a higher one is its own.
     assert usage.ru_maxrss <= max(200 << 10, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import resource
 
 import numpy as np
@@ -153,3 +154,31 @@ def test_zarr_never_replaces_a_folder_of_other_things(cli):
     (cli.folder / "out.zarr").mkdir()
     (cli.folder / "out.zarr/thesis.txt").write_text("precious")
     assert "other things" in cli.refusal("run", "in.npy", "-o", "out.zarr/", "--overwrite", status=1)
+
+
+@pytest.mark.skipif(not os.environ.get("LAMINA_LARGE"), reason="It writes 4 GiB, and LAMINA_LARGE is not set")
+@pytest.mark.parametrize("name", ["out.tif", "out.ome.tif", "out.mrc", "out.nii", "out.nrrd"])
+def test_past_4_gib(cli, name):
+    shape = (513, 2048, 2048)
+    last = noise(shape[1:])[0, 0, 0]
+    with (cli.folder / "in.raw").open("wb") as file:
+        file.seek(512 * last.nbytes)
+        file.write(last.tobytes())
+    cli("run", "in.raw", "--raw", "2048x2048x513,uint16", "-o", name, "--device", "cpu")
+    path = cli.folder / name
+    if path.suffix == ".tif":
+        found = tifffile.memmap(path, mode="r")
+    elif path.suffix == ".mrc":
+        with mrcfile.mmap(path) as opened:
+            found = np.memmap(path, opened.data.dtype, "r", opened.data.offset, opened.data.shape)
+    elif path.suffix == ".nii":
+        found = np.asanyarray(nibabel.load(path).dataobj).T
+    else:
+        with path.open("rb") as file:
+            sizes = nrrd.read_header(file)["sizes"]
+            found = np.memmap(path, "<u2", "r", file.tell(), tuple(sizes[::-1]))
+    assert found.shape == shape
+    np.testing.assert_array_equal(found[-1], last)
+    cli("run", name, "--step", "crop z=512:513", "-o", "last.nrrd", "--device", "cpu")
+    check_reads(cli, "last.nrrd", last)
+    path.unlink()

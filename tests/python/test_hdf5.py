@@ -2,6 +2,7 @@
 
 import json
 import random
+import resource
 import shutil
 import subprocess
 
@@ -10,7 +11,7 @@ import pytest
 
 from program import Cli
 from reading import TYPES, check_reads, check_refuses, check_truncated, cut
-from stacks import noise
+from stacks import digest, noise
 
 h5py = pytest.importorskip("h5py")
 
@@ -226,3 +227,58 @@ def test_the_worker_is_found_where_it_is_installed(cli):
     check_reads(installed, "a.h5", STACK[0, 0])
     alone = subprocess.run([worker], stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
     assert "part of Lamina" in alone.stderr
+
+
+def write_virtual(cli, volume, files=None):
+    """Each slice is a part, in a file of its own unless `files` says otherwise."""
+    layout = h5py.VirtualLayout(volume.shape, volume.dtype)
+    for z, plane in enumerate(volume):
+        name = files[z] if files else f"part{z}.h5"
+        with h5py.File(cli.folder / ("a.h5" if name == "." else name), "a") as file:
+            file[f"z{z}"] = plane
+        layout[z] = h5py.VirtualSource(name, f"z{z}", plane.shape)
+    with h5py.File(cli.folder / "a.h5", "a") as file:
+        file.create_virtual_dataset("whole", layout)
+
+
+@pytest.mark.parametrize("damage", ["cut", "renamed", "renamed in the file itself"])
+def test_a_part_that_the_library_would_fill_in_for_is_named(cli, damage):
+    volume = STACK[0, 0, :3].copy()
+    write_virtual(cli, volume, ["b.h5", "c.h5", "."])
+    check_reads(cli, "a.h5", volume)
+    z, name = (2, "a.h5") if "itself" in damage else (1, "c.h5")
+    if damage == "cut":
+        cut(cli, name, 10)
+    else:
+        with h5py.File(cli.folder / name, "a") as file:
+            file.move(f"z{z}", "other")
+    check_refuses(cli, "a.h5", "z2" if z == 2 else name, "--allow-partial")
+    volume[z] = 0
+    check_reads(cli, "a.h5", volume, "--allow-partial")
+
+
+def test_more_parts_than_files_may_be_open(cli):
+    volume = noise((300, 2, 3))[0, 0]
+    write_virtual(cli, volume)
+    info = cli(
+        "info",
+        "a.h5",
+        "--sha256",
+        "--json",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_NOFILE, (100, 100)),
+    )
+    assert json.loads(info.stdout)["sha256"] == digest(volume)
+
+
+def test_external_values_are_found_beside_the_file_and_must_be_whole(cli):
+    volume = STACK[0, 0].copy()
+    (cli.folder / "scan").mkdir()
+    (cli.folder / "scan/a.raw").write_bytes(bytes(7) + volume[:2].tobytes())
+    (cli.folder / "scan/b.raw").write_bytes(volume[2:].tobytes())
+    with h5py.File(cli.folder / "scan/a.h5", "w") as file:
+        parts = [("a.raw", 7, volume[:2].nbytes), ("b.raw", 0, h5py.h5f.UNLIMITED)]
+        file.create_dataset("a", volume.shape, volume.dtype, external=parts)
+    assert check_reads(cli, "scan/a.h5", volume)["warnings"] == []
+    cut(cli, "scan/b.raw", volume[0].nbytes)
+    volume[-1] = 0
+    check_truncated(cli, "scan/a.h5", volume)

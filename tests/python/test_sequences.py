@@ -72,6 +72,8 @@ def test_a_truncated_picture_is_refused(cli, suffix):
         ["-0.2.png", "-0.1.png", "0.0.png", "0.1.png"],
         ["a_-12.png", "a_-9.png", "a_-6.png"],
         ["z9.5.png", "z9.75.png", "z10.png", "z10.25.png"],
+        ["z0.1.png", "z0.15.png", "z0.2.png", "z0.25.png"],
+        ["z0.08.png", "z0.09.png", "z0.1.png", "z0.11.png"],
         ["z0.8um.png", "z0.9um.png", "z1.0um.png"],
         ["img-001.png", "img-002.png", "img-003.png"],
         ["img-9.png", "img-10.png", "img-11.png"],
@@ -133,6 +135,11 @@ def test_a_gap_is_a_warning(cli):
     save(cli, ["s1.png", "s2.png", "s10.png", "s12.png"])
     cli.opens_as(".", PLANES[:4])
     assert "3 to 9, 11" in cli("info", ".").stderr
+
+
+def test_a_counter_after_a_dot_that_lacks_its_10_is_no_fraction(cli):
+    save(cli, [f"s1.{number}.png" for number in (7, 8, 9, 11, 12)])
+    assert "is 10" in cli.opens_as(".", PLANES[:5])["warnings"][0]
 
 
 def test_a_gap_among_measures_is_a_step_beyond_the_usual(cli):

@@ -126,3 +126,22 @@ def test_pages_that_share_one_long_list_of_strips(cli):
         )
     file.save(cli.folder / "a.tif")
     assert "more than it can hold" in cli.refusal("info", "a.tif", status=1)
+
+
+@pytest.mark.parametrize(
+    ("compression", "mode", "tags"),
+    [
+        ("jpeg", "L", ["ImageLength", "RowsPerStrip"]),
+        ("jpeg", "L", ["ImageWidth"]),
+        ("group3", "1", ["ImageWidth"]),
+    ],
+)
+def test_pixels_that_libtiff_makes_up_with_a_warning_are_damage(cli, compression, mode, tags):
+    Image.fromarray(PLANES[0].astype("uint8")).convert(mode).save(
+        cli.folder / "a.tif", compression=compression
+    )
+    cli("info", "a.tif", "--sha256")
+    with tifffile.TiffFile(cli.folder / "a.tif", mode="r+b") as file:
+        for tag in tags:
+            file.pages.first.tags[tag].overwrite(64)
+    assert "cannot be decoded" in cli.refusal("info", "a.tif", "--sha256", status=1)

@@ -155,3 +155,12 @@ def test_the_user_names_axes_as_they_are_listed_not_as_chunks_have_them(cli):
 def test_a_vast_sparse_array_is_not_checked_chunk_by_chunk(cli):
     zarr.create_array(cli.folder / "a.zarr", shape=(30000,) * 3, chunks=(8, 8, 8), dtype="u1")[0, 0, 0] = 1
     assert "too many chunks" in cli.json("info", "a.zarr", "--allow-partial")["warnings"][0]
+
+
+@pytest.mark.parametrize("fill", [np.nan, -np.inf])
+def test_a_fill_value_that_python_left_unquoted(cli, fill):
+    data = np.array([[1, 2], [fill, fill]], "float32")
+    write_array(cli.folder / "a.zarr", data, chunks=(1, 2), fill_value=fill, zarr_format=2)
+    path = cli.folder / "a.zarr/.zarray"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"fill_value": fill}))
+    check_reads(cli, "a.zarr", data)

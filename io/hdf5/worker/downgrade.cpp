@@ -96,6 +96,7 @@ struct Downgrader::Tree {
 };
 
 void Downgrader::translate(Index offset, std::string& bytes) {
+  pointers_left_ = file_bytes_ / kChecksumBytes;
   try {
     if (base_ < 0 && bytes.starts_with("\x89HDF")) superblock(offset);
     if (bytes.starts_with("OHDR")) objectHeader(offset, bytes);
@@ -113,12 +114,16 @@ void Downgrader::translate(Index offset, std::string& bytes) {
 }
 
 void Downgrader::expect(Index address, std::function<void(Block&)> translate) {
-  expected_[checkedSum({base_, address})] = std::move(translate);
+  const Index offset = checkedSum({base_, address});
+  if (offset >= file_bytes_) return;
+  requireSound(--pointers_left_ >= 0);
+  expected_[offset] = std::move(translate);
 }
 
 void Downgrader::superblock(Index offset) {
   const Block block(read_(offset, 16));
   const Index sizes_at = block.number(8) < 2 ? 13 : 9;
+  requireSound(block.number(sizes_at) > 0);
   base_ = offset;
   address_bytes_ = block.number(sizes_at);
   length_bytes_ = block.number(sizes_at + 1);
@@ -199,8 +204,11 @@ void Downgrader::expectRecords(Index address, const Records& records, Index begi
 
 void Downgrader::expectPages(Index address, const Records& records, Index count, Index page_records) {
   const Index page_bytes = checkedSum({checkedProduct({page_records, records.bytes}), kChecksumBytes});
-  for (Index page = 0; page <= (count - 1) / page_records; ++page)
-    expectRecords(checkedSum({address, checkedProduct({page, page_bytes})}), records, 0);
+  for (Index page = 0; page <= (count - 1) / page_records && checkedSum({base_, address}) < file_bytes_;
+       ++page) {
+    expectRecords(address, records, 0);
+    address = checkedSum({address, page_bytes});
+  }
 }
 
 void Downgrader::fixedArray(Block& header, Index size_bytes) {
@@ -256,6 +264,7 @@ void Downgrader::tree(Block& header, Index size_bytes) {
   const Index room = header.number(6, 4) - kPrefixBytes - kChecksumBytes;
   const Index record_bytes = std::max<Index>(header.number(10, 2), 1);
   const Index depth = header.number(12, 2);
+  requireSound(room > 0 && depth < 64);
   Index most_below = room / record_bytes;
   Tree tree{{record_bytes, address_bytes_ + size_bytes, length_bytes_ - size_bytes}, bytesToHold(most_below)};
   // A pointer to a node that is no leaf also counts all the records under it.

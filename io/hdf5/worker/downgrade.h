@@ -20,7 +20,7 @@ class Downgrader {
   /// Gives fewer bytes where the file ends.
   using Reader = std::function<std::string(Index offset, Index bytes)>;
 
-  explicit Downgrader(Reader read) : read_(std::move(read)) {}
+  Downgrader(Index file_bytes, Reader read) : file_bytes_(file_bytes), read_(std::move(read)) {}
 
   /// `bytes` are metadata that the library has asked for. What is damaged is left for the library to find.
   void translate(Index offset, std::string& bytes);
@@ -44,7 +44,10 @@ class Downgrader {
   void tree(Block& header, Index size_bytes);
   void expectNode(Index address, const Tree& tree, Index depth, Index count);
 
+  Index file_bytes_;
   Reader read_;
+  /// How many more structures the one in hand may point to.
+  Index pointers_left_ = 0;
   /// Addresses count from the superblock. Less than 0 until that has been read.
   Index base_ = -1;
   Index address_bytes_ = 8;

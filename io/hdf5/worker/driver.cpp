@@ -13,17 +13,26 @@ namespace {
 
 /// What the library keeps a copy of in a list of properties.
 struct DriverSettings {
-  ServedFile* served;
+  DriverFiles* files;
 };
 
 class DriverFile : public H5FD_t {
  public:
-  DriverFile(ServedFile& served, const std::filesystem::path& path) : H5FD_t{}, served_(served) {
-    if (path != served.path()) other_.emplace(path);
+  DriverFile(DriverFiles& files, const std::filesystem::path& path)
+      : H5FD_t{},
+        files_(files),
+        served_(files.served),
+        path_(path),
+        size_(isServed() ? served_.size() : File(path).size()) {
+    served_.allow(0.005, Index{2} << 20);
+    ++files_.open;
   }
+  DriverFile(const DriverFile&) = delete;
+  DriverFile& operator=(const DriverFile&) = delete;
+  ~DriverFile() { --files_.open; }
 
-  DriverSettings settings() const { return {&served_}; }
-  Index size() const { return other_ ? other_->size() : served_.size(); }
+  DriverSettings settings() const { return {&files_}; }
+  Index size() const { return size_; }
 
   /// The library reads metadata ahead, and so may overshoot the end of a truncated file. Values may not.
   bool read(Index offset, std::span<char> into, bool metadata) {
@@ -37,12 +46,16 @@ class DriverFile : public H5FD_t {
   haddr_t stated_end = 0;
 
  private:
+  bool isServed() const { return path_.native() == served_.path().native(); }
+
+  /// A part is not kept open, since there may be more of them than the system allows.
   std::string fetch(Index offset, Index count) {
-    if (!other_) return count < kWindowBytes / 2 ? fetchNearby(offset, count) : served_.read(offset, count);
+    if (isServed())
+      return count < kWindowBytes / 2 ? fetchNearby(offset, count) : served_.read(offset, count);
     count = std::min(count, size() - offset);
-    served_.credit(hash_value(other_->path()) + offset, count);
+    served_.credit(hash_value(path_) + offset, count);
     std::string bytes(count, '\0');
-    other_->read(offset, std::as_writable_bytes(std::span(bytes)));
+    File(path_).read(offset, std::as_writable_bytes(std::span(bytes)));
     return bytes;
   }
 
@@ -57,18 +70,20 @@ class DriverFile : public H5FD_t {
 
   static constexpr Index kWindowBytes = Index{1} << 16;
 
+  DriverFiles& files_;
   ServedFile& served_;
+  std::filesystem::path path_;
+  Index size_;
   Index window_offset_ = 0;
   std::string window_;
-  std::optional<File> other_;
-  Downgrader downgrader_{[this](Index offset, Index count) { return fetch(offset, count); }};
+  Downgrader downgrader_{size_, [this](Index offset, Index count) { return fetch(offset, count); }};
 };
 
 // No exception may pass through the library.
 H5FD_t* openDriverFile(const char* name, unsigned, hid_t access, haddr_t) {
   try {
     const auto* const settings = static_cast<const DriverSettings*>(H5Pget_driver_info(access));
-    return std::make_unique<DriverFile>(*settings->served, pathFromUtf8(name)).release();
+    return std::make_unique<DriverFile>(*settings->files, pathFromUtf8(name)).release();
   } catch (const std::exception&) {
     return nullptr;
   }
@@ -125,9 +140,9 @@ hid_t registerDriver() {
 
 }  // namespace
 
-void useServedFile(hid_t file_access, ServedFile& file) {
+void useDriver(hid_t file_access, DriverFiles& files) {
   static const hid_t driver = registerDriver();
-  const DriverSettings settings{&file};
+  const DriverSettings settings{&files};
   H5Pset_driver(file_access, driver, &settings);
 }
 

@@ -7,7 +7,6 @@ extern "C" {
 #include <bit>
 
 #include "io/file_error.h"
-#include "io/hdf5/worker/driver.h"
 
 namespace lamina::io::hdf5 {
 namespace {
@@ -53,9 +52,10 @@ std::string lastReason() {
   return reason;
 }
 
-LibraryFile openLibraryFile(ServedFile& file) {
+LibraryFile openLibraryFile(DriverFiles& files) {
+  const ServedFile& file = files.served;
   const Id access(H5Pcreate(H5P_FILE_ACCESS));
-  useServedFile(access, file);
+  useDriver(access, files);
   std::string reason;
   for (bool may_be_short : {false, true}) {
     H5Pset(access, "skip_eof_check", &may_be_short);

@@ -5,7 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "io/worker/serve.h"
+#include "io/hdf5/worker/driver.h"
 
 // The plumbing of the HDF5 library.
 namespace lamina::io::hdf5 {
@@ -40,7 +40,7 @@ struct LibraryFile {
   bool truncated = false;
 };
 /// Throws Error.
-LibraryFile openLibraryFile(ServedFile& file);
+LibraryFile openLibraryFile(DriverFiles& files);
 
 /// With spaces between the elements of an array. Empty for what is neither text nor numbers.
 std::string textOfAttribute(hid_t attribute);

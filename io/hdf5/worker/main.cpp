@@ -1,9 +1,10 @@
 // The worker that io/hdf5/archive.h asks. The requests, and the words of their answers:
 //
-//   open                                  one word if the file is truncated
-//   list                                  for each object its path, and why it is left out unless it is a
-//   dataset storage PATH                          the members of Storage attributes PATH for each its name
-//   and its text read PATH START COUNT ROOM SAMPLE     the samples as data; SAMPLE is the bytes of one
+// - open: one word if the file is truncated.
+// - list: for each object its path, and why it is left out unless it is a dataset.
+// - storage PATH: the members of Storage, with three words for each Part.
+// - attributes PATH: for each its name and its text.
+// - read PATH START COUNT ROOM SAMPLE: the samples as data. SAMPLE is the bytes of one.
 
 #include <set>
 
@@ -43,16 +44,33 @@ Index bytesOf(const Lengths& lengths, Index sample_bytes) {
   return sample_bytes;
 }
 
-std::set<std::string> virtualPartsOf(hid_t creation) {
+using Name = std::array<char, 4096>;
+
+void addVirtualParts(hid_t creation, Words& words) {
   std::size_t count = 0;
-  if (H5Pget_layout(creation) != H5D_VIRTUAL || H5Pget_virtual_count(creation, &count) < 0) return {};
-  std::set<std::string> names;
+  if (H5Pget_layout(creation) != H5D_VIRTUAL || H5Pget_virtual_count(creation, &count) < 0) return;
+  std::set<std::pair<std::string, std::string>> parts;
   for (std::size_t i = 0; i < count; ++i) {
-    std::array<char, 4096> name{};
-    H5Pget_virtual_filename(creation, i, name.data(), name.size() - 1);
-    names.emplace(name.data());
+    Name file{};
+    Name dataset{};
+    H5Pget_virtual_filename(creation, i, file.data(), file.size() - 1);
+    H5Pget_virtual_dsetname(creation, i, dataset.data(), dataset.size() - 1);
+    parts.emplace(file.data(), dataset.data());
   }
-  return names;
+  for (const auto& [file, dataset] : parts) words.insert(words.end(), {file, dataset, "0"});
+}
+
+/// The dataset's `bytes` fill one file after the other.
+void addExternalParts(hid_t creation, Index bytes, Words& words) {
+  for (int i = 0; i < H5Pget_external_count(creation) && bytes > 0; ++i) {
+    Name file{};
+    off_t offset = 0;
+    hsize_t room = 0;
+    H5Pget_external(creation, i, file.size() - 1, file.data(), &offset, &room);
+    const auto held = static_cast<Index>(std::min<hsize_t>(room, bytes));
+    words.insert(words.end(), {file.data(), "", concat(checkedSum({offset, held}))});
+    bytes -= held;
+  }
 }
 
 /// The value of an external link is a byte of flags, then the names of the file and of the object.
@@ -88,10 +106,10 @@ herr_t noteAttribute(hid_t owner, const char* name, const H5A_info_t*, void* wor
 
 class OpenArchive {
  public:
-  explicit OpenArchive(ServedFile& file) : file_(file) {}
+  explicit OpenArchive(ServedFile& file) : file_(file), files_{file} {}
 
   Message answer(const Words& request) {
-    if (library_.id < 0) library_ = openLibraryFile(file_);
+    if (library_.id < 0) library_ = openLibraryFile(files_);
     const std::string& verb = request.at(0);
     if (verb == "open") return {Words(library_.truncated ? 1 : 0)};
     if (verb == "list") return {list()};
@@ -111,10 +129,15 @@ class OpenArchive {
     return damagedError(file_.path(), what, " cannot be read (", reason, ")");
   }
 
-  /// The last one stays open, for its other chunks.
+  /// The last one stays open, for its other chunks. A virtual one closes its parts only along with itself.
   hid_t openDataset(const std::string& path) {
-    if (dataset_path_ != path) {
-      Id dataset(H5Dopen2(library_.id, path.c_str(), H5P_DEFAULT));
+    constexpr Index kMostOpenFiles = 128;
+    if (dataset_ < 0 || dataset_path_ != path || files_.open > files_at_opening_ + kMostOpenFiles) {
+      dataset_ = Id();
+      // External values are otherwise sought in the working folder.
+      const Id access(H5Pcreate(H5P_DATASET_ACCESS));
+      H5Pset_efile_prefix(access, "${ORIGIN}");
+      Id dataset(H5Dopen2(library_.id, path.c_str(), access));
       if (dataset < 0) throw failure(path);
       const Id creation(H5Dget_create_plist(dataset));
       // The chunks of a virtual dataset are those of its parts, and so may be of any size.
@@ -122,6 +145,8 @@ class OpenArchive {
           H5Pget_layout(creation) == H5D_VIRTUAL
               ? Index{1} << 26
               : bytesOf(chunkOf(creation), static_cast<Index>(H5Tget_size(Id(H5Dget_type(dataset)))));
+      const Id space(H5Dget_space(dataset));
+      files_at_opening_ = files_.open;
       dataset_ = std::move(dataset);
       dataset_path_ = path;
     }
@@ -152,7 +177,9 @@ class OpenArchive {
                        H5Tequal(type, Id(H5Dget_type(dataset))) > 0;
     Words words = {packNumbers({lengths.begin(), lengths.end()}), packNumbers({chunk.begin(), chunk.end()}),
                    typeCodeOf(type), plain ? concat(static_cast<Index>(offset)) : ""};
-    std::ranges::copy(virtualPartsOf(creation), std::back_inserter(words));
+    addVirtualParts(creation, words);
+    addExternalParts(creation, bytesOf(lengths, static_cast<Index>(H5Tget_size(Id(H5Dget_type(dataset))))),
+                     words);
     return words;
   }
 
@@ -191,10 +218,13 @@ class OpenArchive {
   }
 
   ServedFile& file_;
+  DriverFiles files_;
   LibraryFile library_;
   std::string dataset_path_;
   Id dataset_;
   Index most_chunk_bytes_ = 0;
+  /// A dataset that can grow opens all its parts to learn its size.
+  Index files_at_opening_ = 0;
 };
 
 }  // namespace
