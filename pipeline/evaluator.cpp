@@ -33,6 +33,7 @@ MemoryUse Evaluator::memory() const {
 }
 
 void Evaluator::setBudget(Index budget_bytes) {
+  if (holdings_->exact_budget_bytes && budget_bytes >= holdings_->exact_budget_bytes) clear();
   holdings_->pool.setBudget(budget_bytes);
 }
 
@@ -120,6 +121,7 @@ void Evaluator::clear() {
   const auto all = [](const Holdings::Key&) { return true; };
   holdings_->slices.clear();
   holdings_->spills.clear();
+  holdings_->exact_budget_bytes.reset();
   holdings_->histograms.eraseKeys(all);
   holdings_->summaries.eraseKeys(all);
   holdings_->large_summaries.eraseKeys(all);

@@ -34,7 +34,8 @@ class Evaluator {
 
   Backend& backend() const;
   MemoryUse memory() const;
-  /// Drops the least recently used slices that are over the new budget, and gives their memory back.
+  /// Drops the least recently used slices that are over the new budget, and gives their memory back. Drops
+  /// everything if a result that the old budget had a say in can now be had exactly.
   void setBudget(Index budget_bytes);
 
   /// The finished voxels of `box`. The block has just those slices, and may have more rows and columns.

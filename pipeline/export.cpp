@@ -22,7 +22,7 @@ bool revisitsAllSlices(const Node& node) {
   const Shape& shape = node.info.shape;
   const Box middle = shape.volume(0, 0).slice(shape.z / 2);
   if (node.plan->borrow(middle)) return false;
-  if (node.grainOf(middle)) return true;
+  if (node.plan->grainOf(middle.z.begin)) return true;
   const auto spans_depth = [&](const InputBox& part) {
     return part.input == 0 && part.box.z.size() == node.inputs[0]->info.shape.z;
   };
@@ -48,7 +48,9 @@ Index budgetForExport(Backend& backend, const Graph& graph, std::optional<Index>
       leastByAnyThrift(SlabPool(backend, 0), [&](Demand& demand) { return leastForAll(demand, graph); });
   const Index budget = wanted_bytes ? *wanted_bytes : backend.defaultBudgetBytes();
   if (least > budget) throw budgetTooSmall(least, *graph.result());
-  if (wanted_bytes || !isOnePass(*graph.result())) return budget;
+  // A step that the result does not draw on may still be asked for its table.
+  const auto is_one_pass = [](const BoundStep& step) { return isOnePass(*step.result); };
+  if (wanted_bytes || !std::ranges::all_of(graph.steps, is_one_pass)) return budget;
   // Fresh memory costs more time than most kernels, so what is not needed again had better be overwritten.
   constexpr Index kBytesPerPieceVoxel = 16;
   return std::min(budget, 4 * least + kBytesPerPieceVoxel * backend.pieceVoxels());
@@ -66,10 +68,10 @@ void computeStack(Evaluator& evaluator, const Node& node, const Job& job) {
 }
 
 void exportStack(Evaluator& evaluator, const Node& node, const std::filesystem::path& path,
-                 const io::SaveOptions& options, const Job& job) {
+                 const io::SaveOptions& options, const Job& job, const std::function<void()>& last_work) {
   job.report("save", 0);
   const auto save = [&](const io::VolumeFeed& feed) { io::save(path, node.info, feed, options); };
-  OverlappedSave(evaluator, node, isOnePass(node), save, job).run();
+  OverlappedSave(evaluator, node, isOnePass(node), save, job).run(last_work);
 }
 
 }  // namespace lamina

@@ -15,7 +15,11 @@ Index budgetForExport(Backend& backend, const Graph& graph, std::optional<Index>
 void computeStack(Evaluator& evaluator, const Node& node, const Job& job = {});
 
 /// Computes all of `node` and saves it, as io::save does. Progress covers the whole stack.
+///
+/// `last_work` is called before the file gets its name, and leaves none if it throws. Whatever else is to be
+/// computed belongs there, since the file may replace one that `node` is read from.
 void exportStack(Evaluator& evaluator, const Node& node, const std::filesystem::path& path,
-                 const io::SaveOptions& options, const Job& job = {});
+                 const io::SaveOptions& options, const Job& job = {},
+                 const std::function<void()>& last_work = {});
 
 }  // namespace lamina

@@ -1,11 +1,21 @@
 #include "pipeline/findings.h"
 
+#include "core/text.h"
 #include "pipeline/table_file.h"
 
 namespace lamina {
 
 const Node* ownNode(const BoundStep& step) {
   return step.result == step.input ? nullptr : step.result.get();
+}
+
+std::vector<std::string> notesOf(const Recipe& recipe, const Graph& graph) {
+  std::vector<std::string> notes;
+  for (std::size_t i = 0; i < graph.steps.size(); ++i) {
+    for (const std::string& note : graph.steps[i].notes)
+      notes.push_back(concat("Step ", i + 1, " (", recipe.steps[i].op, "): ", note));
+  }
+  return notes;
 }
 
 std::vector<Coverage> coveragesOf(const BoundStep& step) {

@@ -12,6 +12,9 @@ namespace lamina {
 /// A step's own node, or null if it is switched off.
 const Node* ownNode(const BoundStep& step);
 
+/// The notes of all steps, each behind its step's number and name.
+std::vector<std::string> notesOf(const Recipe& recipe, const Graph& graph);
+
 /// What one summary covers. An axis that it spans has no index.
 struct Coverage {
   std::optional<Index> t{};

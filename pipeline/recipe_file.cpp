@@ -112,6 +112,10 @@ std::string recipeToJson(const Recipe& recipe) {
   return writeRecipeJson(withPaths(recipe, inFull));
 }
 
+std::string recipeOfResult(const Recipe& recipe, const std::string& of_input) {
+  return recipe.steps.empty() ? of_input : recipeToJson(recipe);
+}
+
 Recipe recipeFromJson(std::string_view bytes) {
   return readRecipeJson(bytes);
 }

@@ -10,6 +10,8 @@ namespace lamina {
 
 /// With every argument written out, defaults too, and one step to a line.
 std::string recipeToJson(const Recipe& recipe);
+/// To be kept in the result. A stack that is only converted is still what its own recipe, `of_input`, made.
+std::string recipeOfResult(const Recipe& recipe, const std::string& of_input);
 /// Takes a file's bytes as any editor saves them. Throws UsageError.
 Recipe recipeFromJson(std::string_view bytes);
 

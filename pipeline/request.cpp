@@ -117,6 +117,7 @@ Request::Scope Request::admit(const Node& node, Index c, const std::function<Ind
   Index needed = least(demand_, c);
   for (const Thrift thrift : {Thrift::Exact, Thrift::All}) {
     if (needed <= budget) break;
+    exact_bytes_ = needed;
     demand_ = Demand(holdings_.pool, thrift);
     needed = least(demand_, c);
   }
@@ -249,7 +250,11 @@ std::optional<SpilledResult> Request::spilled(const Node& node, const Box& box, 
   StepWorkspace work(*this, node, {scope.room_bytes - least_bytes, scope.job}, volume);
   Spilled made;
   charge(node, [&] { made = node.plan->computeSpilled(work, volume); }).summaries += 1;
-  if (!made.remark.empty()) holdings_.remarks.insert(made.remark);
+  if (!made.remark.empty()) {
+    holdings_.remarks.insert(made.remark);
+    holdings_.exact_budget_bytes =
+        std::min(exact_bytes_, holdings_.exact_budget_bytes.value_or(exact_bytes_));
+  }
   result = {node.key, box.t, box.c, made.voxels};
   if (std::optional<Summary>& noted = work.noted())
     result->summary = keep({node.key, {box.t, box.c}}, std::move(*noted));

@@ -31,6 +31,8 @@ struct Holdings {
   SliceCache slices;
   SpillShelf spills;
   std::set<std::string> remarks;
+  /// Where the budget has had a say in what is cached: the least with which it would have had none.
+  std::optional<Index> exact_budget_bytes;
   BoundedMap<Key, Histogram> histograms{kHostBytes};
   BoundedMap<Key, std::shared_ptr<const Summary>> summaries{kHostBytes};
   /// Kept apart, so that a table of a million rows does not push out the summaries that it was made from.
@@ -104,6 +106,8 @@ class Request {
   Demand demand_;
   /// As it was admitted. A plan reports to this, however deep in loops it runs.
   Job job_;
+  /// With Thrift::All: the least budget that would have done without.
+  Index exact_bytes_ = 0;
   double charged_seconds_ = 0;
   bool frugal_ = false;
 };

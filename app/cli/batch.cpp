@@ -70,6 +70,11 @@ batch::Crew crewFor(const batch::Batch& batch, const WorkOptions& work) {
   return crew;
 }
 
+void tellWarnings(const batch::Item& item, const batch::Record& record, Console& console) {
+  for (const std::string& warning : record.warnings)
+    console.tell("warning", concat(item.title(), ": ", warning));
+}
+
 batch::Observer observerFor(const batch::Batch& batch, Console& console) {
   batch::Observer observer;
   observer.advanced = [bar = console.job()](const batch::Progress& progress) {
@@ -81,7 +86,7 @@ batch::Observer observerFor(const batch::Batch& batch, Console& console) {
     console.tell(concat(progress.finished, "/", progress.total),
                  concat(title, record.failure.empty() ? " is done" : " failed", timeLeftOf(progress)));
     if (!record.failure.empty()) console.tell("error", record.failure);
-    for (const std::string& warning : record.warnings) console.tell("warning", concat(title, ": ", warning));
+    tellWarnings(batch.items[place], record, console);
   };
   observer.warned = [&console](const std::string& warning) { console.tell("warning", warning); };
   return observer;

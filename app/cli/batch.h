@@ -32,6 +32,7 @@ std::string parseFormat(std::string_view text);
 /// Tells the user how the inputs were understood.
 batch::Batch planBatch(const BatchOptions& options, Console& console, const std::stop_token& stop);
 batch::Crew crewFor(const batch::Batch& batch, const WorkOptions& work);
+void tellWarnings(const batch::Item& item, const batch::Record& record, Console& console);
 /// Moves the bar, and tells the user of each item as it ends. It refers to both arguments.
 batch::Observer observerFor(const batch::Batch& batch, Console& console);
 /// Prints the outcome. Throws Error unless all items are done.

@@ -7,12 +7,6 @@
 namespace lamina::cli {
 namespace {
 
-Index parseCount(const std::string& text, Index least) {
-  const Index count = parseInteger(text).value_or(-1);
-  if (count < least) throw UsageError(concat("'", text, "' is not a whole number from ", least, "."));
-  return count;
-}
-
 /// A bare number is bytes to Lamina and MiB to Slurm, so it is neither here.
 Index parseJobMemory(const std::string& text) {
   const Index bytes = parseNumber(text) ? 0 : parseBytes(text).value_or(0);

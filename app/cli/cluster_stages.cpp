@@ -61,7 +61,10 @@ void runClusterTask(const std::filesystem::path& folder, Index task, Console& co
 void gatherClusterTasks(const std::filesystem::path& folder, bool json, Console& console,
                         const std::stop_token& stop) {
   const cluster::Submission submission = cluster::loadSubmission(folder);
-  concludeBatch(submission.batch, gatherTasks(submission, console.job(stop)), json, console);
+  const batch::Report report = gatherTasks(submission, console.job(stop));
+  for (std::size_t i = 0; i < report.standings.size(); ++i)
+    tellWarnings(submission.batch.items[i], report.standings[i].record, console);
+  concludeBatch(submission.batch, report, json, console);
 }
 
 }  // namespace lamina::cli

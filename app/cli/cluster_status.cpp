@@ -11,17 +11,16 @@ using cluster::Phase;
 using cluster::StageStatus;
 
 Json stageToJson(const StageStatus& stage) {
-  const auto text = [](const std::string& value) { return value.empty() ? Json() : Json(value); };
   return {{"state", nameOf(stage.phase)},
-          {"reason", text(stage.reason)},
-          {"job", text(stage.job)},
-          {"log", text(io::toUtf8(stage.log))}};
+          {"reason", textOrNull(stage.reason)},
+          {"job", textOrNull(stage.job)},
+          {"log", textOrNull(io::toUtf8(stage.log))}};
 }
 
 std::string statusToJson(const cluster::Submission& submission, const cluster::Status& status) {
   Json tasks = Json::array();
   for (const StageStatus& task : status.tasks) tasks.push_back(stageToJson(task));
-  return jsonLine({{"state", nameOf(status.phase)},
+  return jsonText({{"state", nameOf(status.phase)},
                    {"split", nameOf(submission.split)},
                    {"done", status.done},
                    {"total", status.total},

@@ -53,13 +53,12 @@ void printSubmission(const Submission& submission, const cluster::slurm::JobIds&
   const bool by_files = submission.split == Split::Files;
   const Index total = by_files ? std::ssize(submission.batch.items) : submission.shape.planes();
   if (json) {
-    const auto id = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
-    return console.print(jsonLine({{"split", nameOf(submission.split)},
+    return console.print(jsonText({{"split", nameOf(submission.split)},
                                    {"tasks", submission.tasks.size()},
                                    {"to_do", work},
                                    {"total", total},
-                                   {"array_job", id(ids.array)},
-                                   {"gather_job", id(ids.gather)}}));
+                                   {"array_job", textOrNull(ids.array)},
+                                   {"gather_job", textOrNull(ids.gather)}}));
   }
   console.print(concat(verb, " ", submission.tasks.size(), submission.tasks.size() == 1 ? " task" : " tasks",
                        ids.array.empty() ? "" : " as job " + ids.array, ", for ", work, " of ", total,

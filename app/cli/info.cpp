@@ -116,7 +116,7 @@ void info(const InfoOptions& options, Console& console) {
     Json json = infoJson(dataset, source.info());
     if (options.sha256) json["sha256"] = sha256Of(source, job);
     if (options.metadata) json["metadata"] = dataset.metadata;
-    console.print(jsonLine(json));
+    console.print(jsonText(json));
   } else {
     Facts facts = infoFacts(dataset, source.info());
     if (options.sha256) facts.emplace_back("SHA-256", sha256Of(source, job));

@@ -26,9 +26,4 @@ inline Json stackToJson(const StackInfo& info) {
   return json;
 }
 
-/// On one line. Text from a file that is not UTF-8 gets replacement characters.
-inline std::string jsonLine(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
 }  // namespace lamina::cli

@@ -18,9 +18,8 @@ constexpr int kExitWrongCall = 2;
 void addReadingOptions(CLI::App& command, InputOptions& input) {
   command.option_defaults()->group("Reading");
   addValue(command, "--series", "N", "Which of the file's series, from 0", [&input](const std::string& text) {
-    input.series = parseInteger(text).value_or(-1);
+    input.series = parseCount(text, 0);
     input.series_chosen = true;
-    if (input.series < 0) throw UsageError(concat("'", text, "' is not a whole number from 0."));
   });
   addValue(command, "--axes", "AXES", "What the planes are, slowest first: T, TZ, T5Z, or all axes: ZYXC",
            [&input](const std::string& text) { input.open.axes = text; });

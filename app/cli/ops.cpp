@@ -166,7 +166,7 @@ Json operationsAsJson() {
 
 void ops(OpsFormat format, Console& console) {
   if (format == OpsFormat::Json) {
-    console.print(jsonLine(operationsAsJson()));
+    console.print(jsonText(operationsAsJson()));
   } else if (format == OpsFormat::Markdown) {
     console.print(concat(kManualPreamble, listByGroup("## ", operationAsMarkdown)));
   } else {

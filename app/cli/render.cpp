@@ -49,6 +49,7 @@ void render(const RenderOptions& options, Console& console, std::stop_token stop
     for (const std::string& warning :
          figure::saveFigure(evaluator, result, figure, options.output, work.overwrite, job))
       console.tell("warning", warning);
+    tellRemarks(evaluator, console);
   });
 }
 

@@ -39,12 +39,6 @@ void checkSideFiles(const RunOptions& options) {
   }
 }
 
-io::SaveOptions saveOptionsOf(const RunOptions& options, const Recipe& recipe, const io::Dataset& input) {
-  // A stack that is only converted is still what its own recipe made.
-  return {options.work.overwrite, options.compress,
-          recipe.steps.empty() ? input.recipe : recipeToJson(recipe)};
-}
-
 /// A writer refuses all that it can before it asks for the first volume, and leaves nothing if that fails.
 void checkOutput(const std::filesystem::path& path, const StackInfo& info, const io::SaveOptions& options) {
   try {
@@ -55,51 +49,42 @@ void checkOutput(const std::filesystem::path& path, const StackInfo& info, const
   }
 }
 
-/// The part of a run that needs a device. It can be tried again on another.
-class Computation {
- public:
-  Computation(const RunOptions& options, const io::SaveOptions& saving, const Recipe& recipe,
-              const Graph& graph, Console& console, const Job& job)
-      : options_(options), saving_(saving), recipe_(recipe), graph_(graph), console_(console), job_(job) {}
-
-  /// Returns what there is to print.
-  std::string runOn(std::shared_ptr<Backend> backend) {
-    const auto start = std::chrono::steady_clock::now();
-    const Index budget_bytes = budgetForExport(*backend, graph_, options_.work.memory_bytes);
-    Evaluator evaluator(std::move(backend), budget_bytes);
-    const BoundStep* tabling = options_.table.empty() ? nullptr : lastStepWithTable(evaluator, graph_, job_);
-    if (!options_.table.empty() && tabling == nullptr) {
-      throw UsageError(
-          "--table: No step of the recipe makes a table. For single values, such as a threshold, use "
-          "--json.");
-    }
-
-    // The image goes first, so that a volume's summary and its voxels come from one reading of the file.
-    if (options_.output.empty()) {
-      computeStack(evaluator, *graph_.result(), job_);
-    } else if (!image_saved_) {
-      exportStack(evaluator, *graph_.result(), options_.output, saving_, job_);
-      image_saved_ = true;
-    }
-    const Table table = tabling != nullptr ? tableOf(evaluator, *tabling, job_) : Table{};
-    for (const std::string& warning : warningsOf(evaluator, *graph_.result(), job_))
-      console_.tell("warning", warning);
-    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-    std::string report = options_.json ? reportRun(recipe_, graph_, evaluator, taken.count(), job_) : "";
-    for (const std::string& remark : evaluator.takeRemarks()) console_.tell("note", remark);
-    if (tabling != nullptr) saveTable(table, options_.table, options_.work.overwrite);
-    return report;
+/// The part of a run that needs a device. It saves nothing until all is computed, so it can be tried again on
+/// another. Returns what there is to print.
+std::string computeAndSave(const RunOptions& options, const io::SaveOptions& saving, const Recipe& recipe,
+                           const Graph& graph, std::shared_ptr<Backend> backend, Console& console,
+                           const Job& job) {
+  const auto start = std::chrono::steady_clock::now();
+  const Index budget_bytes = budgetForExport(*backend, graph, options.work.memory_bytes);
+  Evaluator evaluator(std::move(backend), budget_bytes);
+  const BoundStep* tabling = options.table.empty() ? nullptr : lastStepWithTable(evaluator, graph, job);
+  if (!options.table.empty() && tabling == nullptr) {
+    throw UsageError(
+        "--table: No step of the recipe makes a table. For single values, such as a threshold, use --json.");
   }
 
- private:
-  const RunOptions& options_;
-  const io::SaveOptions& saving_;
-  const Recipe& recipe_;
-  const Graph& graph_;
-  Console& console_;
-  const Job& job_;
-  bool image_saved_ = false;
-};
+  Table table;
+  std::vector<std::string> warnings;
+  Json report;
+  const auto find = [&] {
+    if (tabling != nullptr) table = tableOf(evaluator, *tabling, job);
+    warnings = warningsOf(evaluator, *graph.result(), job);
+    if (options.json) report = reportRun(recipe, graph, evaluator, job);
+  };
+  // The image goes first, so that a volume's summary and its voxels come from one reading of the file.
+  if (options.output.empty()) {
+    computeStack(evaluator, *graph.result(), job);
+    find();
+  } else {
+    exportStack(evaluator, *graph.result(), options.output, saving, job, find);
+  }
+  report["seconds"] = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+
+  for (const std::string& warning : warnings) console.tell("warning", warning);
+  tellRemarks(evaluator, console);
+  if (tabling != nullptr) saveTable(table, options.table, options.work.overwrite);
+  return options.json ? jsonText(report) : "";
+}
 
 }  // namespace
 
@@ -111,7 +96,8 @@ void run(const RunOptions& options, Console& console, std::stop_token stop,
   const io::Dataset dataset = openInput(options.input, console, job);
   const Graph graph = bindRecipe(recipe, sourceNode(dataset, options.input.series));
   const NodePtr result = graph.result();
-  const io::SaveOptions saving = saveOptionsOf(options, recipe, dataset);
+  const io::SaveOptions saving{options.work.overwrite, options.compress,
+                               recipeOfResult(recipe, dataset.recipe)};
   if (!options.output.empty()) checkOutput(options.output, result->info, saving);
 
   tellNotes(recipe, graph, console);
@@ -121,10 +107,10 @@ void run(const RunOptions& options, Console& console, std::stop_token stop,
 
   WorkOptions work = options.work;
   if (work.device == app::Device::Auto && result == graph.source) work.device = app::Device::Cpu;
-  Computation computation(options, saving, recipe, graph, console, job);
   std::string report;
-  computeOnDevice(work, console, start_backend,
-                  [&](std::shared_ptr<Backend> backend) { report = computation.runOn(std::move(backend)); });
+  computeOnDevice(work, console, start_backend, [&](std::shared_ptr<Backend> backend) {
+    report = computeAndSave(options, saving, recipe, graph, std::move(backend), console, job);
+  });
   if (!options.save_recipe.empty()) saveRecipe(recipe, options.save_recipe, options.work.overwrite);
   console.print(report);
 }

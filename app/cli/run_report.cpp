@@ -2,7 +2,6 @@
 
 #include <set>
 
-#include "app/cli/json.h"
 #include "pipeline/findings.h"
 
 namespace lamina::cli {
@@ -30,8 +29,7 @@ double secondsOf(const Evaluator& evaluator, const Node& node, std::set<NodeKey>
 
 }  // namespace
 
-std::string reportRun(const Recipe& recipe, const Graph& graph, Evaluator& evaluator, double seconds,
-                      const Job& job) {
+Json reportRun(const Recipe& recipe, const Graph& graph, Evaluator& evaluator, const Job& job) {
   std::set<NodeKey> counted;
   const double read_seconds = secondsOf(evaluator, *graph.source, counted);
   Json steps = Json::array();
@@ -49,10 +47,10 @@ std::string reportRun(const Recipe& recipe, const Graph& graph, Evaluator& evalu
   json["device_description"] = evaluator.backend().description();
   json["memory_budget_bytes"] = evaluator.memory().budget_bytes;
   json["peak_memory_bytes"] = evaluator.memory().peak_bytes;
-  json["seconds"] = seconds;
+  json["seconds"] = nullptr;
   json["read_seconds"] = read_seconds;
   json["steps"] = std::move(steps);
-  return jsonLine(json);
+  return json;
 }
 
 }  // namespace lamina::cli

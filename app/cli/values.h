@@ -9,6 +9,13 @@
 // Options that take a value.
 namespace lamina::cli {
 
+/// Throws UsageError.
+inline Index parseCount(const std::string& text, Index least) {
+  const Index count = parseInteger(text).value_or(-1);
+  if (count < least) throw UsageError(concat("'", text, "' is not a whole number from ", least, "."));
+  return count;
+}
+
 /// `take` throws UsageError if it does not like the value.
 inline CLI::Option* addValue(CLI::App& command, const std::string& name, const std::string& placeholder,
                              const std::string& help, const std::function<void(const std::string&)>& take) {

@@ -1,6 +1,7 @@
 #include "app/cli/work.h"
 
 #include "core/text.h"
+#include "pipeline/findings.h"
 #include "pipeline/recipe_file.h"
 
 namespace lamina::cli {
@@ -19,11 +20,11 @@ Recipe recipeOf(const std::filesystem::path& file, const std::vector<std::string
 }
 
 void tellNotes(const Recipe& recipe, const Graph& graph, Console& console) {
-  for (std::size_t i = 0; i < graph.steps.size(); ++i) {
-    for (const std::string& note : graph.steps[i].notes) {
-      console.tell("note", concat("Step ", i + 1, " (", recipe.steps[i].op, "): ", note));
-    }
-  }
+  for (const std::string& note : notesOf(recipe, graph)) console.tell("note", note);
+}
+
+void tellRemarks(Evaluator& evaluator, Console& console) {
+  for (const std::string& remark : evaluator.takeRemarks()) console.tell("note", remark);
 }
 
 void computeOnDevice(const WorkOptions& work, Console& console, const BackendStarter& start_backend,

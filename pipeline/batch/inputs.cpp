@@ -187,6 +187,10 @@ class Finder {
       input.stamp = stampOfDataset(input.place, opening);
     } catch (const Error& error) {
       input.failure = error.what();
+    } catch (const Cancelled&) {
+      throw;
+    } catch (const std::exception& error) {
+      input.failure = io::aboutFile(input.path, "cannot be read (", error.what(), ").");
     }
     for (Path& file : filesOf(opening)) {
       if (file != input.place) claimed_.insert(std::move(file));

@@ -1,16 +1,13 @@
 #include "pipeline/batch/record.h"
 
 #include <chrono>
-#include <limits>
 
 #include "core/text.h"
-#include "io/atomic_file.h"
 #include "pipeline/batch/stamp.h"
 #include "pipeline/batch/store.h"
 #include "pipeline/batch/stored_json.h"
 #include "pipeline/recipe_json.h"
 
-// A record's file is one line of JSON and then the rows of the item's table, so both appear in one step.
 namespace lamina::batch {
 namespace {
 
@@ -41,32 +38,15 @@ Origin originOf(const Batch& batch, const Item& item) {
 }
 
 std::optional<std::pair<Origin, Record>> loadRecord(const Batch& batch, const Item& item) {
-  const std::filesystem::path path = Store(batch.settings.folder).recordOf(item.stem);
-  std::ifstream file(path, std::ios::binary);
-  std::string line;
-  std::getline(file, line);
-  const std::optional<Json> stored = parseStored(line, kRecordKind, concat("The record of ", item.name));
+  const std::optional<Json> stored = readIfWhole(Store(batch.settings.folder).recordOf(item.stem),
+                                                 kRecordKind, concat("The record of ", item.name));
   if (!stored) return std::nullopt;
   try {
     const Json& json = *stored;
-    std::error_code ignored;
-    if (file_size(path, ignored) != line.size() + 1 + json.at("rows_bytes").get<std::size_t>())
-      return std::nullopt;
-    Record record{json.at("failure"),
-                  json.at("warnings"),
-                  json.at("version"),
-                  json.at("device"),
-                  json.at("device_description"),
-                  json.at("finished"),
-                  json.at("seconds"),
-                  findingsFromJson(json.at("values")),
-                  json.at("columns"),
-                  json.at("rows"),
-                  json.at("unit")};
     return std::pair(Origin{pathFromJson(json.at("input")), json.at("series"), json.at("input_stamp"),
                             json.at("recipe_digest"), json.at("side_files_stamp"), json.at("reading_digest"),
                             json.at("output"), json.at("compress"), json.at("output_stamp")},
-                     std::move(record));
+                     recordFromJson(json));
   } catch (const Json::exception&) {
     return std::nullopt;
   }
@@ -120,41 +100,30 @@ std::optional<std::filesystem::path> rivalOf(const Batch& batch, const Item& ite
   return has_results ? std::optional(origin.input) : std::nullopt;
 }
 
-void saveRecord(const Batch& batch, const Item& item, const Record& record, std::string_view rows) {
+void saveRecord(const Batch& batch, const Item& item, const Record& record, std::string_view rows,
+                const std::filesystem::path& made) {
   const Store store(batch.settings.folder);
   const Origin origin = originOf(batch, item);
-  const bool saved = record.failure.empty() && !origin.output.empty();
-  io::AtomicFile file(store.recordOf(item.stem), true);
-  file.append(jsonText({{kRecordKind, kFormatVersion},
-                        {"input", pathToJson(origin.input)},
-                        {"series", origin.series},
-                        {"input_stamp", origin.input_stamp},
-                        {"recipe_digest", origin.recipe_digest},
-                        {"side_files_stamp", origin.side_files_stamp},
-                        {"reading_digest", origin.reading_digest},
-                        {"output", origin.output},
-                        {"compress", origin.compress},
-                        {"output_stamp", saved ? stampOf(store.pathOf(origin.output)) : ""},
-                        {"failure", record.failure},
-                        {"warnings", record.warnings},
-                        {"version", record.version},
-                        {"device", record.device},
-                        {"device_description", record.device_description},
-                        {"finished", record.finished},
-                        {"seconds", record.seconds},
-                        {"values", findingsToJson(record.findings)},
-                        {"columns", record.columns},
-                        {"rows", record.rows},
-                        {"unit", record.unit},
-                        {"rows_bytes", rows.size()}}));
-  file.append(rows);
-  file.commit();
+  const auto save = [&](const std::string& output_stamp) {
+    Json json = {{kRecordKind, kFormatVersion},
+                 {"input", pathToJson(origin.input)},
+                 {"series", origin.series},
+                 {"input_stamp", origin.input_stamp},
+                 {"recipe_digest", origin.recipe_digest},
+                 {"side_files_stamp", origin.side_files_stamp},
+                 {"reading_digest", origin.reading_digest},
+                 {"output", origin.output},
+                 {"compress", origin.compress},
+                 {"output_stamp", output_stamp}};
+    json.update(recordToJson(record));
+    saveWithRows(store.recordOf(item.stem), std::move(json), rows);
+  };
+  if (made.empty()) return save("");
+  store.publish(made, origin.output, batch.settings.overwrite, save);
 }
 
 std::ifstream openRows(const Batch& batch, const Item& item) {
-  std::ifstream file(Store(batch.settings.folder).recordOf(item.stem), std::ios::binary);
-  file.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
-  return file;
+  return openRowsIn(Store(batch.settings.folder).recordOf(item.stem));
 }
 
 std::string timeNow() {

@@ -53,8 +53,10 @@ Standing standingOf(const Batch& batch, const Item& item);
 /// The input whose results have the item's name, if that is another.
 std::optional<std::filesystem::path> rivalOf(const Batch& batch, const Item& item);
 
-/// Replaces the item's record in one step, after its stack is in place. `rows` are lines of CSV.
-void saveRecord(const Batch& batch, const Item& item, const Record& record, std::string_view rows = {});
+/// Replaces the item's record in one step, and then publishes the stack that was `made`, if any. A kill in
+/// between leaves the item pending and the stack where it was. `rows` are lines of CSV.
+void saveRecord(const Batch& batch, const Item& item, const Record& record, std::string_view rows = {},
+                const std::filesystem::path& made = {});
 /// The `rows` of an item that is done.
 std::ifstream openRows(const Batch& batch, const Item& item);
 

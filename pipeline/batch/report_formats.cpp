@@ -7,10 +7,6 @@
 namespace lamina::batch {
 namespace {
 
-Json textOrNull(std::string_view text) {
-  return text.empty() ? Json() : Json(text);
-}
-
 Json itemToJson(const Batch& batch, const Item& item, const Standing& standing) {
   const Record& record = standing.record;
   const bool done = standing.state == State::Done;

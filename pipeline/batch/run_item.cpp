@@ -16,13 +16,9 @@ namespace lamina::batch {
 OpenedItem openItem(const Batch& batch, const Item& item, const Job& job) {
   const Recipe& recipe = batch.settings.recipe;
   const io::Dataset dataset = io::open({item.input}, batch.settings.open, job.silent());
-  // A stack that is only converted is still what its own recipe made.
   OpenedItem opened{bindRecipe(recipe, sourceNode(dataset, item.series)), dataset.warnings,
-                    recipe.steps.empty() ? dataset.recipe : recipeToJson(recipe)};
-  for (std::size_t i = 0; i < recipe.steps.size(); ++i) {
-    for (const std::string& note : opened.graph.steps[i].notes)
-      opened.warnings.push_back(concat("Step ", i + 1, " (", recipe.steps[i].op, "): ", note));
-  }
+                    recipeOfResult(recipe, dataset.recipe)};
+  std::ranges::move(notesOf(recipe, opened.graph), std::back_inserter(opened.warnings));
   return opened;
 }
 
@@ -57,19 +53,21 @@ std::string takeTable(const Table& table, Record& record) {
 
 namespace {
 
-/// Fills in `record` as it goes, and returns the rows of the table.
-std::string process(const Batch& batch, const Item& item, const std::shared_ptr<Backend>& backend,
-                    std::optional<Index> memory_bytes, const Job& job, Record& record) {
+Record process(const Batch& batch, const Item& item, const std::shared_ptr<Backend>& backend,
+               std::optional<Index> memory_bytes, const Job& job) {
+  const auto start = std::chrono::steady_clock::now();
   const Settings& settings = batch.settings;
   const Recipe& recipe = settings.recipe;
   const auto [graph, warnings, recipe_json] = openItem(batch, item, job);
-  record.warnings = warnings;
+  Record record{
+      .warnings = warnings, .device = backend->name(), .device_description = backend->description()};
   const NodePtr result = graph.result();
 
   const Store store(settings.folder);
   const Scratch scratch(store, item.stem);
   const std::string output = batch.outputOf(item);
-  const std::filesystem::path made = scratch.path() / io::pathFromUtf8(output).filename();
+  const std::filesystem::path made =
+      output.empty() ? std::filesystem::path() : scratch.path() / io::pathFromUtf8(output).filename();
   Evaluator evaluator(backend, budgetForExport(*backend, graph, memory_bytes));
   if (output.empty()) {
     computeStack(evaluator, *result, job);
@@ -82,9 +80,13 @@ std::string process(const Batch& batch, const Item& item, const std::shared_ptr<
   }
   std::ranges::move(warningsOf(evaluator, *result, job.silent()), std::back_inserter(record.warnings));
   const BoundStep* tabling = lastStepWithTable(evaluator, graph, job.silent());
-  std::string rows = tabling != nullptr ? takeTable(tableOf(evaluator, *tabling, job.silent()), record) : "";
-  if (!output.empty()) store.publish(made, output, settings.overwrite);
-  return rows;
+  const std::string rows =
+      tabling != nullptr ? takeTable(tableOf(evaluator, *tabling, job.silent()), record) : "";
+  std::ranges::move(evaluator.takeRemarks(), std::back_inserter(record.warnings));
+  record.finished = timeNow();
+  record.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  saveRecord(batch, item, record, rows, made);
+  return record;
 }
 
 /// A writer names the unfinished file, and the user knows it by the name that it was to get.
@@ -101,11 +103,8 @@ std::string withFinalName(std::string message, const Batch& batch, const Item& i
 Record runItem(const Batch& batch, const Item& item, const std::shared_ptr<Backend>& backend,
                std::optional<Index> memory_bytes, const Job& job) {
   if (!item.failure.empty()) return {.failure = item.failure};
-  const auto start = std::chrono::steady_clock::now();
-  Record record{.device = backend->name(), .device_description = backend->description()};
-  std::string rows;
   try {
-    rows = process(batch, item, backend, memory_bytes, job, record);
+    return process(batch, item, backend, memory_bytes, job);
   } catch (const Cancelled&) {
     throw;
   } catch (const DeviceError&) {
@@ -118,10 +117,6 @@ Record runItem(const Batch& batch, const Item& item, const std::shared_ptr<Backe
   } catch (const std::exception& error) {
     return failItem(batch, item, withFinalName(error.what(), batch, item));
   }
-  record.finished = timeNow();
-  record.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-  saveRecord(batch, item, record, rows);
-  return record;
 }
 
 Record failItem(const Batch& batch, const Item& item, std::string failure) {

@@ -69,7 +69,8 @@ bool Store::isForeign(std::string_view name) const {
   return note->value("stamp", Json()) != stamp && note->value("stamp_before", Json()) != stamp;
 }
 
-void Store::publish(const std::filesystem::path& made, std::string_view name, bool overwrite) const {
+void Store::publish(const std::filesystem::path& made, std::string_view name, bool overwrite,
+                    const std::function<void(const std::string&)>& before_move) const {
   const std::filesystem::path path = pathOf(name);
   const bool foreign = isForeign(name);
   if (foreign && !overwrite) {
@@ -80,12 +81,12 @@ void Store::publish(const std::filesystem::path& made, std::string_view name, bo
     const bool replaces_folder = is_directory(made) && io::zarr::isNode(path);
     if (!replaces_folder) io::checkWritable(path, true);
     const Json before = isTaken(path) && !foreign ? Json(stampOf(path)) : Json();
-    io::writeTextFile(noteOf(name),
-                      jsonText({{kNoteKind, kFormatVersion},
-                                {"name", name},
-                                {"stamp", stampOf(made)},
-                                {"stamp_before", before}}),
-                      true);
+    const std::string stamp = stampOf(made);
+    io::writeTextFile(
+        noteOf(name),
+        jsonText({{kNoteKind, kFormatVersion}, {"name", name}, {"stamp", stamp}, {"stamp_before", before}}),
+        true);
+    if (before_move) before_move(stamp);
     // The old one goes with the scratch folder.
     if (is_directory(made) && isTaken(path)) rename(path, io::temporaryBeside(made));
     rename(made, path);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -30,7 +31,9 @@ class Store {
   /// Whether it exists, and is not as a batch left it.
   bool isForeign(std::string_view name) const;
   /// Moves what was made in a Scratch into place. It is noted first, so that no kill leaves it foreign.
-  void publish(const std::filesystem::path& made, std::string_view name, bool overwrite) const;
+  /// `before_move` is told its stamp.
+  void publish(const std::filesystem::path& made, std::string_view name, bool overwrite,
+               const std::function<void(const std::string&)>& before_move = {}) const;
   /// Removes a file unless it is foreign.
   void withdraw(std::string_view name) const;
   /// Removes what killed runs left unfinished. Nothing else may be running.

@@ -4,11 +4,21 @@
 #include <limits>
 
 #include "core/text.h"
+#include "io/atomic_file.h"
 #include "io/encoding.h"
 #include "io/utf8_path.h"
-#include "pipeline/json_values.h"
 
 namespace lamina::batch {
+namespace {
+
+std::string firstLineOf(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  std::string line;
+  std::getline(file, line);
+  return line;
+}
+
+}  // namespace
 
 std::optional<Json> parseStored(std::string_view text, const std::string& kind, std::string_view source) {
   Json json = Json::parse(text, nullptr, false);
@@ -21,14 +31,30 @@ std::optional<Json> parseStored(std::string_view text, const std::string& kind, 
 }
 
 std::optional<Json> readStored(const std::filesystem::path& path, const std::string& kind) {
-  std::ifstream file(path, std::ios::binary);
-  std::string line;
-  std::getline(file, line);
-  return parseStored(line, kind, io::toUtf8(path));
+  return parseStored(firstLineOf(path), kind, io::toUtf8(path));
 }
 
-std::string jsonText(const Json& json, bool indented) {
-  return json.dump(indented ? 2 : -1, ' ', false, Json::error_handler_t::replace) + '\n';
+void saveWithRows(const std::filesystem::path& path, Json json, std::string_view rows) {
+  json["rows_bytes"] = rows.size();
+  io::AtomicFile file(path, true);
+  file.append(jsonText(json));
+  file.append(rows);
+  file.commit();
+}
+
+std::optional<Json> readIfWhole(const std::filesystem::path& path, const std::string& kind,
+                                std::string_view source) {
+  const std::string line = firstLineOf(path);
+  std::optional<Json> json = parseStored(line, kind, source);
+  std::error_code ignored;
+  if (json && json->value("rows_bytes", Json()) != file_size(path, ignored) - line.size() - 1) json.reset();
+  return json;
+}
+
+std::ifstream openRowsIn(const std::filesystem::path& path) {
+  std::ifstream file(path, std::ios::binary);
+  file.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+  return file;
 }
 
 Json pathToJson(const std::filesystem::path& path) {
@@ -44,7 +70,7 @@ std::filesystem::path pathFromJson(const Json& json) {
 }
 
 Json openOptionsToJson(const io::OpenOptions& options) {
-  return {{"axes", options.axes.empty() ? Json() : Json(options.axes)},
+  return {{"axes", textOrNull(options.axes)},
           {"spacing", options.spacing ? Json(formatSize(*options.spacing)) : Json()},
           {"raw", options.raw ? Json(io::formatRawFormat(*options.raw)) : Json()},
           {"allow_partial", options.allow_partial}};
@@ -68,6 +94,34 @@ std::vector<Finding> findingsFromJson(const Json& json) {
                         value.is_null() ? std::numeric_limits<double>::quiet_NaN() : value.get<double>()});
   }
   return findings;
+}
+
+Json recordToJson(const Record& record) {
+  return {{"failure", record.failure},
+          {"warnings", record.warnings},
+          {"version", record.version},
+          {"device", record.device},
+          {"device_description", record.device_description},
+          {"finished", record.finished},
+          {"seconds", record.seconds},
+          {"values", findingsToJson(record.findings)},
+          {"columns", record.columns},
+          {"rows", record.rows},
+          {"unit", record.unit}};
+}
+
+Record recordFromJson(const Json& json) {
+  return {json.at("failure"),
+          json.at("warnings"),
+          json.at("version"),
+          json.at("device"),
+          json.at("device_description"),
+          json.at("finished"),
+          json.at("seconds"),
+          findingsFromJson(json.at("values")),
+          json.at("columns"),
+          json.at("rows"),
+          json.at("unit")};
 }
 
 }  // namespace lamina::batch

@@ -7,7 +7,6 @@
 #include "io/zarr/draft.h"
 #include "pipeline/batch/inputs.h"
 #include "pipeline/batch/run_item.h"
-#include "pipeline/batch/store.h"
 #include "pipeline/cluster/block_export.h"
 #include "pipeline/cluster/draft.h"
 #include "pipeline/export.h"
@@ -128,9 +127,8 @@ void publishImage(const Submission& submission, const Draft& draft, const Job& j
   const NodePtr result = opened.graph.result();
   io::zarr::ImageWriter(io::zarr::sinkIntoDraft(draft.image()), result->info, batch.settings.compress)
       .describe(ranges, opened.recipe_json);
-  batch::Store(batch.settings.folder).publish(draft.image(), batch.outputOf(item), batch.settings.overwrite);
   record.finished = batch::timeNow();
-  saveRecord(batch, item, record, rows);
+  saveRecord(batch, item, record, rows, draft.image());
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include <iterator>
 
 #include "core/text.h"
-#include "io/atomic_file.h"
 #include "io/utf8_path.h"
 #include "io/writing.h"
 #include "io/zarr/draft.h"
@@ -12,7 +11,7 @@
 #include "pipeline/batch/stamp.h"
 #include "pipeline/batch/stored_json.h"
 
-// A record's file is named after its planes. It is one line of JSON, and then the block's rows of the table.
+// A record's file is named after its planes, and holds the block's rows of the table.
 namespace lamina::cluster {
 namespace {
 
@@ -39,13 +38,7 @@ BlockRecord blockRecordOf(const Json& json, Range planes) {
   for (const Json& range : json.at("ranges"))
     record.ranges.push_back(range.is_null() ? io::zarr::kNoValues : Interval{range.at(0), range.at(1)});
   for (const Json& findings : json.at("values")) record.findings.push_back(batch::findingsFromJson(findings));
-  record.work = {.warnings = json.at("warnings"),
-                 .device = json.at("device"),
-                 .device_description = json.at("device_description"),
-                 .seconds = json.at("seconds"),
-                 .columns = json.at("columns"),
-                 .rows = json.at("rows"),
-                 .unit = json.at("unit")};
+  record.work = batch::recordFromJson(json.at("work"));
   return record;
 }
 
@@ -68,29 +61,18 @@ void Draft::save(const BlockRecord& record, std::string_view rows) const {
     values.push_back(batch::findingsToJson(findings));
   const std::filesystem::path path = recordFileOf(record.planes);
   io::explainWriteFailure(path, [&] { create_directories(path.parent_path()); });
-  io::AtomicFile file(path, true);
-  file.append(batch::jsonText({{kBlockKind, batch::kFormatVersion},
-                               {"ranges", std::move(ranges)},
-                               {"values", std::move(values)},
-                               {"warnings", record.work.warnings},
-                               {"device", record.work.device},
-                               {"device_description", record.work.device_description},
-                               {"seconds", record.work.seconds},
-                               {"table_step", record.table_step},
-                               {"columns", record.work.columns},
-                               {"rows", record.work.rows},
-                               {"unit", record.work.unit},
-                               {"rows_bytes", rows.size()}}));
-  file.append(rows);
-  file.commit();
+  batch::saveWithRows(path,
+                      {{kBlockKind, batch::kFormatVersion},
+                       {"ranges", std::move(ranges)},
+                       {"values", std::move(values)},
+                       {"table_step", record.table_step},
+                       {"work", batch::recordToJson(record.work)}},
+                      rows);
 }
 
 std::optional<BlockRecord> Draft::recordOf(Range planes) const {
   const std::filesystem::path path = recordFileOf(planes);
-  std::string line;
-  std::ifstream file(path, std::ios::binary);
-  std::getline(file, line);
-  const std::optional<Json> json = batch::parseStored(line, kBlockKind, io::toUtf8(path));
+  const std::optional<Json> json = batch::readIfWhole(path, kBlockKind, io::toUtf8(path));
   if (!json) return std::nullopt;
   // Clusters clear old files from their scratch space, and in Zarr a missing chunk reads as zeros.
   const Shape& shape = submission_.shape;
@@ -98,9 +80,6 @@ std::optional<BlockRecord> Draft::recordOf(Range planes) const {
     if (!io::zarr::draftHolds(image(), shape, io::planePosition("TCZ", shape, plane))) return std::nullopt;
   }
   try {
-    std::error_code ignored;
-    if (file_size(path, ignored) != line.size() + 1 + json->at("rows_bytes").get<std::size_t>())
-      return std::nullopt;
     return blockRecordOf(*json, planes);
   } catch (const Json::exception&) {
     return std::nullopt;
@@ -108,8 +87,7 @@ std::optional<BlockRecord> Draft::recordOf(Range planes) const {
 }
 
 std::string Draft::rowsOf(Range planes) const {
-  std::ifstream file(recordFileOf(planes), std::ios::binary);
-  file.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
+  std::ifstream file = batch::openRowsIn(recordFileOf(planes));
   return {std::istreambuf_iterator<char>(file), {}};
 }
 

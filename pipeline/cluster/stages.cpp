@@ -28,7 +28,9 @@ void withOutcome(const Submission& submission, Stage stage, const std::function<
   std::string failure;
   try {
     failure = work();
-  } catch (const Error& error) {
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const std::exception& error) {
     saveOutcome(submission, stage, error.what());
     throw;
   }

@@ -80,9 +80,20 @@ Status statusOf(const Submission& submission, const Job& job) {
 }
 
 void awaitEnd(const Submission& submission, const Job& job) {
+  // A busy controller leaves a question unanswered now and then. One that has never answered gets no
+  // patience.
+  constexpr int kMostFailuresInARow = 10;
+  int failures_left = 0;
   const auto ended = [&] {
     if (!submission.on_slurm) return outcomeOf(submission, std::nullopt).has_value();
-    return std::ranges::all_of(entriesOf(submission, job), &slurm::QueueEntry::ended);
+    try {
+      const std::vector<slurm::QueueEntry> entries = entriesOf(submission, job);
+      failures_left = kMostFailuresInARow;
+      return std::ranges::all_of(entries, &slurm::QueueEntry::ended);
+    } catch (const Error&) {
+      if (failures_left-- == 0) throw;
+      return false;
+    }
   };
   // Each question costs the cluster's controller something, so they grow rare.
   constexpr std::chrono::milliseconds kLongestPause(30'000);

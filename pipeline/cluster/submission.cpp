@@ -8,7 +8,6 @@
 #include "pipeline/batch/inputs.h"
 #include "pipeline/batch/store.h"
 #include "pipeline/batch/stored_json.h"
-#include "pipeline/json_values.h"
 
 // A submission's file has two lines of JSON: its own, and the batch's.
 namespace lamina::cluster {
@@ -87,7 +86,7 @@ void saveSubmission(const Submission& submission) {
                      {"memory_bytes", valueOrNull(submission.memory_bytes)},
                      {"shape", {t, c, z, y, x}},
                      {"tasks", std::move(tasks)}};
-  io::writeTextFile(submissionFileOf(folder), batch::jsonText(json) + batchToJson(submission.batch), true);
+  io::writeTextFile(submissionFileOf(folder), jsonText(json) + batchToJson(submission.batch), true);
 }
 
 std::optional<Submission> findSubmission(const std::filesystem::path& folder) {
@@ -117,7 +116,7 @@ Submission loadSubmission(const std::filesystem::path& folder) {
 
 void saveOutcome(const Submission& submission, Stage stage, const std::string& failure) {
   io::writeTextFile(outcomeFileOf(submission, stage),
-                    batch::jsonText({{kOutcomeKind, batch::kFormatVersion}, {"failure", failure}}), true);
+                    jsonText({{kOutcomeKind, batch::kFormatVersion}, {"failure", failure}}), true);
 }
 
 void forgetOutcome(const Submission& submission, Stage stage) {

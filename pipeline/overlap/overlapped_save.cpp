@@ -46,9 +46,11 @@ OverlappedSave::~OverlappedSave() {
   holdings_.limits = {};
 }
 
-void OverlappedSave::run() {
+void OverlappedSave::run(const std::function<void()>& last_work) {
   try {
     computeVolumes();
+    holdings_.limits = {};
+    if (last_work) last_work();
   } catch (const Cancelled&) {
     writer_.throwIfFailed();
     throw;

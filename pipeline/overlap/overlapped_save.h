@@ -20,7 +20,8 @@ class OverlappedSave {
   OverlappedSave(const OverlappedSave&) = delete;
   OverlappedSave& operator=(const OverlappedSave&) = delete;
 
-  void run();
+  /// `last_work` has the whole budget, and comes before the writer completes the file.
+  void run(const std::function<void()>& last_work = {});
 
  private:
   void computeVolumes();

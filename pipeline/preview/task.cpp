@@ -1,6 +1,7 @@
 #include "pipeline/preview/task.h"
 
 #include "pipeline/export.h"
+#include "pipeline/findings.h"
 #include "pipeline/lineage.h"
 #include "pipeline/preview/job_part.h"
 #include "pipeline/preview/table_rows.h"
@@ -10,20 +11,14 @@
 namespace lamina::preview {
 namespace {
 
-Table tableOfNode(Evaluator& evaluator, const Node& node, const Job& job) {
-  const SummaryScope scope = node.plan ? node.plan->summaryScope() : SummaryScope::None;
-  const Index times =
-      scope == SummaryScope::Volume || scope == SummaryScope::TimePoint ? node.info.shape.t : 1;
-  const bool each_channel = scope == SummaryScope::Volume || scope == SummaryScope::Channel;
+Table tableOfNode(Evaluator& evaluator, const NodePtr& node, const Job& job) {
+  const BoundStep step{.result = node->plan ? node : nullptr};
+  const std::vector<Coverage> coverages = coveragesOf(step);
   Table table;
-  for (Index t = 0; t < times; ++t) {
-    const Job part = partOf(job, t, times);
-    for (Index c = 0; c < node.info.shape.c; ++c) {
-      if (!node.appliesTo(c)) continue;
-      if (const auto summary = evaluator.summary(node, t, c, part))
-        appendRows(table, summary->table, t, each_channel ? c : 0);
-      if (!each_channel) break;
-    }
+  for (std::size_t i = 0; i < coverages.size(); ++i) {
+    const Coverage& coverage = coverages[i];
+    appendRows(table, summaryOf(evaluator, step, coverage, partOf(job, i, coverages.size()))->table,
+               coverage.t.value_or(0), coverage.c.value_or(0));
   }
   return table;
 }
@@ -42,7 +37,7 @@ std::vector<Zyx<Index>> carryOut(const Task& task, Evaluator& evaluator, const J
     return {};
   }
   if (task.kind == Task::Kind::SaveTable) {
-    Table table = tableOfNode(evaluator, *node, job);
+    Table table = tableOfNode(evaluator, node, job);
     if (!task.filter.empty()) table = pickRows(table, rowsThatPass(table, task.filter));
     warnings = warningsOf(evaluator, *node, job.silent());
     saveTable(table, task.path, task.options.overwrite);
@@ -50,10 +45,9 @@ std::vector<Zyx<Index>> carryOut(const Task& task, Evaluator& evaluator, const J
   }
 
   io::SaveOptions options = task.options;
-  // A stack that is only converted is still what its own recipe made.
-  options.recipe = recipe.steps.empty() ? request.dataset->recipe : recipeToJson(recipe);
-  exportStack(evaluator, *node, task.path, options, job);
-  warnings = warningsOf(evaluator, *node, job.silent());
+  options.recipe = recipeOfResult(recipe, request.dataset->recipe);
+  exportStack(evaluator, *node, task.path, options, job,
+              [&] { warnings = warningsOf(evaluator, *node, job.silent()); });
   return {};
 }
 

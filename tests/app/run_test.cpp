@@ -108,5 +108,31 @@ TEST_F(RunWithFailingGpu, CudaFailsAndLeavesNothing) {
   EXPECT_EQ(results_.str(), "");
 }
 
+// The chunks of a Zarr folder are opened by name, so after the save they are those of the result.
+TEST(Run, TheTableIsOfTheInputAlsoWhereTheResultReplacesIt) {
+  const testing::TemporaryFolder folder;
+  const testing::MemorySource source({.shape = {1, 1, 8, 64, 64}}, 1);
+  StackInfo movie = source.info();
+  movie.shape.t = 8;
+  io::save(folder / "a.ome.zarr", movie, [&source](Index, Index, const PlaneVisitor& visit) {
+    for (Index z = 0; z < source.info().shape.z; ++z) visit(z, source.volume().plane(z));
+  });
+  const auto table_when_saving_as = [&](const char* name) {
+    std::ostringstream printed;
+    Console console(printed, printed, false);
+    run({.input = {folder / "a.ome.zarr"},
+         .work = {app::Device::Cpu, 512 << 10, true},
+         .output = folder / name,
+         .steps = {"threshold value=250", "label", "measure", "math from=source op=invert"},
+         .table = folder / "a.csv"},
+        console, {});
+    std::ifstream file(folder / "a.csv");
+    return std::string(std::istreambuf_iterator<char>(file), {});
+  };
+  const std::string apart = table_when_saving_as("b.ome.zarr");
+  EXPECT_GT(std::ranges::count(apart, '\n'), movie.shape.t);
+  EXPECT_TRUE(table_when_saving_as("a.ome.zarr") == apart);
+}
+
 }  // namespace
 }  // namespace lamina::cli

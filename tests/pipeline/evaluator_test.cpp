@@ -172,6 +172,16 @@ TEST_P(Evaluation, AnExportInOnePassReusesItsMemoryAndRecomputesNothing) {
   }
 }
 
+// With less, deconvolve would choose blocks that nobody has asked for.
+TEST_P(Evaluation, AGlobalStepGetsAllOfTheDefaultBudgetWhereverItIs) {
+  const auto source = spottedStack({1, 2, 400, 4, 64}, SampleType::Float32);
+  const auto watched = std::make_shared<WatchedBackend>(sharedBackend());
+  watched->piece_voxels = 4 * 4 * 64;
+  const std::string deconvolve = "deconvolve na=1.2 wavelength=500 index=1.33";
+  for (const std::string& steps : {deconvolve + " channels=1", deconvolve + " | gaussian from=source"})
+    EXPECT_GT(budgetForExport(*watched, graphOf(source, steps), std::nullopt), Index{256} << 20) << steps;
+}
+
 /// Four steps, each of which takes any earlier result that has the source's shape.
 std::string randomSteps(std::mt19937& random) {
   constexpr std::array kSteps = {

@@ -98,6 +98,25 @@ TEST_P(SpilledSteps, TakeOverWhenTheDeviceHasLessThanTheBudget) {
   EXPECT_TRUE(sameVoxels(readBox(crowded, node, lastVolume(node)), expected));
 }
 
+TEST_P(SpilledSteps, AResultFromBlocksLastsUntilTheBudgetAllowsTheWhole) {
+  const Graph graph = graphOf(noise({.z = 60, .y = 19, .x = 45}, 1), "deconvolve psf=psf iterations=2");
+  const Node& node = *graph.result();
+  Evaluator roomy(sharedBackend());
+  const Volume whole = readBox(roomy, node, lastVolume(node));
+
+  const Index least = leastBudget(sharedBackend(), graph);
+  Evaluator evaluator(sharedBackend(), least);
+  EXPECT_NE(readBox(evaluator, node, lastVolume(node)).bytes(), whole.bytes());
+  EXPECT_THAT(evaluator.takeRemarks(), ::testing::SizeIs(1));
+  evaluator.setBudget(least + 1024);
+  readBox(evaluator, node, lastVolume(node));
+  EXPECT_EQ(evaluator.effort(node).summaries, 1) << "It should not be made again in vain";
+
+  evaluator.setBudget(roomy.memory().budget_bytes);
+  EXPECT_EQ(readBox(evaluator, node, lastVolume(node)).bytes(), whole.bytes());
+  EXPECT_THAT(evaluator.takeRemarks(), ::testing::IsEmpty());
+}
+
 TEST_P(SpilledSteps, ReportProgressAndCanBeStopped) {
   const Graph graph = graphOf(noise({.z = 150, .y = 19, .x = 45}, 1), "threshold value=50 | split");
   const Node& node = *graph.result();

@@ -127,6 +127,35 @@ def test_chunks_that_have_vanished_are_made_again(cli, stack):
     assert_as_on_one_machine(cli, "out", *MEDIAN, *ZARR)
 
 
+def test_a_gathering_that_ends_before_its_record_costs_no_block(cli, stack):
+    cli("batch", *MEDIAN, *BLOCKS, "--tasks", 2)
+    run_tasks(cli, range(2))
+    obstacle = cli.folder / "out/.lamina-batch/records" / drafts(cli)[0].parents[1].name
+    obstacle.mkdir()
+    cli("cluster", "gather", "out", status=1)
+    obstacle.rmdir()
+    assert finish(cli, *MEDIAN, *BLOCKS)["to_do"] == 0
+    assert_as_on_one_machine(cli, "out", *MEDIAN, *ZARR)
+
+
+def test_a_budget_that_changes_the_result_is_told_by_every_command(cli):
+    write_stack(cli.folder / "in.tif", noise((2, 1, 40, 19, 45)))
+    write_stack(cli.folder / "psf.tif", noise((3, 3, 3)))
+    call = ("in.tif", "--step", "deconvolve psf=psf.tif iterations=1", "--device", "cpu", "--memory")
+    call += (re.findall(r"--memory (\w+)", cli.refusal("run", *call, "1K", status=1))[0],)
+    remark = "has worked in overlapping blocks"
+    assert remark in cli("render", *call, "-o", "figure.png").stderr
+    assert remark in cli("batch", *call, "-o", "local").stderr
+    finish(cli, *call, "-o", "out", "--prepare")
+    (cli.folder / "out").rename(cli.folder / "files")
+    assert finish(cli, *call, *BLOCKS)["to_do"] == 80
+    for folder in ("local", "files", "out"):
+        (item,) = json.loads((cli.folder / folder / "report.json").read_text())["items"]
+        assert [remark in warning for warning in item["warnings"]] == [True]
+        assert remark in (cli.folder / folder / "report.txt").read_text()
+    assert remark in cli("cluster", "gather", "out").stderr
+
+
 def test_blocks_of_two_recipes_never_mix_and_the_old_image_stays_until_the_new_is_whole(cli, stack):
     finish(cli, "in.tif", *BLOCKS, *ZARR)
     old = results_in(cli.folder / "out/in.ome.zarr")

@@ -175,6 +175,21 @@ def test_a_second_submission_is_refused_while_jobs_are_queued(cli, slurm, monkey
     assert submit(cli, *COUNT, HELD)["tasks"] == 2
 
 
+def test_waiting_outlasts_a_question_that_gets_no_answer(cli, slurm, monkeypatch):
+    add_stacks(cli, ["s0"])
+    jobs = submit(cli, *COUNT, HELD)
+    squeue = cli.folder / "squeue"
+    squeue.write_text(f"""#!/bin/sh
+        echo >>asked
+        [ "$(wc -l <asked)" = 2 ] || exec {shutil.which("squeue")} "$@"
+        scontrol release {jobs["array_job"]},{jobs["gather_job"]}
+        exit 1
+    """)
+    squeue.chmod(0o755)
+    monkeypatch.setenv("PATH", str(cli.folder), prepend=os.pathsep)
+    assert status(cli, "--wait")["state"] == "done"
+
+
 @pytest.mark.parametrize(
     ("options", "exit_status", "advice"),
     [
