@@ -3,7 +3,6 @@
 Usage: python bench/compare.py [OPTION OF lamina-bench...]
 """
 
-import os
 import re
 import subprocess
 import sys
@@ -12,12 +11,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from cpu_peers import cpu_peers
+from cpu_peers import print_cpu_operations
 from gpu_peers import gpu_peers, sweep_peer
-from peer import Peer, median_ms
+from peer import PROGRAMS, Peer, median_ms
 from tables import print_header, print_row
-
-PROGRAMS = Path(os.environ.get("LAMINA_BIN", Path(__file__).parent.parent / "build/bin"))
 
 
 @dataclass
@@ -112,8 +109,10 @@ def main() -> int:
         run = run_bench("--folder", name, *sys.argv[1:])
         on_gpu = not run.device.startswith("CPU")
         print(run.device)
-        peers = gpu_peers(folder) if on_gpu else cpu_peers(folder)
-        print_operations(run.rows[""], peers)
+        if on_gpu:
+            print_operations(run.rows[""], gpu_peers(folder))
+        else:
+            print_cpu_operations([(row.name, row.ms, row.numbers[1]) for row in run.rows[""]], folder)
         print_jobs(on_gpu, folder)
         if rows := run.rows["Window"]:
             print_window(rows, on_gpu)

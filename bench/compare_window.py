@@ -19,8 +19,8 @@ from typing import NamedTuple
 import numpy as np
 import tifffile
 
-from compare import PROGRAMS
 from imagej import imagej_command
+from peer import PROGRAMS
 from screen import Screen, running, virtual_screen
 from tables import print_header, print_row
 

@@ -1,9 +1,13 @@
-"""What compare.py needs of a peer, and how it is timed."""
+"""Where Lamina's programs are, what compare.py needs of a peer, and how it is timed."""
 
+import os
 import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
+
+PROGRAMS = Path(os.environ.get("LAMINA_BIN", Path(__file__).parent.parent / "build/bin"))
 
 Work = Callable[[], object]
 
