@@ -64,7 +64,7 @@ Appearance withLimits(const Figure& figure, const Layout& layout, const NodePtr&
     const Job part = preview::partOf(job, i, layout.channels.size());
     const preview::Tally tally{
         std::make_shared<Histogram>(countChannel(layout.shot, shaded, c, evaluator, part)),
-        preview::Coverage::Whole};
+        preview::Completeness::Whole};
     appearance.limits[key] =
         fitLimits({*shaded, c, tally, is_source},
                   figure.fitted_afresh.contains(c) ? Limits::Origin::Automatic : Limits::Origin::File);

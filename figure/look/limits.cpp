@@ -67,7 +67,7 @@ Interval automaticRange(const Histogram& histogram) {
 Limits fitLimits(const ChannelValues& values, Limits::Origin origin) {
   const Histogram& histogram = *values.tally.histogram;
   Limits limits{automaticRange(histogram), origin, values.node.key,
-                values.tally.coverage == preview::Coverage::Whole, descentOf(values.node, values.c)};
+                values.tally.coverage == preview::Completeness::Whole, descentOf(values.node, values.c)};
   const double greatest = histogram.range.high;
   const std::optional<Interval> of_file = values.node.info.channel(values.c).display_range;
   if (values.node.info.kind == StackKind::Mask) {
@@ -93,7 +93,7 @@ Limits followValues(const Limits& limits, const ChannelValues& values) {
              (limits.range.low < 0 && histogram.range.low >= 0) ||
              (limits.descent && limits.descent != descentOf(values.node, values.c))) {
     keep = false;
-  } else if (values.tally.coverage == preview::Coverage::OneSlice) {
+  } else if (values.tally.coverage == preview::Completeness::OneSlice) {
     // One slice may well be darker than the stack.
     keep = halfOverlap(limits.range, histogram.range) >= 0;
   } else {

@@ -1,6 +1,7 @@
 #include "io/hdf5/parts.h"
 
 #include <set>
+#include <utility>
 
 #include "io/opening.h"
 

@@ -66,7 +66,7 @@ Survey::Survey(const Shape& shape, Index t, Index c, Histogram first_look, std::
       c_(c),
       sample_(std::move(sample)),
       first_look_(std::make_shared<Histogram>(std::move(first_look))),
-      tally_{first_look_, Coverage::OneSlice} {}
+      tally_{first_look_, Completeness::OneSlice} {}
 
 double Survey::fraction() const {
   if (!sample_.empty()) return static_cast<double>(boxes_done_) / static_cast<double>(sample_.size());
@@ -97,7 +97,7 @@ bool Survey::add(const Box& piece, const Histogram& counts) {
   sum_ = combine(sum_, counts);
   if (passOver(piece)) {
     if (!sample_.empty()) sum_ = combine(sum_, *first_look_);
-    tally_ = {std::make_shared<Histogram>(std::move(sum_)), Coverage::Whole};
+    tally_ = {std::make_shared<Histogram>(std::move(sum_)), Completeness::Whole};
     first_look_.reset();
     return true;
   }
@@ -105,7 +105,7 @@ bool Survey::add(const Box& piece, const Histogram& counts) {
   if (now - told_at_ < std::chrono::milliseconds(400)) return false;
   told_at_ = now;
   // The slice on show may not have had its turn yet.
-  tally_ = {std::make_shared<Histogram>(combine(sum_, *first_look_)), Coverage::Part};
+  tally_ = {std::make_shared<Histogram>(combine(sum_, *first_look_)), Completeness::Part};
   return true;
 }
 

@@ -26,7 +26,7 @@ class Survey {
   /// `first_look` counts a slice of time point `t`. That volume is then counted first.
   Survey(const Shape& shape, Index t, Index c, Histogram first_look, std::vector<Box> sample);
 
-  bool finished() const { return tally_.coverage == Coverage::Whole; }
+  bool finished() const { return tally_.coverage == Completeness::Whole; }
   double fraction() const;
   /// It moves on only now and then, so that what follows it does not jitter.
   const Tally& tally() const { return tally_; }

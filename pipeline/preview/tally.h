@@ -12,12 +12,12 @@ struct Node;
 namespace lamina::preview {
 
 /// How much of a stack has been counted, or of the sample that stands for one that is too large.
-enum class Coverage : std::uint8_t { OneSlice, Part, Whole };
+enum class Completeness : std::uint8_t { OneSlice, Part, Whole };
 
 /// What is known so far of the values of one channel, over all slices and time points.
 struct Tally {
   std::shared_ptr<const Histogram> histogram{};
-  Coverage coverage = Coverage::OneSlice;
+  Completeness coverage = Completeness::OneSlice;
 
   bool operator==(const Tally&) const = default;
 };

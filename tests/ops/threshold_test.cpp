@@ -15,6 +15,8 @@ class HistogramOnly : public Workspace {
   void run(const Kernel&, const std::vector<Block>&, const std::vector<Block>&) override { refuse(); }
   Block scratch(const BlockShape&) override { refuse(); }
   bool reserve(const BlockShape&) override { refuse(); }
+  bool affords(const std::vector<BlockShape>&) const override { refuse(); }
+  std::shared_ptr<Spill> spill(const BlockShape&) override { refuse(); }
   void upload(const Block&, const PlaneVisitor&) override { refuse(); }
   void download(const Block&, const PlaneVisitor&) override { refuse(); }
   void scan(const InputBox&, const std::function<void(const Block&)>&) override { refuse(); }

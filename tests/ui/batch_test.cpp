@@ -1,3 +1,4 @@
+#include <QAbstractButton>
 #include <QApplication>
 #include <QClipboard>
 #include <QPlainTextEdit>
@@ -66,9 +67,9 @@ TEST_F(BatchWindow, RunsTheRecipeOnTheFolderPastADamagedFileAsItsCommandDoes) {
   EXPECT_TRUE(isShown("batch/open-table"));
 
   clickAndSettle("copy");
-  const QString command = QApplication::clipboard()->text().replace("data/results", "by-command");
+  const QString copied = QApplication::clipboard()->text().replace("data/results", "by-command");
   EXPECT_EQ(
-      QProcess::execute("sh", {"-c", QApplication::applicationDirPath() + "/" + command + " --device cpu"}),
+      QProcess::execute("sh", {"-c", QApplication::applicationDirPath() + "/" + copied + " --device cpu"}),
       1);
   for (const std::string name : {"table.csv", "summary.csv", "later/a.tif"})
     EXPECT_EQ(contentOf("by-command/" + name), contentOf("data/results/" + name)) << name;
