@@ -33,7 +33,9 @@ Zyx<Index> leastReduction(const Evaluator& evaluator, const std::vector<Seen>& s
   Zyx<Index> factor = step;
   const auto sideOf = [&](int axis) {
     const Index next = factor[axis] + step[axis];
-    const bool can_grow = next <= std::min(sighting.size[axis], step[axis] * BlockMean::kLargestFactor);
+    // The slices that are merged are held at once, and must not be more than those of the copy.
+    const Index most = axis == 0 ? sighting.size.z / (next / step.z) : sighting.size[axis];
+    const bool can_grow = next <= std::min(most, step[axis] * BlockMean::kLargestFactor);
     return can_grow ? sighting.sides[axis] * static_cast<double>(next) : HUGE_VAL;
   };
   while (bytesOfVolumes(evaluator, seen, factor) > room) {

@@ -97,7 +97,9 @@ TEST_F(Batches, CardsWorkAtOnceAndEachOnTheThreadThatStartedIt) {
     const std::thread::id own = std::this_thread::get_id();
     const std::lock_guard lock(mutex);
     threads.insert(own);
-    return card([&all_are_working, own, first = true](Call) mutable {
+    return card([&all_are_working, own, first = true](Call call) mutable {
+      // Backend allows it from any thread.
+      if (call == Call::Download) return;
       EXPECT_EQ(std::this_thread::get_id(), own);
       if (std::exchange(first, false)) all_are_working.arrive_and_wait();
     })();

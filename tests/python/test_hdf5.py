@@ -213,8 +213,11 @@ def test_seeded_damage_never_ends_the_program(cli):
         for at in chance.sample(places, 2):
             mutant[at] = chance.choice([0, 1, 0x7F, 0xFF, mutant[at] ^ 1 << chance.randrange(8)])
         (cli.folder / f"m{i}.h5").write_bytes(mutant)
+    number = content.index(content.index(b"GCOL").to_bytes(8, "little")) + 8
+    (cli.folder / "m150.h5").write_bytes(content[:number] + b"\xff\xff\xff\x7f" + content[number + 4 :])
     # One run opens them all, and decodes each to find its damage.
-    assert "HDF5 library crashes" in cli("info", ".", "--allow-partial").stderr
+    warnings = cli("info", ".", "--allow-partial").stderr
+    assert "HDF5 library crashes" in warnings and warnings.count("is damaged") > 10
 
 
 def test_the_worker_is_found_where_it_is_installed(cli):

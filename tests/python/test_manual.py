@@ -23,7 +23,8 @@ def commands_in(page):
     fenced = "".join(re.findall(r"^```sh\n(.*?)^```", text, re.MULTILINE | re.DOTALL))
     lines = fenced.splitlines() + re.findall(r"^ {4}(\S.*)", text, re.MULTILINE)
     # test_slurm.py runs those for Slurm.
-    return [line for line in lines if re.match(r"lamina(-cli)?( |$)", line) and "--slurm" not in line]
+    for_slurm = re.compile("--slurm|cluster status")
+    return [line for line in lines if re.match(r"lamina(-cli)?( |$)", line) and not for_slurm.search(line)]
 
 
 def lay_out_inputs(cli, script):

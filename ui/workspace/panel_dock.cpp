@@ -67,7 +67,9 @@ QSize PanelDock::minimumSizeHint() const {
 }
 
 bool PanelDock::isShort() const {
-  return height() < (table_.isWanted() && !hasTableBeside() ? 500 : 360);
+  if (!table_.isWanted() || hasTableBeside()) return height() < 360;
+  // In a narrow page the bars around the image take more lines.
+  return height() < (width() < 540 ? 660 : 500);
 }
 
 // A short page would rather have a narrow image than none.

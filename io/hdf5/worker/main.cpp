@@ -184,7 +184,10 @@ class OpenArchive {
   }
 
   Words attributes(const std::string& path) const {
-    const Id object(H5Oopen(library_.id, path.c_str(), H5P_DEFAULT));
+    // The library does not open the open dataset again with other settings.
+    const bool is_open = dataset_ >= 0 && path == dataset_path_;
+    const Id opened(is_open ? -1 : H5Oopen(library_.id, path.c_str(), H5P_DEFAULT));
+    const hid_t object = is_open ? dataset_ : opened;
     Words words;
     // The library stops at an attribute that it cannot read, so it is started again after that one.
     for (Index count = H5Aget_num_attrs(object), skipped = 0; std::ssize(words) / 2 + skipped < count;
