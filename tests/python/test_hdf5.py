@@ -217,7 +217,8 @@ def test_seeded_damage_never_ends_the_program(cli):
     (cli.folder / "m150.h5").write_bytes(content[:number] + b"\xff\xff\xff\x7f" + content[number + 4 :])
     # One run opens them all, and decodes each to find its damage.
     warnings = cli("info", ".", "--allow-partial").stderr
-    assert "HDF5 library crashes" in warnings and warnings.count("is damaged") > 10
+    assert "HDF5 library crashes" in warnings
+    assert warnings.count("is damaged") > 10
 
 
 def test_the_worker_is_found_where_it_is_installed(cli):
