@@ -105,8 +105,9 @@ std::string timeDragging(ui::MainWindow& window) {
       document.changeStep(0, step, {});
     };
     const std::string name = concat("Drag ", parameter.name, " in ", step.op, ", change to ");
-    const std::string report = reportLine(name + "picture", timeChanges(window, 40, nudge).answer);
-    return has_table ? report + reportLine(name + "table", timeToTable(window, 20, nudge)) : report;
+    std::string report = reportLine(name + "picture", timeChanges(window, 40, nudge).answer);
+    if (has_table) report += reportLine(name + "table", timeToTable(window, 20, nudge));
+    return report;
   }
   return {};
 }

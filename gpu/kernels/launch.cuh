@@ -58,7 +58,7 @@ struct WarpRow {
   __device__ bool writes() const { return threadIdx.x - margin_threads < 32U - 2 * margin_threads; }
 };
 
-/// The limit belongs to the kernel, which other threads launch with other sizes. So all set the same: the most.
+/// The limit belongs to the kernel, which other threads launch with other sizes. So all set the most.
 inline void allowAllSharedMemory(const void* kernel) {
   constexpr const char* kDoing = "reserving shared memory";
   int card = 0;

@@ -59,8 +59,8 @@ Calibration imageJCalibration(const KeyValues& keys, const Directory& tags, bool
       if (size && centimetres) *size *= 1e4;
       return Length{size, own_unit.empty() ? unit : own_unit};
     };
-    // ImageJ leaves out a spacing of 1.
-    if (!z && has_depth) z = 1;
+    // ImageJ leaves out a spacing of 1. Inches are those of a printer's resolution, which has no depth.
+    if (!z && has_depth && parseUnit(unit) != Unit::Inch) z = 1;
     calibration = calibrationOf({{z, keys.has("zunit") ? keys.text("zunit") : unit},
                                  across(Tag::YResolution, keys.text("yunit")),
                                  across(Tag::XResolution, unit)});

@@ -71,7 +71,7 @@ std::vector<std::shared_ptr<const Source>> levelsOfPages(const std::filesystem::
         Directory(*first_file, first.file->header, first.directory).count(Tag::SubDirectories);
     for (Index level = 1; level <= std::min(count, kMostLevels); ++level) {
       const Page page = pageAtLevel(*first_file, first, level);
-      const PageFormat format = page.layout();
+      const PageFormat& format = page.layout();
       const std::shared_ptr<const File> last_file = last.file->reopen();
       if (format.samples != samples || !page.whole() ||
           pageAtLevel(*last_file, last, level).layout() != format)

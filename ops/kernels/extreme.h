@@ -13,7 +13,6 @@ namespace lamina {
 /// first, and in between it is spread along x. Spreading by 1, 2 and 4 reaches 7 to each side, so the cost
 /// grows with the number of runs, and with the logarithm of their width.
 struct Extreme {
-
   struct Step {
     /// These rows join, if there are any.
     int dz = 0;

@@ -59,8 +59,8 @@ TEST_P(Reduction, AWindowHasTheMeansOfTheTrueResult) {
       EXPECT_TRUE(box.y.contains({y.begin / factor, y.end / factor}));
       EXPECT_TRUE(box.x.contains({x.begin / factor, x.end / factor}));
       // A mean of means is rounded twice.
-      EXPECT_TRUE(
-          closeVoxels(toVolume(blocks[0]), meansOfBlocks(result, box, {1, factor, factor}), factor > 1 ? 1 : 0))
+      EXPECT_TRUE(closeVoxels(toVolume(blocks[0]), meansOfBlocks(result, box, {1, factor, factor}),
+                              factor > 1 ? 1 : 0))
           << steps << coarseness;
     }
   }

@@ -141,8 +141,8 @@ def test_a_gathering_that_ends_before_its_record_costs_no_block(cli, stack):
 def test_a_budget_that_changes_the_result_is_told_by_every_command(cli):
     write_stack(cli.folder / "in.tif", noise((2, 1, 40, 190, 145)))
     write_stack(cli.folder / "psf.tif", noise((3, 3, 3)))
-    call = ("in.tif", "--step", "deconvolve psf=psf.tif iterations=1", "--device", "cpu", "--memory")
-    call += (re.findall(r"--memory (\w+)", cli.refusal("run", *call, "1K", status=1))[0],)
+    call = ["in.tif", "--step", "deconvolve psf=psf.tif iterations=1", "--device", "cpu", "--memory"]
+    call.append(re.findall(r"--memory (\w+)", cli.refusal("run", *call, "1K", status=1))[0])
     remark = "has worked in overlapping blocks"
     assert remark in cli("render", *call, "-o", "figure.png").stderr
     assert remark in cli("batch", *call, "-o", "local").stderr

@@ -152,7 +152,9 @@ def test_limits_come_from_the_finite_values_and_not_from_the_type(draw, device, 
     assert np.array_equal(picture, grey(np.array([greys])))
 
 
-@pytest.mark.parametrize("values", [np.uint8([[0, 4, 255]]), np.uint16([[0, 1000, 65535]])], ids=["8", "16"])
+@pytest.mark.parametrize(
+    "values", [np.array([[0, 4, 255]], "uint8"), np.array([[0, 1000, 65535]], "uint16")], ids=["8", "16"]
+)
 def test_white_is_zero_is_drawn_inverted(cli, values):
     tifffile.imwrite(cli.folder / "in.tif", values, photometric="miniswhite")
     cli("render", "in.tif", "-o", "out.png", "--width", 3)

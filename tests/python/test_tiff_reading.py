@@ -190,6 +190,7 @@ def test_imagej_hyperstack(cli, order):
             for name in ["\\u00B5m", "um", "micron", "microns"]
         ),
         ("unit=nm", [1, 0.1, 0.1], "nm"),
+        ("unit=inch", [None, 0.1, 0.1], "inch"),
         ("unit=nm\nzunit=um\nspacing=-2", [2000, 0.1, 0.1], "nm"),
         ("spacing=0.3", [0.3, 0.1, 0.1], None),
     ],

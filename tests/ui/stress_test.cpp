@@ -433,7 +433,7 @@ class Stress : public WindowTest, public ::testing::WithParamInterface<std::stri
   /// Against a viewer with no past, an evaluator of its own and memory to spare.
   void checkVoxels() {
     const preview::Frame& frame = viewer().frame();
-    const std::shared_ptr<Backend> backend =
+    std::shared_ptr<Backend> backend =
         card_ && frame.backend->name() != "cpu" ? card_ : std::shared_ptr(cpu::makeBackend());
     ui::RecipeDocument fresh_document;
     fresh_document.reset(recipe());

@@ -1,5 +1,6 @@
 #include "ui/recipe/step_text.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/error.h"
@@ -61,6 +62,7 @@ std::string describeValues(const StepStatus& status) {
   for (const auto& [name, value] : status.values) {
     const bool whole = value == std::round(value);
     parts.push_back(concat(name, " ", whole ? formatNumber(value) : formatNumber(value, 6)));
+    std::ranges::replace(parts.back(), '_', ' ');
   }
   return join(parts, kDot);
 }
