@@ -1,6 +1,6 @@
 #include "io/hdf5/worker/driver.h"
 
-#if __has_include(<H5FDdevelop.h>)
+#if H5_VERSION_GE(1, 13, 0)
 #include <H5FDdevelop.h>
 #endif
 
