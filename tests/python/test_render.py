@@ -455,7 +455,11 @@ def test_a_stop_ends_an_ffmpeg_that_hangs(cli, source):
         cli.folder, HALF_A_FILE + "echo $$ > id; /bin/mv id started; exec /bin/sleep 100"
     )
     with subprocess.Popen(
-        [cli.program, "render", source, "-o", "m.mp4"], cwd=cli.folder, env=environment
+        [cli.program, "render", source, "-o", "m.mp4"],
+        cwd=cli.folder,
+        env=environment,
+        # The tests may be running in the background, where Ctrl+C is switched off.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as render:
         while render.poll() is None and not (cli.folder / "started").exists():
             time.sleep(0.01)

@@ -51,8 +51,9 @@ class Regions : public WindowTest {
     return cells;
   }
   Cells copied(const QString& what) const {
+    QGuiApplication::clipboard()->setText("none");
     command(what);
-    settle();
+    EXPECT_TRUE(eventually([] { return QGuiApplication::clipboard()->text() != "none"; }));
     return cellsOf(QGuiApplication::clipboard()->text().toStdString(), '\t');
   }
 

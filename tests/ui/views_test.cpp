@@ -134,10 +134,10 @@ TEST_F(Sights, AnMrcKeepsItsStoredOrderAndOffersYUpward) {
   moveMouse(view(), middleOf(greyPart(), 2, 3, 0, 2));
   EXPECT_THAT(textOf("readout"), ::testing::AllOf(HasSubstr("x 0, y 0"), HasSubstr("value = 900")));
 
+  QGuiApplication::clipboard()->setText("none");
   press(Qt::Key_C);
-  settle();
+  ASSERT_TRUE(eventually([] { return !QGuiApplication::clipboard()->image().isNull(); }));
   const QImage copied = QGuiApplication::clipboard()->image();
-  ASSERT_FALSE(copied.isNull());
   EXPECT_EQ(qGray(copied.pixel(0, copied.height() - 1)), 255);
   EXPECT_EQ(qGray(copied.pixel(0, 0)), 0);
 
