@@ -25,6 +25,9 @@ namespace {
 class HostSlab final : public Slab {
  public:
   HostSlab(Index pitch_bytes, Index rows) : pitch_bytes_(pitch_bytes), memory_(pitch_bytes * rows) {}
+  /// glibc keeps freed blocks of up to 32 MiB, and cannot use an aligned one again once a small block has
+  /// settled beside it. So evicted slabs would pile up outside the budget.
+  ~HostSlab() override { memory_.discard(); }
 
   std::byte* data() const override { return memory_.data(); }
   Index pitchBytes() const override { return pitch_bytes_; }

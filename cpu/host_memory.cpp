@@ -88,7 +88,8 @@ std::vector<ControlGroup> limitedControlGroups(const std::filesystem::path& root
 }  // namespace
 
 HostBuffer::HostBuffer(Index bytes)
-    : alignment_(static_cast<std::align_val_t>(bytes < kHugePageBytes ? kCacheLineBytes : kHugePageBytes)),
+    : bytes_(bytes),
+      alignment_(static_cast<std::align_val_t>(bytes < kHugePageBytes ? kCacheLineBytes : kHugePageBytes)),
       data_(::operator new(bytes, alignment_, std::nothrow)) {
   if (data_ == nullptr) {
     throw OutOfMemory(concat("The computer has no room for another ", formatBytes(bytes),
@@ -97,6 +98,12 @@ HostBuffer::HostBuffer(Index bytes)
 #ifdef MADV_HUGEPAGE
   // Faulting in small pages takes longer than most kernels do.
   if (bytes >= kHugePageBytes) madvise(data_, bytes, MADV_HUGEPAGE);
+#endif
+}
+
+void HostBuffer::discard() {
+#ifdef MADV_DONTNEED
+  if (bytes_ >= kHugePageBytes) madvise(data_, bytes_ - bytes_ % sysconf(_SC_PAGESIZE), MADV_DONTNEED);
 #endif
 }
 

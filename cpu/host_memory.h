@@ -26,7 +26,11 @@ class HostBuffer {
     return static_cast<T*>(data_);
   }
 
+  /// Gives the pages of a large buffer back to the system, which leaves its bytes undefined again.
+  void discard();
+
  private:
+  Index bytes_;
   std::align_val_t alignment_;
   void* data_;
 };

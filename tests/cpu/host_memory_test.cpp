@@ -1,7 +1,11 @@
 #include "cpu/host_memory.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <fstream>
 
+#include "cpu/backend.h"
 #include "cpu/host_budget.h"
 #include "tests/support/environment.h"
 
@@ -63,6 +67,31 @@ TEST_F(ControlGroups, WhatIsFreeIsTheLeastOfTheMachineAndEachGroup) {
   write("sys/fs/cgroup/slurm/memory.max", "9000");
   write("sys/fs/cgroup/slurm/memory.current", "8000");
   EXPECT_EQ(freeBytes(), 1000);
+}
+
+TEST(HostSlab, LeavesNoPagesResident) {
+  constexpr Index kBytes = Index{8} << 20;
+  const Index page_bytes = sysconf(_SC_PAGESIZE);
+  const auto backend = cpu::makeBackend(1);
+  // From now on, glibc takes smaller blocks from its heap.
+  backend->allocate(3 * kBytes, 1).reset();
+  // Each keeps the heap from shrinking over the slab before it.
+  std::vector<std::unique_ptr<Slab>> neighbours;
+  for (int round = 0; round < 6; ++round) {
+    auto slab = backend->allocate(kBytes, 1);
+    std::byte* first = slab->data();
+    std::fill_n(first, kBytes, std::byte{1});
+    neighbours.push_back(backend->allocate(kBytes, 1));
+    std::vector<unsigned char> resident(kBytes / page_bytes);
+    slab.reset();
+    if (mincore(first, kBytes, resident.data()) != 0) {
+      EXPECT_EQ(errno, ENOMEM) << "which says that it is no longer mapped";
+      continue;
+    }
+    // The allocator may write at either end, and so bring back a huge page.
+    const auto middle = std::span(resident).subspan(resident.size() / 4, resident.size() / 2);
+    EXPECT_EQ(std::ranges::count_if(middle, [](unsigned char page) { return (page & 1U) != 0; }), 0);
+  }
 }
 
 TEST(HostBuffer, BeginsAtACacheLine) {
