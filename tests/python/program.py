@@ -10,7 +10,9 @@ from typing import Any
 from stacks import Array, as_tczyx, digest, read_stack, write_stack
 
 PROJECT = Path(__file__).resolve().parents[2]
-TIMEOUT_S = 120
+UNDER_ASAN = "ASAN_OPTIONS" in os.environ
+# After this long, the program is taken to hang.
+TIMEOUT_S = 1200 if UNDER_ASAN else 120
 
 
 def find_program() -> Path:

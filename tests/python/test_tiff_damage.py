@@ -8,6 +8,7 @@ import tifffile
 from PIL import Image
 
 import tiff_files
+from program import UNDER_ASAN
 from stacks import noise
 
 PLANES = noise((6, 40, 50))[0, 0]
@@ -102,7 +103,9 @@ def test_a_header_is_not_trusted_with_memory(cli, tags, cause):
     file.save(cli.folder / "a.tif")
 
     def limit_memory():
-        resource.setrlimit(resource.RLIMIT_DATA, (200 << 20, 200 << 20))
+        # ASan cannot start within the limit.
+        if not UNDER_ASAN:
+            resource.setrlimit(resource.RLIMIT_DATA, (200 << 20, 200 << 20))
 
     assert cause in cli.refusal("info", "a.tif", status=1, preexec_fn=limit_memory)
 
