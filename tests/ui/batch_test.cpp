@@ -2,12 +2,12 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QPlainTextEdit>
-#include <QProcess>
 #include <QTreeWidget>
 #include <fstream>
 
 #include "pipeline/batch/crew.h"
 #include "pipeline/recipe_file.h"
+#include "tests/ui/shell.h"
 #include "tests/ui/window_test.h"
 #include "ui/text.h"
 
@@ -68,9 +68,7 @@ TEST_F(BatchWindow, RunsTheRecipeOnTheFolderPastADamagedFileAsItsCommandDoes) {
 
   clickAndSettle("copy");
   const QString copied = QApplication::clipboard()->text().replace("data/results", "by-command");
-  EXPECT_EQ(
-      QProcess::execute("sh", {"-c", QApplication::applicationDirPath() + "/" + copied + " --device cpu"}),
-      1);
+  EXPECT_EQ(shell(folder().path(), copied + " --device cpu").status, 1);
   for (const std::string name : {"table.csv", "summary.csv", "later/a.tif"})
     EXPECT_EQ(contentOf("by-command/" + name), contentOf("data/results/" + name)) << name;
 

@@ -4,12 +4,12 @@
 #include <QMenu>
 #include <QMessageBox>
 #include <QPlainTextEdit>
-#include <QProcess>
 #include <QPushButton>
 
 #include "core/text.h"
 #include "io/atomic_file.h"
 #include "pipeline/recipe_file.h"
+#include "tests/ui/shell.h"
 #include "tests/ui/window_test.h"
 #include "ui/text.h"
 
@@ -33,11 +33,6 @@ Volume inverseOf(Volume volume) {
   return volume;
 }
 
-struct Outcome {
-  int status = 0;
-  std::string output{};
-};
-
 class Files : public WindowTest {
  protected:
   void open(const std::string& name) const {
@@ -52,22 +47,6 @@ class Files : public WindowTest {
 
   void answer(const QString& dialog, QDialogButtonBox::StandardButton button) const {
     find(dialog).findChild<QDialogButtonBox*>()->button(button)->click();
-  }
-
-  /// Runs a command in the test's folder, with Lamina's programs on the path.
-  Outcome shell(const QString& line) const {
-    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    environment.insert("PATH", QApplication::applicationDirPath() + ":" + environment.value("PATH"));
-    environment.insert("XDG_CONFIG_HOME", ui::textOfPath(folder() / "settings"));
-    environment.insert("XDG_DATA_HOME", ui::textOfPath(folder() / "settings"));
-    environment.remove("LAMINA_DISPLAY");
-    QProcess process;
-    process.setProcessEnvironment(environment);
-    process.setWorkingDirectory(ui::textOfPath(folder().path()));
-    process.setProcessChannelMode(QProcess::MergedChannels);
-    process.start("sh", {"-c", line});
-    EXPECT_TRUE(process.waitForFinished(120000));
-    return {process.exitCode(), process.readAll().toStdString()};
   }
 };
 
@@ -216,7 +195,7 @@ TEST_F(Files, TheCopiedCommandGivesWhatTheWindowSaves) {
   saveAs("window.tif");
   settle();
   command("Copy Recipe as Command");
-  const Outcome outcome = shell(QApplication::clipboard()->text() + " --device cpu");
+  const Outcome outcome = shell(folder().path(), QApplication::clipboard()->text() + " --device cpu");
   ASSERT_EQ(outcome.status, 0) << outcome.output;
   EXPECT_TRUE(
       sameVoxels(volumeInFile(folder() / "it's here_processed.tif"), volumeInFile(folder() / "window.tif")));
@@ -285,7 +264,8 @@ TEST_F(Files, TheProgramOpensWhatItIsGivenAndCanBeScripted) {
                     R"({"lamina_recipe": 1, "steps": [{"op": "threshold", "value": 300, "below": true}]})",
                     false);
   const Outcome plain =
-      shell("LAMINA_TRACE=1 LAMINA_DISPLAY=cpu lamina in.tif --size 900x600 --screenshot plain.png");
+      shell(folder().path(),
+            "LAMINA_TRACE=1 LAMINA_DISPLAY=cpu lamina in.tif --size 900x600 --screenshot plain.png");
   ASSERT_EQ(plain.status, 0) << plain.output;
   EXPECT_THAT(plain.output, HasSubstr(" first-slice\n"));
   const auto middle_of = [this](const std::string& name) {
@@ -294,8 +274,8 @@ TEST_F(Files, TheProgramOpensWhatItIsGivenAndCanBeScripted) {
   };
   EXPECT_EQ(middle_of("plain.png"), volume.at(1, 1, 1));
 
-  const Outcome mask =
-      shell("lamina in.tif --recipe steps.json --size 900x600 --screenshot mask.png --benchmark");
+  const Outcome mask = shell(
+      folder().path(), "lamina in.tif --recipe steps.json --size 900x600 --screenshot mask.png --benchmark");
   ASSERT_EQ(mask.status, 0) << mask.output;
   EXPECT_NEAR(middle_of("mask.png"), 0.6 * volume.at(1, 1, 1) + 0.4 * 255, 1);
   EXPECT_THAT(mask.output, HasSubstr("Drag value in threshold"));
@@ -303,7 +283,8 @@ TEST_F(Files, TheProgramOpensWhatItIsGivenAndCanBeScripted) {
 
   io::writeTextFile(folder() / "work.lamina",
                     R"({"lamina_project": 1, "source": {"files": "in.tif"}, "view": {"z": 2}})", false);
-  const Outcome project = shell("lamina work.lamina --size 900x600 --screenshot project.png");
+  const Outcome project =
+      shell(folder().path(), "lamina work.lamina --size 900x600 --screenshot project.png");
   ASSERT_EQ(project.status, 0) << project.output;
   EXPECT_EQ(middle_of("project.png"), volume.at(2, 1, 1));
   for (const char* kept : {"Lamina", "QtProject.conf"}) EXPECT_FALSE(exists(folder() / "settings" / kept));
@@ -325,7 +306,7 @@ TEST_F(Files, TheProgramSaysWhatIsWrongWithACall) {
       {"env -u DISPLAY -u WAYLAND_DISPLAY -u QT_QPA_PLATFORM lamina", 1, "no display"},
   };
   for (const auto& [line, status, words] : calls) {
-    const Outcome outcome = shell(line);
+    const Outcome outcome = shell(folder().path(), line);
     EXPECT_EQ(outcome.status, status) << line;
     EXPECT_THAT(outcome.output, HasSubstr(words)) << line;
   }
