@@ -8,6 +8,7 @@
 #include "io/formats.h"
 #include "tests/ui/window_test.h"
 #include "ui/panels/histogram_view.h"
+#include "ui/regions/region_tool.h"
 
 namespace lamina::testing {
 namespace {
@@ -305,6 +306,41 @@ TEST_P(Display, AgreesWithTheCpuWithinOneGreyLevel) {
                const QRgb pixel = of_cpu.pixel(slice.topLeft() + QPoint(x, y));
                return std::array<double, 3>{1.0 * qRed(pixel), 1.0 * qGreen(pixel), 1.0 * qBlue(pixel)};
              }}));
+}
+
+TEST_P(Display, DrawsRegionsAndMarksOverThePictureAndTakesThemAway) {
+  const StackInfo info{.shape = {.y = 50, .x = 50}, .channels = {{.display_range = Interval{0, 255}}}};
+  const Volume volume = Volume::random(info.shape.volume(0, 0), info.type, 1, {60, 90});
+  show({std::make_shared<MemorySource>(info, std::vector{volume})});
+  const Look bare = greyLook(volume, 0);
+  ASSERT_TRUE(shows(bare));
+  const auto at = [this](double y, double x) {
+    return window().findChild<ui::RegionTool*>()->placeOf({y, x});
+  };
+  const auto colour_at = [&](double y, double x) {
+    return canvas().pixelColor(at(y, x).toPoint() * window().devicePixelRatioF());
+  };
+  const auto is_yellow = [&](double y, double x) {
+    return colour_at(y, x).red() > colour_at(y, x).blue() + 60;
+  };
+
+  press(Qt::Key_R);
+  drag(window().sliceView(), at(5, 10).toPoint(), at(15, 40).toPoint());
+  EXPECT_TRUE(eventually([&] { return is_yellow(5, 17) && is_yellow(7, 40); }));
+  EXPECT_FALSE(is_yellow(45, 17));
+  EXPECT_EQ(colour_at(10.5, 20.5).red(), volume.at(0, 10, 20));
+  press(Qt::Key_Delete);
+  EXPECT_TRUE(shows(bare));
+
+  const auto has_white = [&] {
+    const QImage image = canvas().convertToFormat(QImage::Format_RGB32);
+    const std::span pixels(reinterpret_cast<const QRgb*>(image.constBits()), image.sizeInBytes() / 4);
+    return std::ranges::count(pixels, qRgb(255, 255, 255)) > 0;
+  };
+  command("Colour Bar");
+  EXPECT_TRUE(eventually(has_white));
+  command("Colour Bar");
+  EXPECT_TRUE(shows(bare));
 }
 
 TEST_P(Display, PaintsMasksAndLabelsOverTheirGreyImage) {
