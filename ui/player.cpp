@@ -14,6 +14,7 @@ Player::Player(Viewer& viewer, QObject* parent) : QObject(parent), viewer_(viewe
 void Player::play(std::optional<Axis> axis) {
   if (axis == axis_) return;
   axis_ = axis;
+  viewer_.setPlaying(axis.has_value());
   axis_ ? timer_.start() : timer_.stop();
   emit changed();
 }

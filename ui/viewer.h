@@ -55,6 +55,10 @@ class Viewer : public QObject {
   const preview::Device& device() const { return device_; }
   /// The frame is not yet the answer to the newest request.
   bool waiting() const { return frame_.request != request_; }
+  /// One picture follows another, or the newest is still being made. Esc stops that before it clears a
+  /// selection.
+  bool inMotion() const { return playing_ || waiting(); }
+  void setPlaying(bool playing) { playing_ = playing; }
   /// Nothing is under way, not even loading or the start of a GPU.
   bool idle() const;
 
@@ -113,6 +117,7 @@ class Viewer : public QObject {
   preview::Device device_;
   int devices_awaited_ = 1;
   int tasks_awaited_ = 0;
+  bool playing_ = false;
   QTimer follow_later_;
   // Last, so that its thread has ended before anything else goes.
   preview::Previewer previewer_;

@@ -244,6 +244,20 @@ TEST_F(Objects, RowsAreSortedFilteredCopiedAndExported) {
   EXPECT_THAT(starts, ElementsAre("t,c,label,voxels", "0,0,3,38", "0,0,4,20", "1,0,3,38"));
 }
 
+TEST_F(Objects, EscapeStopsPlayingBeforeItClearsTheSelection) {
+  begin();
+  clickVoxel(4, 14);
+  settle();
+  press(Qt::Key_Backslash);
+  ASSERT_TRUE(viewer().inMotion());
+  press(Qt::Key_Escape);
+  settle();
+  EXPECT_FALSE(viewer().inMotion());
+  EXPECT_THAT(selected(), ElementsAre(2));
+  press(Qt::Key_Escape);
+  EXPECT_THAT(selected(), IsEmpty());
+}
+
 TEST_F(Objects, ARowLeadsToItsObjectAndAnObjectToItsRow) {
   begin();
   click("alone");

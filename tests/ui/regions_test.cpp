@@ -103,6 +103,18 @@ TEST_F(Regions, TheOutlineIsDrawnOnThePixelsThatAreMeasured) {
   EXPECT_TRUE(eventually([&] { return !is_yellow(20, 9); }));
 }
 
+TEST_F(Regions, EscapeStopsPlayingBeforeItClearsTheSelection) {
+  press(Qt::Key_R);
+  dragOver({10, 5}, {20, 25});
+  press(Qt::Key_Backslash);
+  ASSERT_TRUE(viewer().inMotion());
+  press(Qt::Key_Escape);
+  settle();
+  EXPECT_FALSE(viewer().inMotion());
+  press(Qt::Key_Delete);
+  EXPECT_TRUE(all().empty());
+}
+
 TEST_F(Regions, WithYUpwardTheyAreDrawnOnStoredRows) {
   press(Qt::Key_U);
   press(Qt::Key_R);

@@ -1,5 +1,6 @@
 #include "tests/ui/staleness.h"
 
+#include "core/text.h"
 #include "pipeline/table_file.h"
 #include "tests/support/backend_test.h"
 
@@ -31,8 +32,14 @@ AssertionResult samePictures(const preview::Frame& actual, const preview::Frame&
   if (!one && !other) return AssertionSuccess();
   if (!one) return AssertionFailure() << "A picture is missing: " << actual.failure;
   if (!other) return AssertionFailure() << "There should be no picture: " << fresh.failure;
-  if (one->node->key != other->node->key || one->position != other->position)
-    return AssertionFailure() << "The picture is of another step or position.";
+  if (one->node->key != other->node->key) return AssertionFailure() << "The picture is of another result.";
+  if (one->position != other->position) {
+    const auto words = [](const preview::Position& at) {
+      return concat("t ", at.t, ", c ", at.c, ", z ", at.z);
+    };
+    return AssertionFailure() << "The picture is at " << words(one->position) << ", not "
+                              << words(other->position);
+  }
   const std::vector<Block> blocks = blocksOfPicture(*one, *other);
   const std::vector<Block> wanted = blocksOfPicture(*other, *one);
   if (blocks.size() != wanted.size())

@@ -99,7 +99,7 @@ void ObjectActions::takeKeysIn(QWidget& widget) {
 bool ObjectActions::eventFilter(QObject* /*watched*/, QEvent* event) {
   if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress) return false;
   const int key = static_cast<QKeyEvent*>(event)->key();
-  const bool deselects = key == Qt::Key_Escape && !table_.selection().empty() && !viewer_.waiting();
+  const bool deselects = key == Qt::Key_Escape && !table_.selection().empty() && !viewer_.inMotion();
   const bool deletes = (key == Qt::Key_Delete || key == Qt::Key_Backspace) && table_.hasObjects();
   if (!deselects && !deletes) return false;
   event->accept();

@@ -23,8 +23,7 @@ class RegionScene : public QObject {
   const NodePtr& node() const { return node_; }
   /// Whose values are on show: the grey image under a step's objects, unless those are shown alone.
   const NodePtr& measured() const { return measured_; }
-  /// A newer picture is being made.
-  bool isWaiting() const { return viewer_.waiting(); }
+  bool inMotion() const { return viewer_.inMotion(); }
   /// Within measured().
   const preview::Position& position() const { return position_; }
   /// In the document's order. Another pointer after every change.

@@ -419,7 +419,7 @@ std::function<void()> RegionTool::actionOfKey(const QKeyEvent& key, bool on_canv
   const auto is_shown = [this](std::uint32_t index) { return scene_.shows(scene_.placed()[index]); };
   if (on_canvas ? std::ranges::none_of(scene_.selection(), is_shown) : scene_.selection().empty()) return {};
   if (deletes) return [this] { scene_.removeSelected(); };
-  if (code == Qt::Key_Escape && !scene_.isWaiting()) return [this] { scene_.document().select({}); };
+  if (code == Qt::Key_Escape && !scene_.inMotion()) return [this] { scene_.document().select({}); };
   const bool is_arrow = code >= Qt::Key_Left && code <= Qt::Key_Down;
   if (!is_arrow || !on_canvas || key.modifiers().testAnyFlags(Qt::ShiftModifier | Qt::AltModifier)) return {};
   constexpr std::array<regions::Point, 4> kSteps = {{{0, -1}, {-1, 0}, {0, 1}, {1, 0}}};
