@@ -515,6 +515,8 @@ TEST_P(Stress, LeavesNoStalePictureAndKeepsNoMemory) {
     std::cout << "Seed " << first_seed + round << std::flush;
     playRound(first_seed + round);
     ASSERT_FALSE(HasFailure()) << "The moves were:\n" << diary_.text();
+    // First, since the test itself keeps the round's GPUs, and their threads, until then.
+    checkDevices();
     const Footprint now = Footprint::now();
     std::cout << ": " << pictures_checked_ << " pictures checked, " << now.heap_bytes / 1024
               << " KiB of heap, " << now.widgets << " widgets, " << now.threads << " threads, " << now.files
@@ -523,7 +525,6 @@ TEST_P(Stress, LeavesNoStalePictureAndKeepsNoMemory) {
       first = now;
       first_room_bytes = roomOnCard();
     }
-    checkDevices();
     EXPECT_GE(roomOnCard(), first_room_bytes - kCardSlackBytes);
     EXPECT_LE(now.heap_bytes, first.heap_bytes + kCacheBytes);
     EXPECT_LE(now.widgets, first.widgets + kSpareWidgets);
