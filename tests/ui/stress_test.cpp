@@ -412,7 +412,13 @@ class Stress : public WindowTest, public ::testing::WithParamInterface<std::stri
   }
 
   void rest() const {
-    waitFor([this] { return window().idle(); });
+    waitFor([this] {
+      // A new line of notice shrinks the canvas only once its request has climbed through the layouts.
+      constexpr int kMostNestedLayouts = 12;
+      for (int i = 0; i < kMostNestedLayouts; ++i)
+        QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+      return window().idle();
+    });
   }
 
   void checkPicture() {
@@ -459,6 +465,7 @@ class Stress : public WindowTest, public ::testing::WithParamInterface<std::stri
 
   /// Against what the same frame gives when it has to be drawn again.
   void checkScreen() {
+    rest();
     const QImage shown = canvas();
     const ui::ViewState kept = viewer().view();
     viewer().editView([](ui::ViewState& view) {
