@@ -33,7 +33,7 @@ class Canvas : public QWidget {
   /// Why a GPU's pictures are copied.
   const QString& whyNoInterop() const { return why_no_interop_; }
   /// Nothing waits to be drawn.
-  bool upToDate() const { return !outdated_; }
+  bool upToDate() const { return !outdated_ && !draw_again_.isActive(); }
   /// Makes each picture wait for OpenGL to finish, so that its DrawTime covers the work of the GPU.
   void setTimed(bool timed) { timed_ = timed; }
   QSize deviceSize() const { return size() * devicePixelRatioF(); }
