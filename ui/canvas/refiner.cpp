@@ -38,7 +38,8 @@ void Refiner::start() {
 
   const auto begun = std::chrono::steady_clock::now();
   pictures_.clear();
-  for (const Pane& pane : wanted_.panes) pictures_.push_back(cast(pane.scene, coarseness));
+  for (const Pane& pane : wanted_.panes)
+    pictures_.push_back(coarseness > 1 ? castCoarsely(pane.scene, coarseness) : castInFull(pane, {}));
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - begun;
   // Half of the old estimate stays, so that the picture does not flicker between two sizes.
   seconds_per_ray_ = (seconds_per_ray_ + taken.count() * coarseness * coarseness / std::max(rays, 1.0)) / 2;
@@ -48,12 +49,12 @@ void Refiner::start() {
   if (coarse_) thread_ = std::jthread([this](const std::stop_token& stop) { refine(stop); });
 }
 
-QImage Refiner::cast(const Scene& scene, int coarseness) {
+QImage Refiner::castCoarsely(const Scene& scene, int coarseness) {
   Scene small = scene;
   small.viewport.width = static_cast<int>(divideUp(scene.viewport.width, coarseness));
   small.viewport.height = static_cast<int>(divideUp(scene.viewport.height, coarseness));
   small.viewport.zoom /= coarseness;
-  if (coarseness > 1) small.strokes.clear();
+  small.strokes.clear();
   QImage image(small.viewport.width, small.viewport.height, QImage::Format_RGB32);
   presenter_->draw(small, pixelsOfRows(image, 0, image.height()));
   // It says how far the picture is to be enlarged.
@@ -61,23 +62,27 @@ QImage Refiner::cast(const Scene& scene, int coarseness) {
   return image;
 }
 
-void Refiner::refine(const std::stop_token& stop) {
+// Always in the same bands, since a stroke's pixels round differently when it is moved into one.
+QImage Refiner::castInFull(const Pane& pane, const std::stop_token& stop) {
   constexpr int kBandRows = 8;
+  const QRect area = pane.area();
+  QImage image(area.size(), QImage::Format_RGB32);
+  for (int row = 0; row < area.height() && !stop.stop_requested(); row += kBandRows) {
+    const Pane band = pane.within({area.x(), area.y() + row, area.width(), kBandRows});
+    presenter_->draw(band.scene, pixelsOfRows(image, row, band.scene.viewport.height));
+  }
+  return image;
+}
+
+void Refiner::refine(const std::stop_token& stop) {
   // In a drag the next picture is about to come, and needs the cores.
   std::mutex mutex;
   std::unique_lock lock(mutex);
   std::condition_variable_any().wait_for(lock, stop, std::chrono::milliseconds(60), [] { return false; });
 
   fine_.clear();
-  for (const Pane& pane : wanted_.panes) {
-    const QRect area = pane.area();
-    QImage& image = fine_.emplace_back(area.size(), QImage::Format_RGB32);
-    for (int row = 0; row < area.height(); row += kBandRows) {
-      if (stop.stop_requested()) return;
-      const Pane band = pane.within({area.x(), area.y() + row, area.width(), kBandRows});
-      presenter_->draw(band.scene, pixelsOfRows(image, row, band.scene.viewport.height));
-    }
-  }
+  for (const Pane& pane : wanted_.panes) fine_.push_back(castInFull(pane, stop));
+  if (stop.stop_requested()) return;
   refined_ = true;
   finished_();
 }

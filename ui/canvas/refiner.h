@@ -24,7 +24,9 @@ class Refiner {
  private:
   void start();
   void refine(const std::stop_token& stop);
-  QImage cast(const Scene& scene, int coarseness);
+  QImage castCoarsely(const Scene& scene, int coarseness);
+  /// After a stop, the picture is unfinished.
+  QImage castInFull(const Pane& pane, const std::stop_token& stop);
 
   std::unique_ptr<Presenter> presenter_;
   std::function<void()> finished_;
