@@ -10,13 +10,15 @@ from typing import Any
 from stacks import Array, as_tczyx, digest, read_stack, write_stack
 
 PROJECT = Path(__file__).resolve().parents[2]
-UNDER_ASAN = "ASAN_OPTIONS" in os.environ
-# After this long, the program is taken to hang.
-TIMEOUT_S = 1200 if UNDER_ASAN else 120
 
 
 def find_program() -> Path:
     return Path(os.environ.get("LAMINA_BIN") or PROJECT / "build" / "bin").resolve() / "lamina-cli"
+
+
+UNDER_ASAN = find_program().is_file() and b"__asan_init" in find_program().read_bytes()
+# After this long, the program is taken to hang.
+TIMEOUT_S = 1200 if UNDER_ASAN else 120
 
 
 def step_options(*steps: str) -> list[str]:

@@ -42,11 +42,6 @@ class Figures : public WindowTest {
     return stack;
   }
 
-  static QImage copied() {
-    eventually([] { return !QApplication::clipboard()->image().isNull(); });
-    return QApplication::clipboard()->image();
-  }
-
   void SetUp() override {
     WindowTest::SetUp();
     QApplication::clipboard()->setText("none");
@@ -96,7 +91,7 @@ TEST_F(Figures, ThePreviewIsWhatIsCopied) {
   ASSERT_TRUE(eventually([&] { return longestWhiteRun(preview.image(), preview.image().rect()) == 62; }));
   const QImage previewed = preview.image();
   click("figure/copy");
-  EXPECT_EQ(copied(), previewed);
+  EXPECT_EQ(copiedPicture(), previewed);
 }
 
 TEST_F(Figures, AZoomedViewIsCopiedAsFarAsItShows) {
@@ -107,7 +102,7 @@ TEST_F(Figures, AZoomedViewIsCopiedAsFarAsItShows) {
   const auto left = static_cast<int>(viewport.left);
   const int columns = 2 * (100 - left);
   press(Qt::Key_C);
-  const QImage picture = copied();
+  const QImage picture = copiedPicture();
   ASSERT_EQ(picture.width() % columns, 0);
   for (int x = 0; x < columns; ++x) {
     EXPECT_NEAR(qRed(picture.pixel(x * picture.width() / columns, 0)),

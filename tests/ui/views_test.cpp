@@ -136,8 +136,8 @@ TEST_F(Sights, AnMrcKeepsItsStoredOrderAndOffersYUpward) {
 
   QGuiApplication::clipboard()->setText("none");
   press(Qt::Key_C);
-  ASSERT_TRUE(eventually([] { return !QGuiApplication::clipboard()->image().isNull(); }));
-  const QImage copied = QGuiApplication::clipboard()->image();
+  const QImage copied = copiedPicture();
+  ASSERT_FALSE(copied.isNull());
   EXPECT_EQ(qGray(copied.pixel(0, copied.height() - 1)), 255);
   EXPECT_EQ(qGray(copied.pixel(0, 0)), 0);
 

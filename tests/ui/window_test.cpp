@@ -4,6 +4,7 @@
 #include <QtTest/qtestmouse.h>
 
 #include <QApplication>
+#include <QClipboard>
 #include <QComboBox>
 #include <QDeadlineTimer>
 #include <QFileDialog>
@@ -244,6 +245,11 @@ void WindowTest::drop(const std::vector<std::filesystem::path>& paths) const {
   QApplication::sendEvent(window_->windowHandle(), &arrival);
   QApplication::sendEvent(window_->windowHandle(), &landing);
   QApplication::processEvents();
+}
+
+QImage WindowTest::copiedPicture() {
+  eventually([] { return !QApplication::clipboard()->image().isNull(); });
+  return QApplication::clipboard()->image();
 }
 
 QImage WindowTest::canvas() const {

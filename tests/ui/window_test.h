@@ -81,6 +81,8 @@ class WindowTest : public ::testing::Test {
   void chooseFile(const std::filesystem::path& path) const;
   void drop(const std::vector<std::filesystem::path>& paths) const;
 
+  /// Waits for a picture on the clipboard. Null if none comes.
+  static QImage copiedPicture();
   /// The canvas as the screen shows it, in device pixels.
   QImage canvas() const;
   /// The part of canvas() that is not background.
