@@ -44,9 +44,13 @@ struct KeyPlace {
 
 void sortByKey(std::vector<KeyPlace>& places);
 
-/// A kernel may find a key more than once. This leaves one entry for each, in order.
-template <class Gathered>
-void mergeByKey(std::vector<Keyed<Gathered>>& entries) {
+/// A kernel gathers no more voxels than this into one entry, so that totals of 31-bit values cannot wrap.
+inline constexpr Index kMostVoxelsInEntry = Index{1} << 32;
+
+/// A kernel may find a key more than once. This puts the entries in order, and leaves one for each key, or
+/// more where `may_join(sums, more)` keeps them apart.
+template <class Gathered, class MayJoin>
+void mergeByKey(std::vector<Keyed<Gathered>>& entries, const MayJoin& may_join) {
   const auto out_of_order = [](const auto& one, const auto& next) { return one.key >= next.key; };
   if (std::adjacent_find(entries.begin(), entries.end(), out_of_order) == entries.end()) return;
   std::vector<KeyPlace> order(entries.size());
@@ -55,10 +59,17 @@ void mergeByKey(std::vector<Keyed<Gathered>>& entries) {
   std::vector<Keyed<Gathered>> merged;
   merged.reserve(entries.size());
   for (const auto& [key, place] : order) {
-    if (merged.empty() || merged.back().key != key) merged.push_back({key, {}});
-    merged.back().sums.add(entries[place].sums);
+    const Gathered& more = entries[place].sums;
+    if (merged.empty() || merged.back().key != key || !may_join(merged.back().sums, more))
+      merged.push_back({key, {}});
+    merged.back().sums.add(more);
   }
   entries = std::move(merged);
+}
+
+template <class Gathered>
+void mergeByKey(std::vector<Keyed<Gathered>>& entries) {
+  mergeByKey(entries, [](const Gathered&, const Gathered&) { return true; });
 }
 
 /// The slots of the hash table that a kernel gathers into: a few slices' worth of memory.

@@ -56,6 +56,13 @@ struct MeasureIntensities {
 
   static constexpr int exponentOf(int size_class) { return 8 * size_class - 150; }
 
+  /// As mergeByKey(), but a key keeps several entries where the totals of one could wrap.
+  static void merge(std::vector<Keyed<Intensity>>& entries) {
+    mergeByKey(entries, [](const Intensity& sums, const Intensity& more) {
+      return sums.totals[kCount] + more.totals[kCount] <= std::uint64_t{kMostVoxelsInEntry};
+    });
+  }
+
   std::vector<Keyed<Intensity>>* found = nullptr;
 };
 

@@ -88,7 +88,7 @@ inline Range& rangeToHalve(Box& box) {
 }
 
 /// Adds what `box` holds to `found`, where `gather(part, table)` adds a part of it to an empty table. A box
-/// with more keys than the table takes is done in halves.
+/// with more keys than the table takes, or more voxels than an entry does, is done in halves.
 template <class Gathered, class Executor, class Gather>
 void gatherInParts(Executor& executor, const Box& box, std::vector<Keyed<Gathered>>& found,
                    const Gather& gather) {
@@ -98,11 +98,13 @@ void gatherInParts(Executor& executor, const Box& box, std::vector<Keyed<Gathere
   const SumsTable<Gathered> table{arrayIn<Keyed<Gathered>>(entries), arrayIn<std::uint32_t>(used),
                                   static_cast<std::uint32_t>(slotsFor(box))};
   for (std::vector<Box> waiting = {box}; !waiting.empty();) {
-    clear(executor, table);
-    gather(waiting.back(), table);
-    if (takeEntries(executor, table, found)) {
-      waiting.pop_back();
-      continue;
+    if (waiting.back().voxels() <= kMostVoxelsInEntry) {
+      clear(executor, table);
+      gather(waiting.back(), table);
+      if (takeEntries(executor, table, found)) {
+        waiting.pop_back();
+        continue;
+      }
     }
     Box first = waiting.back();
     Range& front = rangeToHalve(first);

@@ -35,7 +35,7 @@ bool touchesBorder(const ObjectSums& sums, const Scale& scale) {
 std::vector<double> meansOf(Workspace& work, const Block& labels, const Block& values, std::size_t objects) {
   std::vector<Keyed<MeasureIntensities::Intensity>> found;
   work.run(MeasureIntensities{&found}, {labels, values}, {});
-  mergeByKey(found);
+  MeasureIntensities::merge(found);
   std::vector<double> means(objects + 1);
   std::vector<double> counts(objects + 1);
   for (const auto& [key, sums] : found) {

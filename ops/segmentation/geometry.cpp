@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <utility>
 
 namespace lamina::steps {
@@ -75,6 +76,17 @@ Covariance covarianceOf(const MeasureShapes::Shape& sums, const Zyx<double>& spa
   return matrix;
 }
 
+/// Whether the second moments about the centroid are sure to fit 63 bits. A variance is at most a quarter of
+/// the extent squared.
+bool momentsFit(const MeasureShapes::Shape& sums) {
+  const auto voxels = static_cast<double>(sums.totals[MeasureShapes::kVoxels]);
+  return std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+    const double extent =
+        1.0 + sums.maxima[MeasureShapes::kLast + axis] - ~sums.maxima[MeasureShapes::kFirst + axis];
+    return voxels * (extent * extent / 4 + 1) < 0x1p63;
+  });
+}
+
 /// Greatest first.
 std::array<double, 3> eigenvaluesOf(const Covariance& matrix) {
   auto [along, across] = matrix;
@@ -126,12 +138,15 @@ Geometry::Geometry(VoxelSize voxel) : voxel_(std::move(voxel)) {
 
 Form Geometry::formOf(const MeasureShapes::Shape& sums) const {
   const std::size_t dimensions = voxel_.axes.size();
-  Form form{.volume = static_cast<double>(sums.totals[MeasureShapes::kVoxels]) * voxel_volume_,
+  const auto voxels = static_cast<double>(sums.totals[MeasureShapes::kVoxels]);
+  Form form{.volume = voxels * voxel_volume_,
             .axes = eigenvaluesOf(covarianceOf(sums, voxel_.spacing)),
             .surface = static_cast<double>(sums.totals[MeasureShapes::kBoundary]) * surface_per_weight_};
   // The variance of a solid ball along an axis is its radius squared, over the dimensions plus 2.
   for (double& axis : form.axes)
     axis = 2 * std::sqrt(std::max(axis, 0.0) * static_cast<double>(dimensions + 2));
+  if (!momentsFit(sums)) form.axes = {NAN, NAN, NAN};
+  if (voxels * std::accumulate(weights_.begin(), weights_.end(), 0.0) >= 0x1p64) form.surface = NAN;
   if (dimensions == 3) {
     form.diameter = std::cbrt(6 * form.volume / pi);
     form.sphericity = pi * form.diameter * form.diameter / form.surface;

@@ -23,6 +23,7 @@ class Geometry {
   const VoxelSize& voxel() const { return voxel_; }
   /// For MeasureShapes.
   const std::array<std::uint32_t, kMiddleNeighbour>& weights() const { return weights_; }
+  /// The axes and the surface are NaN for an object so large that their sums may have wrapped.
   Form formOf(const MeasureShapes::Shape& sums) const;
 
  private:

@@ -159,7 +159,7 @@ Table Measurer::measure(Workspace& work, Index t, Index c,
   };
   constexpr Index kRowsToATask = 256;
   in_parallel(1 + grey_shape_.c,
-              [&](Index i) { i == 0 ? mergeByKey(shapes) : mergeByKey(intensities[i - 1]); });
+              [&](Index i) { i == 0 ? mergeByKey(shapes) : MeasureIntensities::merge(intensities[i - 1]); });
   const Range rows{0, std::ssize(shapes)};
   Table table = emptyTable();
   in_parallel(std::ssize(table.columns),

@@ -1,4 +1,4 @@
 lamina_test(ops
-  SOURCES parameter_test.cpp slab_pool_test.cpp threshold_test.cpp
+  SOURCES object_sums_test.cpp parameter_test.cpp slab_pool_test.cpp threshold_test.cpp
   LIBRARIES lamina_test_support
 )

@@ -9,7 +9,7 @@ from scipy import ndimage
 from skimage.measure import perimeter_crofton, regionprops
 
 from program import step_options
-from stacks import as_tczyx, noise, write_stack
+from stacks import as_tczyx, noise, read_stack, write_stack
 
 SPACING = (0.5, 0.2, 0.25)
 
@@ -310,7 +310,44 @@ def test_wrong_arguments_are_named(cli, step, words):
     assert words in cli.refusal("run", "in.tif", "--step", "label", "--step", step, "-o", "out.tif", status=2)
 
 
-@pytest.mark.skipif(not os.environ.get("LAMINA_LARGE"), reason="It takes 30 GB, and LAMINA_LARGE is not set")
+large = pytest.mark.skipif(not os.environ.get("LAMINA_LARGE"), reason="LAMINA_LARGE is not set")
+
+
+@large
+def test_millions_of_objects_are_those_of_scipy(cli, device):
+    grey = noise((128, 768, 768), "uint8")[0, 0]
+    labels, count = ndimage.label(grey > 242, np.ones((3, 3, 3)))
+    assert count > 1_500_000
+    sizes = np.bincount(labels.ravel())
+    sums = np.bincount(labels.ravel(), grey.ravel())
+    kept = sizes >= 3
+    kept[0] = False
+    for options in [(), ("--memory", "96M")]:
+        table = table_of(cli, device, grey, "threshold value=242", "label", "measure", options=options)
+        assert_columns(table, {"voxels": sizes[1:], "sum_c0": sums[1:]}, rtol=0, atol=0)
+        steps = step_options("threshold value=242", "label", "filter-objects min-voxels=3")
+        cli("run", "in.tif", *steps, "-o", "out.tif", "--overwrite", "--device", device, *options)
+        np.testing.assert_array_equal(
+            read_stack(cli.folder / "out.tif")[0, 0], (kept * kept.cumsum())[labels]
+        )
+
+
+@large
+def test_one_object_of_more_voxels_than_32_bits_count(cli, device):
+    zarr = pytest.importorskip("zarr")
+    shape = (1100, 2048, 2048)
+    for name, value in {"labels.zarr": np.uint32(1), "grey.zarr": np.float32(1.96875)}.items():
+        zarr.create_array(
+            cli.folder / name, shape=shape, chunks=(1, *shape[1:]), dtype=value.dtype, fill_value=value
+        )
+    step = "measure intensity=file:grey.zarr"
+    cli("run", "labels.zarr", "--step", step, "--table", "out.csv", "--device", device, "--memory", "1G")
+    with (cli.folder / "out.csv").open(newline="") as file:
+        rows = [(float(row["voxels"]), row["mean_c0"], row["std_c0"]) for row in csv.DictReader(file)]
+    assert rows == [(np.prod(shape), "1.96875", "0")]
+
+
+@large
 @pytest.mark.parametrize("step", ["label", "split"])
 def test_more_voxels_than_31_bits_count(cli, device, step):
     mask = np.lib.format.open_memmap(cli.folder / "large.npy", "w+", "uint8", (2049, 1024, 1024))
