@@ -51,6 +51,7 @@ class PinnedBuffer {
   /// Makes room for `bytes`, and gives the buffer. If it has to grow, the contents are lost.
   std::byte* reserve(Index bytes);
   std::byte* data() const { return static_cast<std::byte*>(memory_.get()); }
+  Index bytes() const { return bytes_; }
 
  private:
   Handle<void, cudaFreeHost> memory_;

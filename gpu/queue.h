@@ -36,6 +36,13 @@ class Queue {
     return tables_[sent_++ % kTables].send(entries, stream_);
   }
 
+  /// As send(), for a list with an entry for each object, of which the card should not hold kTables copies.
+  /// It lasts until the next such list.
+  template <class Entry>
+  const Entry* sendList(const std::vector<Entry>& entries) {
+    return list_.send(entries, stream_);
+  }
+
   /// A view of `block` through a pointer table on the device, which lasts as send() says.
   template <class T>
   StackView<T> view(const Block& block) {
@@ -76,6 +83,7 @@ class Queue {
   FourierPlans fourier_{stream_};
   std::array<DeviceTable, kTables> tables_;
   std::size_t sent_ = 0;
+  DeviceTable list_;
   DeviceBuffer room_;
   DeviceBuffer results_;
   PinnedBuffer results_on_host_;

@@ -1,5 +1,6 @@
 #include "gpu/transfer.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "gpu/check.h"
@@ -37,11 +38,16 @@ class Transfer::Loan {
     // A download takes its second stage while it holds the first, so two that waited could wait for ever.
     if (direction == cudaMemcpyHostToDevice) owner.returned_.wait(lock, [&] { return owner.lent_ < most; });
     auto& stages = owner.free_stages_;
-    if (stages.empty() || (owner.lent_ + std::ssize(stages) < most && !stages.front()->copied.passed())) {
-      stages.push_front(std::make_unique<Stage>());
+    // Only large enough stages take turns, or a few large slices would grow all that small ones have made.
+    const auto fits = [&](const auto& stage) { return stage->buffer.bytes() >= bytes; };
+    auto chosen = std::ranges::find_if(stages, fits);
+    if (chosen == stages.end() ||
+        (owner.lent_ + std::ranges::count_if(stages, fits) < most && !(*chosen)->copied.passed())) {
+      chosen = std::ranges::find_if_not(stages, fits);
+      if (chosen == stages.end()) chosen = stages.insert(chosen, std::make_unique<Stage>());
     }
-    stage_.reset(stages.front().release());
-    stages.pop_front();
+    stage_.reset(chosen->release());
+    stages.erase(chosen);
     ++owner.lent_;
     lock.unlock();
     stage_->copied.wait();

@@ -109,7 +109,7 @@ class Executor {
   }
   template <class T>
   const T* send(std::span<const T> values) const {
-    return queue_.send(std::vector<T>(values.begin(), values.end()));
+    return queue_.sendList(std::vector<T>(values.begin(), values.end()));
   }
   Block allocate(const BlockShape& shape) const { return launch_.pool.allocate(shape); }
 

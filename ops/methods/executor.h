@@ -11,7 +11,7 @@
 // Each back end has an Executor that runs a pass, and the next begins when it has ended:
 //
 //   view<T>(block)                  a StackView, which is good for the next few passes
-//   send(vector)                    a copy in the back end's memory, likewise
+//   send(vector)                    a copy in the back end's memory, which is good until the next
 //   allocate(shape)                 a block of the pool
 //   forEach(box, task)              task(z, y, x)
 //   forEach(count, task)            task(i)
