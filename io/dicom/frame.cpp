@@ -1,6 +1,7 @@
 #include "io/dicom/frame.h"
 
 #include <cmath>
+#include <numeric>
 
 #include "io/colours.h"
 #include "io/dicom/elements.h"
@@ -120,7 +121,14 @@ Calibration calibrationOf(const Elements& elements) {
   if (const std::optional<double> interval_ms =
           positive(positive("FrameTime") ? "FrameTime" : "TemporalResolution")) {
     calibration.frame_interval_s = *interval_ms / 1000;
+  } else {
+    std::vector<double> times_s = numbersIn(elements.values.text("FrameTimeVector"));
+    std::transform_inclusive_scan(times_s.begin(), times_s.end(), times_s.begin(), std::plus(),
+                                  [](double step_ms) { return step_ms / 1000; });
+    calibration.frame_interval_s = evenStepOf(times_s);
   }
+  if (const std::optional<double> step = evenStepOf(numbersIn(elements.values.text("GridFrameOffsetVector"))))
+    calibration.spacing.z = step;
   return calibration;
 }
 
@@ -132,14 +140,18 @@ Instance instanceOf(const File& file, const Elements& elements) {
   instance.series_key = concat(values.text("SeriesInstanceUID"), " ", values.text("EchoNumbers"));
   instance.series_number = values.integer("SeriesNumber").value_or(0);
   instance.series_name = trim(concat(values.text("SeriesNumber"), " ", values.text("SeriesDescription")));
-  instance.sequence = {values.integer("TemporalPositionIdentifier").value_or(0),
-                       values.integer("InstanceNumber").value_or(0)};
+  instance.number = values.integer("InstanceNumber").value_or(0);
+  instance.acquisition = values.integer("AcquisitionNumber").value_or(0);
+  if (const std::optional<double> hhmmss = values.number("AcquisitionTime")) {
+    instance.acquired_s = std::floor(*hhmmss / 1e4) * 3600 + std::floor(std::fmod(*hhmmss, 1e4) / 100) * 60 +
+                          std::fmod(*hhmmss, 100);
+  }
   instance.info = {.shape = {1, format.samples, 1, format.height, format.width},
                    .type = format.type,
                    .calibration = calibrationOf(elements),
                    .channels = channelsOf(elements, format)};
   instance.has_many_frames = values.integer("NumberOfFrames") > 1;
-  instance.is_film = values.number("FrameTime") > 0.0;
+  instance.is_film = values.number("FrameTime") > 0.0 || !values.text("FrameTimeVector").empty();
   for (const KeyValues* group : {&values, &elements.shared}) {
     for (const auto& [keyword, value] : group->entries) {
       if (!keyword.ends_with("TableData")) instance.metadata += concat(keyword, ": ", value, "\n");
@@ -200,6 +212,8 @@ void placeFrame(Frame& frame, const Elements& elements, Index index, Index state
                             .value_or(elements.values.number("DoseGridScaling").value_or(1));
   if (frame.rescale.slope == 0) frame.rescale.slope = 1;
   frame.rescale.intercept = firstNumberIn(elements.text(index, "RescaleIntercept")).value_or(0);
+  frame.temporal_position = parseInteger(elements.text(index, "TemporalPositionIndex"))
+                                .value_or(elements.values.integer("TemporalPositionIdentifier").value_or(0));
 
   // A position that is stated for a whole file is that of its first frame alone.
   if (stated > 1 &&
@@ -224,6 +238,17 @@ void placeFrame(Frame& frame, const Elements& elements, Index index, Index state
 }
 
 }  // namespace
+
+std::optional<double> evenStepOf(const std::vector<double>& values) {
+  if (values.size() < 2) return std::nullopt;
+  const double step = (values.back() - values.front()) / static_cast<double>(values.size() - 1);
+  const auto is_off = [step](double one, double next) {
+    return !(std::abs(next - one - step) < std::abs(step) / 10);
+  };
+  if (std::ranges::adjacent_find(values, is_off) != values.end()) return std::nullopt;
+  // They are decimal text, so further digits come from the arithmetic alone.
+  return parseNumber(formatNumber(std::abs(step), 8));
+}
 
 std::optional<std::vector<Frame>> readFrames(const std::shared_ptr<const File>& file, Opening& opening) {
   const std::optional<Elements> elements = readElements(file);

@@ -45,8 +45,10 @@ struct Instance {
   std::string series_key{};
   std::string series_name{};
   Index series_number = 0;
-  /// By which repeats of a position are ordered: the temporal position, then the instance number.
-  std::pair<Index, Index> sequence{};
+  Index number = 0;
+  Index acquisition = 0;
+  /// Since midnight.
+  std::optional<double> acquired_s{};
   /// All but the rescale, and the lengths along z and t.
   StackInfo info{};
   bool has_many_frames = false;
@@ -61,11 +63,16 @@ struct Frame {
   /// Frames of one bit a pixel need not start on a byte, nor those of swapped pairs on a word.
   Index first_bit = 0;
   Rescale rescale{};
+  /// The number of its time point, or 0.
+  Index temporal_position = 0;
   /// Of the first pixel, in millimetres.
   std::optional<Vector> position{};
   /// The direction across the slices.
   Vector normal{0, 0, 1};
 };
+
+/// The mean step of `values`, if they go one way in steps that are within a tenth of it.
+std::optional<double> evenStepOf(const std::vector<double>& values);
 
 /// The frames of a file that are whole, or nothing if it is not DICOM. Damage is reported to `opening`.
 std::optional<std::vector<Frame>> readFrames(const std::shared_ptr<const File>& file, Opening& opening);

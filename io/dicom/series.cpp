@@ -2,13 +2,16 @@
 
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "io/opening.h"
+#include "io/units.h"
 
 namespace lamina::io::dicom {
 namespace {
 
 using Frames = std::vector<Frame>;
+using Warn = std::function<void(const std::string&)>;
 
 /// The least cosine between the normals of one stack.
 constexpr double kParallel = 0.9999;
@@ -28,7 +31,6 @@ double dot(const Vector& a, const Vector& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
-/// `frames` has those of each file together.
 std::vector<Frames> groupFrames(Frames frames) {
   std::vector<Frames> groups;
   std::map<std::string, std::vector<std::size_t>> groups_of_series;
@@ -75,11 +77,60 @@ void warnOfMisfits(const std::vector<Frames>& groups, const std::filesystem::pat
                 listBriefly(misfits), "."));
 }
 
-FrameStack stackOf(Frames frames, Index slices) {
+/// Numbers may go in tens, so a gap is a step that is longer than the shortest.
+void warnOfSkipped(const std::set<Index>& numbers, std::string_view what, const Warn& warn) {
+  const auto stepAfter = [](auto at) {
+    return static_cast<double>(*std::next(at)) - static_cast<double>(*at);
+  };
+  if (numbers.size() < 3) return;
+  double shortest = INFINITY;
+  for (auto at = numbers.begin(); std::next(at) != numbers.end(); ++at)
+    shortest = std::min(shortest, stepAfter(at));
+  std::vector<std::string> gaps;
+  for (auto at = numbers.begin(); std::next(at) != numbers.end(); ++at) {
+    if (stepAfter(at) > shortest) gaps.push_back(concat(*at));
+  }
+  if (!gaps.empty())
+    warn(concat("has a gap in its ", what, ", after ", listBriefly(gaps),
+                ". Check whether files are missing"));
+}
+
+/// Of what one calibration and one grid cannot show.
+void warnOfUnevenness(const Frames& frames, const Warn& warn) {
+  const Instance& first = *frames.front().instance;
+  std::set<Index> times;
+  std::set<Index> numbers;
+  std::vector<std::string> other_sizes;
+  for (const Frame& frame : frames) {
+    const Instance& own = *frame.instance;
+    times.insert(frame.temporal_position);
+    if (!frame.position) numbers.insert(own.number);
+    if (sameVoxelSize(first.info.calibration, own.info.calibration, false)) continue;
+    std::string name = toUtf8(own.stamp.path.filename());
+    if (other_sizes.empty() || other_sizes.back() != name) other_sizes.push_back(std::move(name));
+  }
+  warnOfSkipped(times, "temporal positions", warn);
+  warnOfSkipped(numbers, "instance numbers", warn);
+  if (other_sizes.empty()) return;
+  warn(concat("gets the pixel size of ", toUtf8(first.stamp.path.filename()),
+              ", although these state another: ", listBriefly(other_sizes)));
+}
+
+/// By the clock of each volume's first slice.
+std::optional<double> intervalOf(const Frames& frames, Index slices) {
+  std::vector<double> times_s;
+  for (Index i = 0; i < std::ssize(frames); i += slices)
+    times_s.push_back(frames[i].instance->acquired_s.value_or(NAN));
+  return evenStepOf(times_s);
+}
+
+FrameStack stackOf(Frames frames, Index slices, const Warn& warn) {
+  warnOfUnevenness(frames, warn);
   StackInfo info = frames.front().instance->info;
   info.shape.z = slices;
   info.shape.t = std::ssize(frames) / slices;
-  if (info.shape.t == 1) info.calibration.frame_interval_s.reset();
+  std::optional<double>& interval_s = info.calibration.frame_interval_s;
+  if (info.shape.t == 1 || !interval_s) interval_s = intervalOf(frames, slices);
   const Rescale first = frames.front().rescale;
   if (std::ranges::all_of(frames, [&](const Frame& frame) { return frame.rescale == first; }))
     info.rescale = first;
@@ -109,7 +160,7 @@ std::vector<Slice> slicesOf(Frames frames) {
 }
 
 /// The distance between slices. Whatever would make the volume look other than it was is said by `warn`.
-double spacingOf(const std::vector<Slice>& slices, const std::function<void(const std::string&)>& warn) {
+double spacingOf(const std::vector<Slice>& slices, const Warn& warn) {
   std::vector<double> steps;
   for (std::size_t i = 1; i < slices.size(); ++i)
     steps.push_back(slices[i].depth_mm - slices[i - 1].depth_mm);
@@ -137,7 +188,7 @@ double spacingOf(const std::vector<Slice>& slices, const std::function<void(cons
 }
 
 /// Takes as many whole volumes from `slices` as there are, and removes the slices that it has emptied.
-FrameStack takeVolumes(std::vector<Slice>& slices, const std::function<void(const std::string&)>& warn) {
+FrameStack takeVolumes(std::vector<Slice>& slices, const Warn& warn) {
   const std::optional<double> spacing =
       slices.size() > 1 ? std::optional(spacingOf(slices, warn)) : std::nullopt;
   Index volumes = std::ssize(slices.front().frames);
@@ -146,7 +197,7 @@ FrameStack takeVolumes(std::vector<Slice>& slices, const std::function<void(cons
   for (Index t = 0; t < volumes; ++t) {
     for (Slice& slice : slices) frames.push_back(std::move(slice.frames[t]));
   }
-  FrameStack stack = stackOf(std::move(frames), std::ssize(slices));
+  FrameStack stack = stackOf(std::move(frames), std::ssize(slices), warn);
   if (spacing) stack.info.calibration.spacing.z = spacing;
   for (Slice& slice : slices) slice.frames.erase(slice.frames.begin(), slice.frames.begin() + volumes);
   std::erase_if(slices, [](const Slice& slice) { return slice.frames.empty(); });
@@ -158,20 +209,22 @@ FrameStack takeVolumes(std::vector<Slice>& slices, const std::function<void(cons
 std::vector<FrameStack> sortIntoStacks(std::vector<Frame> frames, const std::filesystem::path& path,
                                        Opening& opening) {
   std::ranges::stable_sort(frames, {}, [](const Frame& frame) {
-    return std::pair(frame.instance->series_number, frame.instance->sequence);
+    const Instance& file = *frame.instance;
+    return std::tuple(file.series_number, frame.temporal_position, file.number, file.acquisition,
+                      file.acquired_s);
   });
   std::vector<FrameStack> stacks;
   std::vector<Frames> groups = groupFrames(std::move(frames));
   warnOfMisfits(groups, path, opening);
+  const auto warn = [&](const std::string& what) {
+    opening.warn(aboutFile(path, "series ", stacks.size(), " ", what, "."));
+  };
   for (Frames& group : groups) {
     if (!group.front().position) {
       const Index slices = group.front().instance->is_film ? 1 : std::ssize(group);
-      stacks.push_back(stackOf(std::move(group), slices));
+      stacks.push_back(stackOf(std::move(group), slices, warn));
       continue;
     }
-    const auto warn = [&](const std::string& what) {
-      opening.warn(aboutFile(path, "series ", stacks.size(), " ", what, "."));
-    };
     for (std::vector<Slice> slices = slicesOf(std::move(group)); !slices.empty();) {
       FrameStack stack = takeVolumes(slices, warn);
       if (!slices.empty()) {

@@ -10,7 +10,7 @@ from stacks import noise, read_stack
 pydicom = pytest.importorskip("pydicom")
 uid = pydicom.uid
 
-from dicom_files import ENCODERS, enhanced, picture, save, save_compressed, write_series  # noqa: E402
+from dicom_files import ENCODERS, enhanced, item, picture, save, save_compressed, write_series  # noqa: E402
 
 VOLUME = noise((5, 18, 20), "int16")[0, 0]
 RGB = noise((2, 18, 20, 3), "uint8")[0]
@@ -232,3 +232,40 @@ def test_a_header_that_is_cut_or_lies_is_refused(cli, syntax):
     lie = (b"" if syntax.is_implicit_VR else b"OB\0\0") + (1 << 30).to_bytes(4, "little")
     (cli.folder / "a.dcm").write_bytes(content[:at] + lie + content[at + len(lie) :])
     check_refuses(cli, "a.dcm", "truncated")
+
+
+def test_time_points_follow_their_acquisition_and_its_clock(cli):
+    film = np.stack([VOLUME, VOLUME + 1, VOLUME + 2])[:, None]
+    for t, (name, time) in enumerate({"c": "125958.5", "a": "130001", "b": "130003.5"}.items()):
+        write_series(cli.folder / "mr", film[t, 0], range(5), name, AcquisitionTime=time)
+    info = check_reads(cli, "mr", film)
+    assert (info["frame_interval_s"], info["warnings"]) == (2.5, [])
+
+
+@pytest.mark.parametrize("syntax", [uid.ImplicitVRLittleEndian, uid.ExplicitVRLittleEndian])
+def test_enhanced_frames_follow_their_temporal_index(cli, syntax):
+    dataset = enhanced(VOLUME, [4, 0, 3, 1, 2])
+    for frame, t in zip(dataset.PerFrameFunctionalGroupsSequence, [6, 1, 4, 2, 3], strict=True):
+        frame.PlanePositionSequence[0].ImagePositionPatient = [0, 0, 0]
+        frame.FrameContentSequence = [item(TemporalPositionIndex=t)]
+    save(dataset, cli.folder / "a.dcm", syntax)
+    (warning,) = check_reads(cli, "a.dcm", VOLUME[:, None, None])["warnings"]
+    assert "gap in its temporal positions, after 4" in warning
+
+
+def test_a_skipped_number_and_another_pixel_size_are_said(cli):
+    for plane, number in zip(VOLUME, [10, 20, 30, 50, 60], strict=True):
+        size = 0.8 if number == 60 else 0.5
+        save(
+            picture(plane, InstanceNumber=number, PixelSpacing=[size, size]), cli.folder / f"sc/{number}.dcm"
+        )
+    gap, size = check_reads(cli, "sc", VOLUME)["warnings"]
+    assert "instance numbers, after 30" in gap
+    assert "state another: 60.dcm" in size
+
+
+def test_vectors_of_times_and_offsets_calibrate(cli):
+    save(picture(VOLUME, FrameTimeVector=[0, 40, 40, 40, 40]), cli.folder / "film.dcm")
+    assert check_reads(cli, "film.dcm", VOLUME[:, None, None])["frame_interval_s"] == 0.04
+    save(picture(VOLUME, GridFrameOffsetVector=[0, -5, -10, -15, -20]), cli.folder / "dose.dcm")
+    assert check_reads(cli, "dose.dcm", VOLUME)["spacing"][0] == 5

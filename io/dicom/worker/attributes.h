@@ -11,7 +11,7 @@ namespace lamina::io::dicom {
 /// The group in the high half, and the element in the low.
 using Tag = std::uint32_t;
 
-enum class Form : std::uint8_t { Text, Words, Macro };
+enum class Form : std::uint8_t { Text, Words, LongWords, Macro };
 
 struct Attribute {
   Tag tag = 0;
@@ -25,6 +25,7 @@ inline constexpr auto kAttributes = std::to_array<Attribute>({
     {0x00020010, "TransferSyntaxUID"},
     {0x00080008, "ImageType"},
     {0x00080020, "StudyDate"},
+    {0x00080032, "AcquisitionTime"},
     {0x00080060, "Modality"},
     {0x00080070, "Manufacturer"},
     {0x00081030, "StudyDescription"},
@@ -38,19 +39,23 @@ inline constexpr auto kAttributes = std::to_array<Attribute>({
     {0x00180088, "SpacingBetweenSlices"},
     {0x00181030, "ProtocolName"},
     {0x00181063, "FrameTime"},
+    {0x00181065, "FrameTimeVector"},
     {0x00181120, "GantryDetectorTilt"},
     {0x00181164, "ImagerPixelSpacing"},
     {0x00181210, "ConvolutionKernel"},
     {0x0020000E, "SeriesInstanceUID"},
     {0x00200011, "SeriesNumber"},
+    {0x00200012, "AcquisitionNumber"},
     {0x00200013, "InstanceNumber"},
     {0x00200032, "ImagePositionPatient"},
     {0x00200037, "ImageOrientationPatient"},
     {0x00200100, "TemporalPositionIdentifier"},
     {0x00200110, "TemporalResolution"},
     {0x00201041, "SliceLocation"},
+    {0x00209111, "FrameContentSequence", Form::Macro},
     {0x00209113, "PlanePositionSequence", Form::Macro},
     {0x00209116, "PlaneOrientationSequence", Form::Macro},
+    {0x00209128, "TemporalPositionIndex", Form::LongWords},
     {0x00280002, "SamplesPerPixel", Form::Words},
     {0x00280004, "PhotometricInterpretation"},
     {0x00280006, "PlanarConfiguration", Form::Words},
@@ -73,6 +78,7 @@ inline constexpr auto kAttributes = std::to_array<Attribute>({
     {0x00289110, "PixelMeasuresSequence", Form::Macro},
     {0x00289132, "FrameVOILUTSequence", Form::Macro},
     {0x00289145, "PixelValueTransformationSequence", Form::Macro},
+    {0x3004000C, "GridFrameOffsetVector"},
     {0x3004000E, "DoseGridScaling"},
 });
 static_assert(std::ranges::is_sorted(kAttributes, {}, &Attribute::tag));

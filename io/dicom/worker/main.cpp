@@ -34,15 +34,20 @@ const Attribute* attributeOf(const gdcm::DataElement& element) {
   return found != kAttributes.end() && found->tag == tagOf(element) ? found : nullptr;
 }
 
+template <class Number>
+std::string numbersAsText(std::string_view bytes) {
+  std::string text;
+  for (std::size_t i = 0; i + sizeof(Number) <= bytes.size(); i += sizeof(Number))
+    text += concat(i == 0 ? "" : "\\", loadNumber<Number>(&bytes[i], std::endian::native));
+  return text;
+}
+
 std::string textOf(const gdcm::DataElement& element, Form form) {
   const gdcm::ByteValue* const value = element.GetByteValue();
   if (value == nullptr) return {};
   const std::string_view bytes(value->GetPointer(), value->GetLength());
   if (form == Form::Text) return std::string(trim(bytes.substr(0, bytes.find('\0'))));
-  std::string text;
-  for (std::size_t i = 0; i + 2 <= bytes.size(); i += 2)
-    text += concat(i == 0 ? "" : "\\", loadNumber<std::uint16_t>(&bytes[i], std::endian::native));
-  return text;
+  return form == Form::Words ? numbersAsText<std::uint16_t>(bytes) : numbersAsText<std::uint32_t>(bytes);
 }
 
 /// Has GDCM read one element at a time. Its gdcm::Reader cannot say where the pixels are without loading all
