@@ -1,6 +1,8 @@
 #include "io/units.h"
 
 #include <array>
+#include <cmath>
+
 #include "core/text.h"
 #include "io/words.h"
 
@@ -31,6 +33,18 @@ Calibration calibrationOf(const Zyx<Length>& lengths) {
     }
   }
   return calibration;
+}
+
+bool sameVoxelSize(const Calibration& one, const Calibration& other, bool with_depth) {
+  for (int axis = with_depth ? 0 : 1; axis < 3; ++axis) {
+    const std::optional<double> own = one.spacing[axis];
+    const std::optional<double> others = other.spacing[axis];
+    if (!own && !others) continue;
+    if (!own || !others || one.unit.has_value() != other.unit.has_value()) return false;
+    const double length = one.unit && other.unit ? convertLength(*others, *other.unit, *one.unit) : *others;
+    if (std::abs(length - *own) > *own / 100) return false;
+  }
+  return true;
 }
 
 std::optional<double> inSeconds(std::optional<double> time, std::string_view unit) {

@@ -16,6 +16,9 @@ struct Length {
 /// the lengths have none.
 Calibration calibrationOf(const Zyx<Length>& lengths);
 
+/// Whether two pictures or stacks can be parts of one: their sizes are within 1%, or both unknown.
+bool sameVoxelSize(const Calibration& one, const Calibration& other, bool with_depth);
+
 /// Nothing if the unit is not known.
 std::optional<double> inSeconds(std::optional<double> time, std::string_view unit);
 

@@ -21,7 +21,7 @@ struct Outline {
   /// What OpenCV multiplies samples of under 8 bits by.
   int stretch = 1;
   /// OpenCV gives only the first frame.
-  bool animated = false;
+  bool has_more_frames = false;
 };
 
 // Each returns nothing for another format, and throws Error for a file that is truncated or damaged.

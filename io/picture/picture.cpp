@@ -30,9 +30,14 @@ Decoded decodeFile(const File& file, const Outline& outline) {
   file.read(0, std::as_writable_bytes(std::span(bytes)));
   if (outline.prepare) outline.prepare(bytes);
   Decoded decoded = moduleFunctions<OpenCvModule>().decode(bytes);
-  if (!decoded.owner)
+  if (!decoded.owner) {
     throw file.error("is truncated or damaged: its ", outline.format,
-                     " picture cannot be decoded. Try another copy of it.");
+                     " picture cannot be decoded. Try another copy of it.",
+                     outline.format == "JPEG 2000"
+                         ? " Signed samples, fewer than 8 bits, and two or over four channels "
+                           "cannot be decoded either: convert such a file to TIFF."
+                         : "");
+  }
   return decoded;
 }
 
@@ -56,6 +61,13 @@ std::optional<Outline> outlineByDecoding(const File& file) {
   outline.info = {.shape = {.c = decoded.samples, .y = decoded.height, .x = decoded.width},
                   .type = decoded.type};
   if (decoded.samples >= 3) outline.info.channels = rgbChannels(decoded.samples);
+  if (outline.format == "PNM") {
+    // The header of a second picture would follow the first one's header and pixels.
+    const Index pixels = outline.info.bytes();
+    outline.has_more_frames =
+        file.size() > 2 * pixels &&
+        file.readBlock(pixels, std::min<Index>(pixels, 4096)).find(head.substr(0, 3)) != std::string::npos;
+  }
   return outline;
 }
 
@@ -111,9 +123,9 @@ std::optional<Dataset> openPicture(const std::shared_ptr<const File>& file, Open
     const Shape& shape = outline->info.shape;
     if (shape.y * shape.x > kMostPicturePixels || std::max(shape.y, shape.x) > kLongestPictureSide)
       throw pictureTooLarge(*file);
-    if (outline->animated) {
+    if (outline->has_more_frames) {
       opening.warn(
-          aboutFile(file->path(), "is animated, and only its first frame is read. Convert it to TIFF."));
+          aboutFile(file->path(), "has several frames, and only the first is read. Convert it to TIFF."));
     }
     return Dataset{.format = outline->format,
                    .series = {{"", std::make_shared<PictureSource>(file, *outline)}},

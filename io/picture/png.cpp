@@ -79,7 +79,7 @@ Index readPngChunks(const File& file, bool indexed, Outline& outline) {
     if (!file.holds(at, length + kChunkFrameBytes)) break;
     if (type == "IDAT" && pixels == 0) pixels = at;
     if (pixels != 0 && (ends_well || type == "IEND")) return pixels;
-    if (type == "acTL") outline.animated = true;
+    if (type == "acTL") outline.has_more_frames = true;
     if (type == "PLTE" || type == "tEXt")
       readPngChunk(type, file.readBlock(at + 8, length), indexed, outline);
     at += length + kChunkFrameBytes;

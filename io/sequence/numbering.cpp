@@ -74,12 +74,9 @@ class CounterTable {
       Columns& axis = axes[kPlaceAxes.find(letter)];
       (axis.empty() ? axis : axes[0]).push_back(*column);
     }
-    // A running number or a time of day beside c, z and t adds nothing.
-    if (distinct(explained) < std::ssize(rows_)) {
-      Columns& usual = axes[kPlaceAxes.find(usual_axis)];
-      Columns& axis = usual.empty() ? usual : axes[0];
-      axis.insert(axis.end(), unexplained.begin(), unexplained.end());
-    }
+    if (!explained.empty()) dropNeedless(unexplained, explained);
+    Columns& usual = axes[kPlaceAxes.find(usual_axis)];
+    std::ranges::copy(unexplained, std::back_inserter(usual.empty() ? usual : axes[0]));
     for (Columns& axis : axes) std::ranges::sort(axis);
     return axes;
   }
@@ -111,6 +108,20 @@ class CounterTable {
   }
 
  private:
+  /// A running number, a time of day or a channel's wavelength tells no files apart that the other numbers do
+  /// not. Those with the most values go first, and among equals the last in the name.
+  void dropNeedless(Columns& unexplained, const Columns& explained) const {
+    std::vector<std::pair<Index, std::size_t>> candidates;
+    for (const std::size_t column : unexplained) candidates.emplace_back(distinct({column}), column);
+    std::ranges::sort(candidates, std::greater());
+    const Index all = distinct(varying_);
+    for (const auto& [values, column] : candidates) {
+      Columns others = explained;
+      std::ranges::remove_copy(unexplained, std::back_inserter(others), column);
+      if (distinct(others) == all) std::erase(unexplained, column);
+    }
+  }
+
   std::vector<Index> keyOf(std::size_t row, const Columns& columns) const {
     std::vector<Index> key;
     for (const std::size_t column : columns) key.push_back(rows_[row][column].value);
@@ -139,6 +150,31 @@ class CounterTable {
   Columns varying_;
 };
 
+/// What one position lacks and another has. It may end earlier in z or time.
+std::vector<std::string> gapsInPositions(const Numbering& numbering) {
+  std::vector<std::string> gaps;
+  for (std::size_t axis = 1; axis < kPlaceAxes.size(); ++axis) {
+    const std::vector<std::string>& labels = numbering.labels[axis];
+    std::vector<std::set<Index>> ranks(numbering.labels[0].size());
+    Index used = 0;
+    for (const Place& place : numbering.places) used += ranks[place[0]].insert(place[axis]).second ? 1 : 0;
+    // The positions then share no number, as with a running one.
+    if (used == std::ssize(labels)) continue;
+    for (std::size_t position = 0; position < ranks.size(); ++position) {
+      std::set<Index>& own = ranks[position];
+      if (kPlaceAxes[axis] == 'C') own.insert(std::ssize(labels));
+      for (Index next = 0; const Index rank : own) {
+        if (rank > next) {
+          gaps.push_back(concat(labels[next], rank > next + 1 ? " to " + labels[rank - 1] : "", " in ",
+                                numbering.labels[0][position]));
+        }
+        next = rank + 1;
+      }
+    }
+  }
+  return gaps;
+}
+
 Numbering inOrderOfNames(const std::vector<std::string>& names, char usual_axis) {
   const std::size_t axis = kPlaceAxes.find(usual_axis);
   Numbering numbering{.places = std::vector<Place>(names.size()), .labels = {{{""}, {""}, {""}, {""}}}};
@@ -163,6 +199,11 @@ Numbering readNumbering(const std::vector<std::string>& names, char usual_axis) 
     cells = checkedProduct({cells, std::ssize(numbering.labels[axis])});
     if (std::string gaps = table.gapsIn(axes[axis]); !gaps.empty())
       numbering.warnings.push_back(std::move(gaps));
+  }
+
+  if (const std::vector<std::string> gaps = gapsInPositions(numbering); !gaps.empty()) {
+    numbering.warnings.push_back(concat("there is a gap in some of its series: missing is ",
+                                        listBriefly(gaps), ". The files after a gap move up."));
   }
 
   const bool repeats = std::set(numbering.places.begin(), numbering.places.end()).size() < names.size();

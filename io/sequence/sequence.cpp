@@ -7,6 +7,7 @@
 #include "io/sequence/names.h"
 #include "io/sequence/numbering.h"
 #include "io/sequence/sequence_source.h"
+#include "io/units.h"
 
 namespace lamina::io::sequence {
 namespace {
@@ -145,6 +146,7 @@ class Assembler {
     info.shape = {one.t * std::ssize(ranks[1]), one.c * std::ssize(ranks[2]), one.z * std::ssize(ranks[3]),
                   one.y, one.x};
     info.channels = channelsOf(placed, ranks[2], one.c);
+    warnOfOtherDescriptions(placed);
 
     std::vector<Cell> cells;
     std::vector<std::string> holes;
@@ -164,6 +166,31 @@ class Assembler {
     }
     add(files.size() > 1 ? concat(first.name, " and ", files.size() - 1, " more") : first.name, first,
         std::move(info), one, std::move(cells));
+  }
+
+  /// A stack has one voxel size and one list of channels.
+  void warnOfOtherDescriptions(const std::map<Place, const Member*>& placed) {
+    const Member& first = *placed.begin()->second;
+    std::map<Index, const StackInfo*> first_of_channel;
+    Members other_sizes;
+    Members other_channels;
+    for (const auto& [place, member] : placed) {
+      const StackInfo& info = member->parts[0].info;
+      if (!sameVoxelSize(first.parts[0].info.calibration, info.calibration, info.shape.z > 1))
+        other_sizes.push_back(member);
+      const StackInfo& usual = *first_of_channel.try_emplace(place[2], &info).first->second;
+      // The name of a single channel is often the label of its slice.
+      if (info.shape.c > 1 &&
+          !std::ranges::equal(info.channels, usual.channels, {}, &Channel::name, &Channel::name))
+        other_channels.push_back(member);
+    }
+    for (const auto& [what, odd] :
+         {std::pair("voxel size", &other_sizes), {"channels' names", &other_channels}}) {
+      if (odd->empty()) continue;
+      opening_.warn(aboutFile(folder_, "the ", what, " of ", first.name,
+                              " will be taken for files that state otherwise: ", listBriefly(namesOf(*odd)),
+                              ". Open those by themselves to keep their own."));
+    }
   }
 
   /// From the first file of each channel.

@@ -99,6 +99,9 @@ def test_slices_come_in_natural_order_without_stray_files(cli, names):
         "{n:04}_time{t}_channel{c}_{z}.png",
         "t{t}_c{c}.{z:03}.png",
         "c{c}_t{t}_z{z}.5.png",
+        "a_t-{t:03}_ch-{c}_z-{z}.png",
+        "Time {t} Channel {c} Z {z}.png",
+        "t{t}_ch{c}_{c}88nm_{z:03}_{t}{z}{c}0msec.png",
     ],
 )
 def test_names_carry_channel_slice_and_time(cli, pattern):
@@ -206,5 +209,42 @@ def test_further_frames_of_an_animation_are_not_lost_in_silence(cli):
         Image.fromarray(volume[0]).save(
             cli.folder / name, save_all=True, append_images=[Image.fromarray(volume[1])]
         )
-    assert "animated" in cli.opens_as("a.png", volume[0])["warnings"][0]
+    assert "several frames" in cli.opens_as("a.png", volume[0])["warnings"][0]
     assert "animated" in cli.refusal("info", "a.webp", status=1)
+
+
+@pytest.mark.parametrize(("lost", "words"), [("pos1_c?_z1", "z1 in pos1"), ("pos1_c1_z?", "c1 in pos1")])
+def test_a_gap_in_one_position_is_a_warning(cli, lost, words):
+    save(cli, [f"pos{p}_c{c}_z{z}.png" for p, c, z in np.ndindex(2, 2, 3)])
+    for path in cli.folder.glob("pos0_c?_z2.png"):
+        path.unlink()
+    assert cli.json("info", ".")["warnings"] == []
+    for path in cli.folder.glob(f"{lost}.png"):
+        path.unlink()
+    assert words in cli.json("info", ".")["warnings"][0]
+
+
+def test_fields_of_a_plate_keep_their_channels(cli):
+    save(cli, [f"F{f}A{c}Z{z}C{c}.png" for f, c, z in np.ndindex(2, 2, 3)])
+    cli.opens_as(".", PLANES[6:].reshape(2, 3, 9, 13), "--series", 1)
+
+
+@pytest.mark.parametrize(
+    ("other", "words"),
+    [
+        ({"PhysicalSizeX": 100, "PhysicalSizeXUnit": "nm"}, None),
+        ({"PhysicalSizeX": 0.4}, "voxel size of a0.ome.tif"),
+        ({"Channel": {"Name": ["GFP", "DAPI"]}}, "names of a0.ome.tif"),
+    ],
+)
+def test_files_that_describe_themselves_otherwise_are_named(cli, other, words):
+    keys = {"axes": "CZYX", "PhysicalSizeX": 0.1, "Channel": {"Name": ["DAPI", "GFP"]}}
+    for i, own in enumerate([keys, keys | other]):
+        tifffile.imwrite(cli.folder / f"a{i}.ome.tif", PLANES.reshape(2, 6, 9, 13), metadata=own)
+    warnings = cli.json("info", ".")["warnings"]
+    assert [words in one and "a1.ome.tif" in one for one in warnings] == ([True] if words else [])
+
+
+def test_a_pgm_of_several_pictures_says_so(cli):
+    (cli.folder / "a.pgm").write_bytes(b"".join(b"P5\n13 9\n255\n" + one.tobytes() for one in PLANES[:2]))
+    assert "only the first" in cli.opens_as("a.pgm", PLANES[0])["warnings"][0]
