@@ -54,6 +54,11 @@ std::string identify(const std::filesystem::path& path, const Opening& opening, 
                 options.raw ? " raw=" + formatRawFormat(*options.raw) : "");
 }
 
+bool losesDigits(const Series& series) {
+  const StackInfo& info = series.source->info();
+  return info.rescale && sampleBytes(info.type) > 2 && info.type != SampleType::Float32;
+}
+
 }  // namespace
 
 Dataset open(const std::vector<std::filesystem::path>& paths, const OpenOptions& options, const Job& job) {
@@ -75,6 +80,10 @@ Dataset openThrough(Opening& opening, const std::vector<std::filesystem::path>& 
   Dataset dataset = one_file ? openOneFile(first, options, opening) : openManyFiles(full_paths, opening);
   dataset.name = titleOf(paths.size() == 1 ? first : first.parent_path());
   dataset.identity = identify(paths.size() == 1 ? first : first.parent_path(), opening, options);
+  if (std::ranges::any_of(dataset.series, losesDigits)) {
+    opening.warn(
+        aboutFile(first, "its rescale gives float32, which keeps about seven digits of the stored values."));
+  }
   dataset.warnings = opening.warnings();
   applyCorrections(dataset, options);
 

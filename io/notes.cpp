@@ -1,5 +1,7 @@
 #include "io/notes.h"
 
+#include <utility>
+
 #include "core/text.h"
 #include "io/colours.h"
 
@@ -27,6 +29,16 @@ std::optional<ColourMap> parseColours(std::string_view text) {
   return colours;
 }
 
+/// Another program changes a format's own fields and copies the notes. Colours and a range that were not
+/// noted are only what the format demands.
+void takeCorrections(const Channel& stated, Channel& noted) {
+  if (!stated.name.empty()) noted.name = stated.name;
+  if (noted.colours && stated.colours && noted.colours->back() != stated.colours->back())
+    noted.colours = stated.colours;
+  if (noted.display_range && stated.display_range && stated.display_range->low < stated.display_range->high)
+    noted.display_range = stated.display_range;
+}
+
 }  // namespace
 
 KeyValues notesOn(const StackInfo& info, const std::string& recipe) {
@@ -51,14 +63,15 @@ void applyNotes(const KeyValues& notes, StackInfo& info, std::string& recipe) {
   if (!kind) return;
   info.kind = *kind;
   recipe = notes.text("lamina_recipe");
-  if (notes.has("lamina_depth")) info.calibration.spacing.z.reset();
-  info.channels.clear();
+  if (notes.has("lamina_depth") && info.calibration.spacing.z == 1.0) info.calibration.spacing.z.reset();
+  const std::vector<Channel> stated = std::exchange(info.channels, {});
   for (Index c = 0; c < info.shape.c; ++c) {
     Channel channel{.name = std::string(notes.text(channelKey(c, "name"))),
                     .colours = parseColours(notes.text(channelKey(c, "colours")))};
     const std::optional<double> low = notes.number(channelKey(c, "low"));
     const std::optional<double> high = notes.number(channelKey(c, "high"));
     if (low && high) channel.display_range = Interval{*low, *high};
+    if (c < std::ssize(stated)) takeCorrections(stated[c], channel);
     if (channel == Channel{}) continue;
     info.channels.resize(c);
     info.channels.push_back(std::move(channel));

@@ -12,7 +12,8 @@ namespace lamina::io {
 /// with "lamina_"; values are any UTF-8.
 KeyValues notesOn(const StackInfo& info, const std::string& recipe);
 
-/// Puts back what notesOn() kept, if `notes` has it. Other keys are passed over.
+/// Puts back what notesOn() kept, if `notes` has it and `info` does not contradict it. Other keys are passed
+/// over.
 void applyNotes(const KeyValues& notes, StackInfo& info, std::string& recipe);
 
 }  // namespace lamina::io

@@ -27,11 +27,19 @@ void applyArrayNotes(const KeyValues& notes, StackInfo& info, std::string& recip
   Calibration calibration = info.calibration;
   applyNotes(notes, info, recipe);
   if (isFloat(info.type)) info.kind = StackKind::Intensity;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (notes.has(kUnknownSizeKeys[axis]) && calibration.spacing[axis] == 1.0)
-      calibration.spacing[axis].reset();
+  // Once another program has set one of the sizes, the 1s beside it are meant too.
+  const bool as_written = std::ranges::all_of(std::array{0, 1, 2}, [&](int axis) {
+    const double size = calibration.spacing[axis].value_or(0);
+    return !notes.has(kUnknownSizeKeys[axis]) || size == 0 || size == 1;
+  });
+  const bool unit_as_written =
+      !notes.has("lamina_unit") || calibration.unit.value_or(Unit::Angstrom) == Unit::Angstrom;
+  if (as_written && unit_as_written) {
+    for (int axis = 0; axis < 3; ++axis) {
+      if (notes.has(kUnknownSizeKeys[axis])) calibration.spacing[axis].reset();
+    }
+    if (notes.has("lamina_unit")) calibration.unit.reset();
   }
-  if (notes.has("lamina_unit") && calibration.unit == Unit::Angstrom) calibration.unit.reset();
   if (!calibration.frame_interval_s) calibration.frame_interval_s = notes.number("lamina_interval_s");
   info.calibration = calibration;
 }

@@ -21,10 +21,8 @@ void writeGeometry(Fields& fields, const Calibration& calibration) {
     fields.pixdim[i] = known ? convertLength(*known, from, to) : 1;
   }
   fields.pixdim[4] = frame_interval_s.value_or(1);
-  fields.srow_x[0] = fields.pixdim[1];
-  fields.srow_y[1] = fields.pixdim[2];
-  fields.srow_z[2] = fields.pixdim[3];
-  fields.sform_code = NIFTI_XFORM_ALIGNED_ANAT;
+  // Either matrix would state where the patient's left is, which a stack does not know.
+  fields.qform_code = fields.sform_code = NIFTI_XFORM_UNKNOWN;
   fields.xyzt_units =
       (unit ? length_code : NIFTI_UNITS_UNKNOWN) | (frame_interval_s ? NIFTI_UNITS_SEC : NIFTI_UNITS_UNKNOWN);
 }

@@ -93,6 +93,7 @@ class OmeReader {
     }
     if (stacks.empty()) return std::nullopt;
     files_.reportDamage();
+    warnOfFoldedAxes();
     Dataset dataset{.format = "OME-TIFF"};
     for (PageStack& stack : stacks) addSeries(dataset, chosen_, std::move(stack), opening_);
     return dataset;
@@ -136,6 +137,16 @@ class OmeReader {
     if (!notes_read_) stack.notes = readNotes();
     notes_read_ = true;
     return stack;
+  }
+
+  void warnOfFoldedAxes() const {
+    const pugi::xml_node modulo = childOf(root_, "StructuredAnnotations").find_node([](pugi::xml_node node) {
+      return std::string_view(node.name()).find("ModuloAlong") != std::string_view::npos;
+    });
+    if (!modulo) return;
+    opening_.warn(aboutFile(chosen_, "has an axis of the type '", modulo.attribute("Type").value(),
+                            "' folded into ", std::string_view(modulo.name()).back(),
+                            ", and is opened so. The step along that axis does not hold."));
   }
 
   const PageRef* firstWholePage(const std::vector<pugi::xml_node>& runs) {
@@ -186,6 +197,8 @@ class OmeReader {
         if (key.starts_with("lamina_")) notes.entries.emplace(key, pair.child_value());
       }
     }
+    // OME can leave a size out, so one that it states is meant.
+    notes.entries.erase("lamina_depth");
     return notes;
   }
 

@@ -93,6 +93,18 @@ Dressing dressForOme(const StackInfo& info, const std::string& recipe) {
   document.save(xml, "", pugi::format_raw, pugi::encoding_utf8);
   Dressing dressing{.order = "TCZ"};
   dressing.tags.setText(Tag::Description, xml.str());
+  // For programs that know no OME, such as ImageJ without Bio-Formats.
+  const Calibration& calibration = info.calibration;
+  if (calibration.unit && calibration.spacing.x && calibration.spacing.y) {
+    const double per_cm = convertLength(1, Unit::Centimetre, *calibration.unit);
+    const double along_x = per_cm / *calibration.spacing.x;
+    const double along_y = per_cm / *calibration.spacing.y;
+    if (std::min(along_x, along_y) > 1e-3 && std::max(along_x, along_y) < 1e9) {
+      dressing.tags.setRational(Tag::XResolution, along_x);
+      dressing.tags.setRational(Tag::YResolution, along_y);
+      dressing.tags.setShort(Tag::ResolutionUnit, ResolutionUnit::Centimetre);
+    }
+  }
   return dressing;
 }
 

@@ -53,6 +53,10 @@ std::optional<ShapedArray> readArray(const Contents& contents, std::span<const P
   return array;
 }
 
+bool isOnePage(const std::optional<ShapedArray>& array) {
+  return array && array->page_count == 1;
+}
+
 /// Axes that are not of `known`, or come twice, take what is free of Z, T and C. Any more are positions.
 void nameAxes(std::vector<Axis>& axes, std::string_view known, bool has_samples) {
   const bool has_channels = std::ranges::count(axes, 'C', &Axis::letter) > 0;
@@ -101,7 +105,10 @@ Calibration shapedCalibration(const JsonFields& fields, const Directory& tags) {
   const std::string unit = fields.text("unit");
   const std::optional<double> z = fields.number("spacing");
   Calibration calibration = readResolution(tags);
-  if (parseUnit(unit) || z) {
+  if (!parseUnit(unit) && calibration.unit && calibration.unit != Unit::Inch) {
+    // Centimetres are only what TIFF demands, so nothing says what the spacing is in.
+    if (z > 0.0 && calibration.unit != Unit::Centimetre) calibration.spacing.z = z;
+  } else if (parseUnit(unit) || z) {
     const bool own_unit = parseUnit(unit) && calibration.unit && calibration.unit != Unit::Inch;
     const std::string_view across =
         own_unit ? nameOf(calibration.unit.value_or(Unit::Inch)) : std::string_view(unit);
@@ -109,7 +116,8 @@ Calibration shapedCalibration(const JsonFields& fields, const Directory& tags) {
                                  {tags.reciprocal(Tag::YResolution), across},
                                  {tags.reciprocal(Tag::XResolution), across}});
   }
-  calibration.frame_interval_s = fields.number("finterval");
+  const std::string time_unit = fields.text("tunit");
+  calibration.frame_interval_s = inSeconds(fields.number("finterval"), time_unit.empty() ? "s" : time_unit);
   return calibration;
 }
 
@@ -152,9 +160,12 @@ std::optional<Dataset> readShaped(const Contents& contents, Opening& opening) {
   for (std::span<const PageRecord> rest = pages; !rest.empty();
        rest = rest.subspan(arrays.back().pages.size())) {
     std::optional<ShapedArray> array = readArray(contents, rest);
+    if (!array) return std::nullopt;
     // Pages that were written one at a time are slices, not so many series.
-    if (!array || (arrays.size() == 1 && array->page_count == 1 && arrays[0].page_count == 1))
+    if (arrays.size() == 1 && isOnePage(array) && arrays[0].page_count == 1 &&
+        isOnePage(readArray(contents, rest.last(1)))) {
       return std::nullopt;
+    }
     arrays.push_back(std::move(*array));
   }
   Dataset dataset{.format = "TIFF"};

@@ -41,7 +41,7 @@ def read_back(path):
         return as_tczyx(array).transpose([order.index(axis) for axis in "tczyx"]), list(steps[2::-1])
     image = nibabel.load(path)
     assert image.header.get_xyzt_units()[0] == "micron"
-    assert np.allclose(np.diag(image.affine)[:3], image.header.get_zooms()[:3])
+    assert image.header["qform_code"] == image.header["sform_code"] == 0
     return as_tczyx(np.asarray(image.dataobj).T).swapaxes(0, 1), list(image.header.get_zooms()[2::-1])
 
 
@@ -182,3 +182,30 @@ def test_past_4_gib(cli, name):
     cli("run", name, "--step", "crop z=512:513", "-o", "last.nrrd", "--device", "cpu")
     check_reads(cli, "last.nrrd", last)
     path.unlink()
+
+
+def test_what_another_program_corrects_wins_over_the_notes(cli):
+    np.save(cli.folder / "in.npy", noise((5, 6, 7))[0, 0])
+    for name in ("a.mrc", "a.nii", "a.ome.zarr"):
+        cli("run", "in.npy", "-o", name)
+    with mrcfile.open(cli.folder / "a.mrc", "r+") as file:
+        file.voxel_size = 1.25
+    image = nibabel.load(cli.folder / "a.nii")
+    image.header.set_xyzt_units("mm")
+    image.header.set_zooms((1, 1, 3))
+    nibabel.save(nibabel.Nifti1Image(image.dataobj, None, image.header), cli.folder / "b.nii")
+    group = zarr.open_group(cli.folder / "a.ome.zarr")
+    group.attrs["omero"] = {"channels": [{"label": "DAPI"}]}
+
+    mrc, nifti, ome = (cli.json("info", name) for name in ("a.mrc", "b.nii", "a.ome.zarr"))
+    assert (mrc["spacing"], mrc["unit"]) == ([1.25] * 3, "angstrom")
+    assert (nifti["spacing"], nifti["unit"]) == ([3, 1, 1], "mm")
+    assert ome["channels"][0]["name"] == "DAPI"
+
+
+def test_a_rescale_that_loses_digits_says_so(cli):
+    for dtype, warnings in (("int16", 0), ("int32", 1)):
+        image = nibabel.Nifti1Image(noise((2, 3, 4), dtype)[0, 0], np.eye(4))
+        image.header.set_slope_inter(1, -1024)
+        nibabel.save(image, cli.folder / "a.nii")
+        assert cli("run", "a.nii", "-o", f"{dtype}.nii").stderr.count("seven digits") == warnings

@@ -314,6 +314,28 @@ def test_pages_that_ome_has_no_place_for_are_named(cli):
     assert "1 of its pages" in cli.opens_as("a.tif", STACK[0, 0, :3])["warnings"][0]
 
 
+@pytest.mark.parametrize(
+    ("per_unit", "unit", "wanted"),
+    [(2e4, "CENTIMETER", ([None, 5e-5, 5e-5], "cm")), (2, "MICROMETER", ([3, 0.5, 0.5], "um"))],
+)
+def test_shaped_sizes_keep_the_units_that_are_stated(cli, per_unit, unit, wanted):
+    keys = {"axes": "TZYX", "spacing": 3, "finterval": 2, "tunit": "min"}
+    write(cli, STACK[:, 0], metadata=keys, resolution=(per_unit, per_unit), resolutionunit=unit)
+    info = cli.json("info", "a.tif")
+    assert (info["spacing"], info["unit"], info["frame_interval_s"]) == (*wanted, 120)
+
+
+def test_shaped_pictures_before_a_stack_are_series(cli):
+    for array in (STACK[0, 0, 0], STACK[0, 0, 1], STACK[0, 1]):
+        write(cli, array, metadata={}, append=True)
+    cli.opens_as("a.tif", STACK[0, 1], "--series", 2)
+
+
+def test_an_axis_that_ome_folds_into_another_is_named(cli):
+    write(cli, STACK[:, 0], ome=True, metadata={"axes": "THYX"})
+    assert "'lifetime' folded into T" in cli.json("info", "a.tif")["warnings"][0]
+
+
 def test_shaped_arrays_are_series(cli):
     for c in range(2):
         write(cli, STACK[0, c], metadata={}, append=True)

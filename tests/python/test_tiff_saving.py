@@ -163,3 +163,21 @@ def test_numbered_slices(cli, suffix, dtype, shape, ending):
 def test_what_a_format_cannot_hold_is_refused(cli, name, dtype, way_out):
     write_stack(cli.folder / "in.tif", noise((2, 5, 6), dtype))
     assert way_out in cli.refusal("run", "in.tif", "-o", name, status=1).partition(name)[2]
+
+
+def test_corrected_ome_xml_wins_over_the_notes(cli):
+    keys = {"axes": "CZYX", "PhysicalSizeX": 0.1, "PhysicalSizeY": 0.1, "Channel": {"Name": ["a", "b"]}}
+    tifffile.imwrite(cli.folder / "in.ome.tif", noise((2, 5, 6, 7))[0], metadata=keys)
+    path = cli.folder / "out.ome.tif"
+    cli("run", "in.ome.tif", "-o", path)
+    xml = tifffile.tiffcomment(path).replace('Name="a"', 'Name="DAPI"')
+    tifffile.tiffcomment(path, xml.replace(" PhysicalSizeX=", ' PhysicalSizeZ="1" PhysicalSizeX=').encode())
+    info = cli.json("info", path)
+    assert ([one["name"] for one in info["channels"]], info["spacing"]) == (["DAPI", "b"], [1, 0.1, 0.1])
+
+
+def test_ome_tiff_has_the_pixel_size_in_its_plain_tags_too(cli):
+    write_stack(cli.folder / "in.tif", noise((3, 6, 7), "int16"), (1, 0.2, 0.1))
+    cli("run", "in.tif", "-o", "out.tif")
+    with tifffile.TiffFile(cli.folder / "out.tif") as file:
+        assert file.pages[0].get_resolution(tifffile.RESUNIT.MICROMETER) == pytest.approx((10, 5))
