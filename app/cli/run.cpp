@@ -24,6 +24,16 @@ bool samePlace(const std::filesystem::path& one, const std::filesystem::path& ot
          place == std::filesystem::weakly_canonical(std::filesystem::absolute(other), ignored);
 }
 
+bool isImage(const std::filesystem::path& path) {
+  if (std::error_code ignored; !is_regular_file(path, ignored)) return false;
+  try {
+    io::open({path}, {.allow_partial = true});
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 /// The result may take the input's place, but a table or a recipe never takes a stack's.
 void checkSideFiles(const RunOptions& options) {
   std::vector<std::filesystem::path> taken = {options.input.path, options.output};
@@ -35,6 +45,10 @@ void checkSideFiles(const RunOptions& options) {
                               " are the same file. Give the table and the recipe names of their own."));
     }
     io::checkWritable(path, options.work.overwrite);
+    if (isImage(path)) {
+      throw UsageError(concat(io::toUtf8(path),
+                              " is an image, which a table or a recipe never replaces. Give another name."));
+    }
     taken.push_back(path);
   }
 }

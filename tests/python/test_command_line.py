@@ -200,3 +200,11 @@ def test_the_page_of_operations_is_current(cli):
     assert page == cli("ops", "--markdown").stdout, (
         "Run: build/bin/lamina-cli ops --markdown > docs/operations.md"
     )
+
+
+@pytest.mark.parametrize("option", ["--table", "--save-recipe"])
+def test_text_never_replaces_an_image(cli, option):
+    for name in ("in.tif", "flat.tif"):
+        write_stack(cli.folder / name, noise((2, 5, 6)))
+    steps = ("--step", "math with=file:flat.tif", "--step", "measure")
+    assert "is an image" in cli.refusal("run", "in.tif", *steps, option, "flat.tif", "--overwrite", status=2)
