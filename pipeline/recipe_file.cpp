@@ -101,6 +101,11 @@ Recipe recipeFromFolder(const Recipe& recipe, const Path& folder) {
   return withPaths(recipe, [&folder](const Path& file) { return folder / file; });
 }
 
+Recipe withoutFolders(const Recipe& recipe) {
+  return withPaths(
+      recipe, [](const Path& file) { return (file.has_filename() ? file : file.parent_path()).filename(); });
+}
+
 std::vector<Path> sideFilesOf(Recipe recipe) {
   std::erase_if(recipe.steps, [](const Step& step) { return !step.enabled; });
   std::vector<Path> files;

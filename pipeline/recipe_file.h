@@ -28,6 +28,8 @@ std::filesystem::path inFull(const std::filesystem::path& path);
 Recipe recipeForFolder(const Recipe& recipe, const std::filesystem::path& folder);
 /// The other way round.
 Recipe recipeFromFolder(const Recipe& recipe, const std::filesystem::path& folder);
+/// With its files by their names alone.
+Recipe withoutFolders(const Recipe& recipe);
 /// The files that are named by the steps that are switched on.
 std::vector<std::filesystem::path> sideFilesOf(Recipe recipe);
 

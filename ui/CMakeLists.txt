@@ -3,7 +3,7 @@ find_package(nlohmann_json REQUIRED)
 lamina_optimise_lightly()
 
 add_library(lamina_ui STATIC)
-target_link_libraries(lamina_ui PUBLIC lamina_batch lamina_figure lamina_regions Qt6::Widgets PRIVATE Qt6::OpenGL nlohmann_json::nlohmann_json)
+target_link_libraries(lamina_ui PUBLIC lamina_batch lamina_figure lamina_regions Qt6::Widgets PRIVATE lamina_cluster Qt6::OpenGL nlohmann_json::nlohmann_json)
 set_target_properties(lamina_ui PROPERTIES AUTOMOC ON)
 
 # Qt's headers cost more to compile than any of these files. So they are precompiled, and each folder is one

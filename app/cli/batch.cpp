@@ -98,14 +98,17 @@ void concludeBatch(const batch::Batch& batch, const batch::Report& report, bool 
   console.print(json ? reportToJson(batch, report, false)
                      : concat(describe(report.counts), ". The results are in ", io::toUtf8(folder), ".\n"));
   if (report.complete()) return;
-  std::vector<std::string> failed;
-  for (std::size_t i = 0; i < batch.items.size(); ++i) {
-    if (report.standings[i].state == batch::State::Failed) failed.push_back(batch.items[i].title());
-  }
-  throw Error(concat(failed.empty() ? ""
-                                    : concat(io::listBriefly(failed), " failed: see ",
-                                             io::toUtf8(folder / batch::kReportName), ". "),
-                     "The same command does only what is missing."));
+  const auto titles = [&](batch::State state, std::string_view ending) {
+    std::vector<std::string> found;
+    for (std::size_t i = 0; i < batch.items.size(); ++i) {
+      if (report.standings[i].state == state) found.push_back(batch.items[i].title());
+    }
+    return found.empty() ? "" : concat(io::listBriefly(found), ending);
+  };
+  throw Error(concat(
+      titles(batch::State::Failed, concat(" failed: see ", io::toUtf8(folder / batch::kReportName), ". ")),
+      titles(batch::State::Pending, " did not run. "),
+      "The same 'batch' command does only what is missing."));
 }
 
 void runBatch(const BatchOptions& options, Console& console, const std::stop_token& stop) {

@@ -62,8 +62,11 @@ void gatherClusterTasks(const std::filesystem::path& folder, bool json, Console&
                         const std::stop_token& stop) {
   const cluster::Submission submission = cluster::loadSubmission(folder);
   const batch::Report report = gatherTasks(submission, console.job(stop));
-  for (std::size_t i = 0; i < report.standings.size(); ++i)
-    tellWarnings(submission.batch.items[i], report.standings[i].record, console);
+  for (std::size_t i = 0; i < report.standings.size(); ++i) {
+    const batch::Record& record = report.standings[i].record;
+    if (!record.failure.empty()) console.tell("error", record.failure);
+    tellWarnings(submission.batch.items[i], record, console);
+  }
   concludeBatch(submission.batch, report, json, console);
 }
 

@@ -119,6 +119,7 @@ void startBatch(const BatchOptions& options, const ClusterOptions& cluster, Cons
     return submitBatch(fittedTo(cluster, options), cluster, console, stop);
   if (cluster.split || cluster.tasks)
     throw UsageError(concat(cluster.split ? "--split" : "--tasks", " goes with --slurm or --prepare."));
+  cluster::checkNothingQueuedIfKnown(options.folder, console.job(stop));
   runBatch(options, console, stop);
 }
 

@@ -48,22 +48,24 @@ std::vector<std::string> notesOn(const Inputs& inputs) {
 /// A result beside an input could replace it, or be read as a part of it.
 void checkApart(const Batch& batch) {
   if (batch.settings.suffix.empty()) return;
-  std::set<std::filesystem::path> taken;
+  // Each place, and a file that is read there.
+  std::map<std::filesystem::path, std::filesystem::path> taken;
   for (const Item& item : batch.items) {
     std::error_code ignored;
     if (!exists(item.input, ignored)) continue;
-    taken.insert({item.input.parent_path(), item.input, weakly_canonical(item.input, ignored)});
+    for (const auto& place : {item.input.parent_path(), item.input, weakly_canonical(item.input, ignored)})
+      taken.emplace(place, item.input);
   }
   for (const std::filesystem::path& file : sideFilesOf(batch.settings.recipe))
-    taken.insert(placeOfFolder(file));
+    taken.emplace(placeOfFolder(file), file);
   for (const Item& item : batch.items) {
     if (!item.failure.empty()) continue;
     const std::filesystem::path output = inFull(Store(batch.settings.folder).pathOf(batch.outputOf(item)));
-    if (!taken.contains(output) && !taken.contains(output.parent_path())) continue;
-    throw UsageError(
-        io::aboutFile(batch.settings.folder,
-                      "the results would lie among the files that are read. Give them a folder of "
-                      "their own, which may be within this one."));
+    const auto found = taken.find(taken.contains(output) ? output : output.parent_path());
+    if (found == taken.end()) continue;
+    throw UsageError(io::aboutFile(
+        batch.settings.folder, "the results would lie among the files that are read, such as ",
+        io::toUtf8(found->second), ". Give them a folder of their own, which may be within this one."));
   }
 }
 
@@ -141,6 +143,9 @@ void checkFolder(const Batch& batch) {
 void prepareFolder(const Batch& batch) {
   checkFolder(batch);
   Store(batch.settings.folder).create();
+  for (const Item& item : batch.items) {
+    if (item.due.empty() && item.failure.empty()) noteMove(batch, item);
+  }
 }
 
 }  // namespace lamina::batch

@@ -91,7 +91,7 @@ Batch planBatch(const Selection& selection, const Settings& settings, const Job&
 
 /// Throws Error, naming the files, if the batch would replace what Settings::overwrite protects.
 void checkFolder(const Batch& batch);
-/// Does that, and makes the folder.
+/// Does that, makes the folder, and notes where inputs have moved to.
 void prepareFolder(const Batch& batch);
 
 /// For another process, which may be on another machine.

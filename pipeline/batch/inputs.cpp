@@ -72,6 +72,10 @@ class Finder {
         inputs_.found.push_back(std::move(input));
       }
     }
+    // A pattern may have led into them.
+    std::erase_if(inputs_.skipped, [this](const auto& skipped) {
+      return skipped.second == kSubfolder && entered_.contains(placeOfFolder(skipped.first));
+    });
     return std::move(inputs_);
   }
 
@@ -120,7 +124,11 @@ class Finder {
   /// What an argument names, or what fits its pattern.
   void addNamed(const Path& path, const Path& root, bool by_name) {
     const bool alone = by_name && selection_.inputs.size() == 1;
-    if (isResult(path) || (!alone && placeOf(path) == settings_.folder)) {
+    if (isResult(path) && alone) {
+      throw io::fileError(path,
+                          "is a result in the folder that this batch would write to. Choose another folder.");
+    }
+    if (isResult(path) || (!alone && placeOf(path) == settings_.folder && !holdsOtherImages(path))) {
       ++met_;
     } else if (isFolder(path)) {
       addFolder(path, root, true);
@@ -153,8 +161,9 @@ class Finder {
   }
 
   void addSubfolder(const Path& folder, const Path& root) {
-    if (placeOfFolder(folder) == settings_.folder) return;
-    if (Store(folder).exists()) {
+    if (placeOfFolder(folder) == settings_.folder) {
+      if (!holdsOtherImages(folder)) return;
+    } else if (Store(folder).exists()) {
       inputs_.skipped.emplace_back(folder, "the results of a batch");
       return;
     }
@@ -200,6 +209,17 @@ class Finder {
   bool isResult(const Path& path) const {
     const std::u8string name = placeOf(path).lexically_relative(settings_.folder).generic_u8string();
     return !name.starts_with(u8"../") && store_.wrote(std::string(name.begin(), name.end()));
+  }
+
+  /// Such an output folder is an input like any other, or its files could be passed over and then replaced.
+  bool holdsOtherImages(const Path& folder) const {
+    return std::ranges::any_of(entriesOf(folder), [this](const Path& entry) {
+      if (isResult(entry)) return false;
+      if (!isFolder(entry))
+        return !fitsAny(entry, kDocuments) && (hasImageName(entry) || !entry.has_extension());
+      std::error_code ignored;
+      return is_symlink(entry, ignored) || ownsSubfolders(entry) || holdsOtherImages(entry);
+    });
   }
 
   bool hasImageName(const Path& file) const { return settings_.open.raw || fitsAny(file, image_patterns_); }
@@ -264,6 +284,11 @@ std::string stampOfSideFiles(const Recipe& recipe, const Job& job) {
     stamps += stampOfDataset(place, opening);
   }
   return digestOf(stamps);
+}
+
+void checkSideFiles(const Batch& batch, const Job& job) {
+  if (stampOfSideFiles(batch.settings.recipe, job) == batch.side_files_stamp) return;
+  throw Error("A file of the recipe has changed since the batch began. Give the command again.");
 }
 
 Path placeOfFolder(const Path& folder) {

@@ -41,6 +41,10 @@ Inputs findInputs(const Selection& selection, const Settings& settings, const Jo
 /// Changes when any of the files does. Throws Error if one cannot be opened.
 std::string stampOfSideFiles(const Recipe& recipe, const Job& job);
 
+/// Throws Error if that is no longer the batch's stamp, since a result would then be filed under the wrong
+/// one.
+void checkSideFiles(const Batch& batch, const Job& job);
+
 /// In full, with links followed and with no separator at the end.
 std::filesystem::path placeOfFolder(const std::filesystem::path& folder);
 

@@ -6,6 +6,7 @@
 #include "pipeline/batch/stamp.h"
 #include "pipeline/batch/store.h"
 #include "pipeline/batch/stored_json.h"
+#include "pipeline/recipe_file.h"
 #include "pipeline/recipe_json.h"
 
 namespace lamina::batch {
@@ -30,7 +31,7 @@ Origin originOf(const Batch& batch, const Item& item) {
   return {item.input,
           item.series,
           item.stamp,
-          digestOf(writeStepsJson(batch.settings.recipe)),
+          digestOf(writeStepsJson(withoutFolders(batch.settings.recipe))),
           batch.side_files_stamp,
           digestOf(jsonText(openOptionsToJson(batch.settings.open))),
           batch.outputOf(item),
@@ -50,6 +51,11 @@ std::optional<std::pair<Origin, Record>> loadRecord(const Batch& batch, const It
   } catch (const Json::exception&) {
     return std::nullopt;
   }
+}
+
+bool isInFolder(const Batch& batch, const std::string& output) {
+  std::error_code ignored;
+  return !output.empty() && exists(Store(batch.settings.folder).pathOf(output), ignored);
 }
 
 /// An input that was moved is still the same.
@@ -81,10 +87,9 @@ Standing standingOf(const Batch& batch, const Item& item) {
     return {State::Pending, std::string(change)};
   if (!record.failure.empty()) return {State::Failed, "failed before", std::move(record)};
   if (!batch.settings.suffix.empty()) {
-    const std::filesystem::path output = Store(batch.settings.folder).pathOf(origin.output);
-    std::error_code ignored;
-    if (!exists(output, ignored)) return {State::Pending, "result missing"};
-    if (stampOf(output) != origin.output_stamp) return {State::Pending, "result changed"};
+    if (!isInFolder(batch, origin.output)) return {State::Pending, "result missing"};
+    if (stampOf(Store(batch.settings.folder).pathOf(origin.output)) != origin.output_stamp)
+      return {State::Pending, "result changed"};
   }
   return {State::Done, "", std::move(record)};
 }
@@ -93,11 +98,24 @@ std::optional<std::filesystem::path> rivalOf(const Batch& batch, const Item& ite
   const std::optional<std::pair<Origin, Record>> loaded = loadRecord(batch, item);
   if (!loaded || isSameInput(loaded->first, item)) return std::nullopt;
   const auto& [origin, record] = *loaded;
-  std::error_code ignored;
-  const bool has_results = origin.output.empty()
-                               ? record.failure.empty()
-                               : exists(Store(batch.settings.folder).pathOf(origin.output), ignored);
+  const bool has_results = (origin.output.empty() && record.failure.empty()) ||
+                           isInFolder(batch, origin.output) || isInFolder(batch, batch.outputOf(item));
   return has_results ? std::optional(origin.input) : std::nullopt;
+}
+
+std::string leftoverOf(const Batch& batch, const Item& item) {
+  const std::optional<std::pair<Origin, Record>> loaded = loadRecord(batch, item);
+  const std::string output = loaded ? loaded->first.output : "";
+  return output != batch.outputOf(item) && isInFolder(batch, output) ? output : "";
+}
+
+void noteMove(const Batch& batch, const Item& item) {
+  const std::filesystem::path path = Store(batch.settings.folder).recordOf(item.stem);
+  std::optional<Json> json = readIfWhole(path, kRecordKind, concat("The record of ", item.name));
+  if (!json || (*json)["input"] == pathToJson(item.input)) return;
+  (*json)["input"] = pathToJson(item.input);
+  std::ifstream rows = openRowsIn(path);
+  saveWithRows(path, std::move(*json), std::string(std::istreambuf_iterator<char>(rows), {}));
 }
 
 void saveRecord(const Batch& batch, const Item& item, const Record& record, std::string_view rows,

@@ -53,6 +53,12 @@ Standing standingOf(const Batch& batch, const Item& item);
 /// The input whose results have the item's name, if that is another.
 std::optional<std::filesystem::path> rivalOf(const Batch& batch, const Item& item);
 
+/// A stack that an earlier run has made of the item under another name than this run gives it, or nothing.
+std::string leftoverOf(const Batch& batch, const Item& item);
+
+/// Gives the record of an item that is done its input's present place, if that is another.
+void noteMove(const Batch& batch, const Item& item);
+
 /// Replaces the item's record in one step, and then publishes the stack that was `made`, if any. A kill in
 /// between leaves the item pending and the stack where it was. `rows` are lines of CSV.
 void saveRecord(const Batch& batch, const Item& item, const Record& record, std::string_view rows = {},

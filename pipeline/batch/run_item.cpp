@@ -4,6 +4,7 @@
 
 #include "core/text.h"
 #include "io/utf8_path.h"
+#include "pipeline/batch/inputs.h"
 #include "pipeline/batch/store.h"
 #include "pipeline/export.h"
 #include "pipeline/findings.h"
@@ -53,6 +54,10 @@ std::string takeTable(const Table& table, Record& record) {
 
 namespace {
 
+std::string aboutLeftover(const std::string& output) {
+  return concat(output, " is from an earlier run, and is left as it was.");
+}
+
 Record process(const Batch& batch, const Item& item, const std::shared_ptr<Backend>& backend,
                std::optional<Index> memory_bytes, const Job& job) {
   const auto start = std::chrono::steady_clock::now();
@@ -83,6 +88,9 @@ Record process(const Batch& batch, const Item& item, const std::shared_ptr<Backe
   const std::string rows =
       tabling != nullptr ? takeTable(tableOf(evaluator, *tabling, job.silent()), record) : "";
   std::ranges::move(evaluator.takeRemarks(), std::back_inserter(record.warnings));
+  checkSideFiles(batch, job);
+  if (const std::string old = leftoverOf(batch, item); !old.empty())
+    record.warnings.push_back(aboutLeftover(old));
   record.finished = timeNow();
   record.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   saveRecord(batch, item, record, rows, made);
@@ -124,7 +132,7 @@ Record failItem(const Batch& batch, const Item& item, std::string failure) {
   const std::string output = batch.outputOf(item);
   std::error_code ignored;
   if (!output.empty() && exists(Store(batch.settings.folder).pathOf(output), ignored))
-    record.warnings.push_back(concat(output, " is from an earlier run, and is left as it was."));
+    record.warnings.push_back(aboutLeftover(output));
   saveRecord(batch, item, record);
   return record;
 }

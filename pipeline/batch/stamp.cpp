@@ -39,15 +39,21 @@ std::string digestOf(std::string_view text) {
 std::string stampOf(const std::filesystem::path& origin, const std::vector<std::filesystem::path>& parts) {
   // A sum needs no order, so the millions of chunks of a large Zarr folder need not be held and sorted.
   std::uint64_t sum = 0;
+  std::set<std::filesystem::path> linked;
   for (const std::filesystem::path& part : std::set(parts.begin(), parts.end())) {
     std::error_code ignored;
     if (!is_directory(part, ignored)) {
       sum += hashOfFile(origin, part);
       continue;
     }
-    for (std::filesystem::recursive_directory_iterator entry(part, ignored), end; entry != end;
+    constexpr auto kFollow = std::filesystem::directory_options::follow_directory_symlink;
+    for (std::filesystem::recursive_directory_iterator entry(part, kFollow, ignored), end; entry != end;
          entry.increment(ignored)) {
-      if (!entry->is_directory(ignored)) sum += hashOfFile(origin, entry->path());
+      if (!entry->is_directory(ignored)) {
+        sum += hashOfFile(origin, entry->path());
+      } else if (entry->is_symlink(ignored) && !linked.insert(canonical(entry->path(), ignored)).second) {
+        entry.disable_recursion_pending();
+      }
     }
   }
   return digestOf(concat(sum));

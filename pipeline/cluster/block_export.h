@@ -5,6 +5,9 @@
 
 namespace lamina::cluster {
 
+/// Throws OutOfMemory, naming a budget that would do, unless the narrowest bands and every summary fit.
+void checkBudgetForBands(Backend& backend, const Graph& graph, Index budget_bytes);
+
 /// Computes some planes of `node`, counted in the order t, c, z, and hands them to `writer`.
 ///
 /// Where whole slices do not fit the evaluator's budget, it goes through several at once in bands of rows.

@@ -25,7 +25,9 @@ Index budgetForBlocks(Backend& backend, const Graph& graph, std::optional<Index>
     return budgetForExport(backend, graph, wanted_bytes);
   } catch (const OutOfMemory&) {
     // That is for whole slices, and bands of them may still fit.
-    return wanted_bytes ? *wanted_bytes : backend.defaultBudgetBytes();
+    const Index budget_bytes = wanted_bytes ? *wanted_bytes : backend.defaultBudgetBytes();
+    checkBudgetForBands(backend, graph, budget_bytes);
+    return budget_bytes;
   }
 }
 
@@ -155,6 +157,7 @@ void writeBlocks(const Submission& submission, const Share& share, const std::sh
     const std::string rows = summarizeBlock(evaluator, submission, graph, record, job.silent());
     std::ranges::move(evaluator.takeRemarks(), std::back_inserter(record.work.warnings));
     record.work.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    checkSideFiles(batch, job);
     draft.save(record, rows);
     written(planes);
   }

@@ -37,19 +37,37 @@ void withOutcome(const Submission& submission, Stage stage, const std::function<
   saveOutcome(submission, stage, failure);
 }
 
-}  // namespace
-
-void checkNothingQueued(const std::filesystem::path& folder, const Job& job) {
+std::vector<std::string> queuedJobsOf(const std::filesystem::path& folder, const Job& job) {
   const std::optional<Submission> last = findSubmission(folder);
-  if (!last || !last->on_slurm) return;
+  if (!last || !last->on_slurm) return {};
   std::set<std::string> queued;
   for (const slurm::QueueEntry& entry : slurm::queueOf(last->name, job)) {
     if (!entry.ended()) queued.insert(entry.id);
   }
+  return {queued.begin(), queued.end()};
+}
+
+void refuseIfQueued(const std::filesystem::path& folder, const std::vector<std::string>& queued) {
   if (queued.empty()) return;
-  throw io::fileError(folder, "its jobs are still in the queue, so nothing is submitted. Wait for them with ",
-                      "'lamina-cli cluster status --wait', or end them with 'scancel ",
-                      join({queued.begin(), queued.end()}, " "), "'.");
+  throw io::fileError(folder, "its jobs are still in the queue, so nothing is begun. Wait for them with ",
+                      "'lamina-cli cluster status --wait', or end them with 'scancel ", join(queued, " "),
+                      "'.");
+}
+
+}  // namespace
+
+void checkNothingQueued(const std::filesystem::path& folder, const Job& job) {
+  refuseIfQueued(folder, queuedJobsOf(folder, job));
+}
+
+void checkNothingQueuedIfKnown(const std::filesystem::path& folder, const Job& job) {
+  std::vector<std::string> queued;
+  try {
+    queued = queuedJobsOf(folder, job);
+  } catch (const Error&) {
+    return;
+  }
+  refuseIfQueued(folder, queued);
 }
 
 void install(const Submission& submission, const std::function<void()>& start, const Job& job) {

@@ -7,6 +7,8 @@ namespace lamina::cluster {
 
 /// Throws Error, naming them, if jobs of the folder's last submission are still in Slurm's queue.
 void checkNothingQueued(const std::filesystem::path& folder, const Job& job);
+/// The same for a batch on this machine, which may have no Slurm to ask.
+void checkNothingQueuedIfKnown(const std::filesystem::path& folder, const Job& job);
 
 /// Saves a submission in its folder, and calls `start` while no other can follow it there. Throws Error, and
 /// changes nothing, if the folder is in use or the batch would replace what it must not.

@@ -328,3 +328,68 @@ def test_a_newer_format_is_refused(cli, stacks):
 )
 def test_refusals(cli, stacks, arguments, status, message):
     assert message in cli.refusal("batch", *arguments, status=status)
+
+
+@pytest.mark.parametrize("inputs", [("data", "data/day1"), ("data", "--recursive")])
+def test_an_input_folder_is_not_passed_over_for_being_the_output(cli, inputs):
+    add_stack(cli, "data/a.tif", 1)
+    add_stack(cli, "data/day1/a.tif", 2)
+    batch = ("batch", *inputs, *COUNTING, "-o", "data/day1", "--overwrite")
+    assert "day1/a.tif" in cli.refusal(*batch, status=2)
+    assert list(redone(cli, *batch, "--tables-only")) == ["a.tif", "day1/a.tif"]
+    assert redone(cli, *batch, "--tables-only") == {}
+
+
+def test_a_result_is_no_input_of_its_own_folder(cli, stacks):
+    cli(*BATCH)
+    assert "is a result" in cli.refusal("batch", "out/s1.tif", *BATCH[2:], status=1)
+
+
+def test_an_input_that_has_moved_is_known_at_its_new_place(cli, stacks):
+    cli(*BATCH)
+    table = (cli.folder / "out/table.csv").read_bytes()
+    (cli.folder / "in").rename(cli.folder / "moved")
+    moved = ("batch", "moved", *BATCH[2:])
+    assert redone(cli, *moved) == {}
+    assert (cli.folder / "out/table.csv").read_bytes() == table
+    add_stack(cli, "in/s2.tif", 5)
+    add_stack(cli, "moved/s1.tif", 6, (4, 9, 11))
+    assert redone(cli, *moved) == {"s1.tif": "input changed"}
+
+
+def test_moving_side_files_outdates_nothing(cli):
+    add_stack(cli, "one/in/a.tif")
+    add_stack(cli, "one/flat.tif", 1)
+    batch = ("batch", "in", "-o", "out", "--step", "math with=file:flat.tif", "--json")
+    cli(*batch, cwd=cli.folder / "one")
+    moved = (cli.folder / "one").rename(cli.folder / "two")
+    assert json.loads(cli(*batch, cwd=moved).stdout)["reused"] == 1
+
+
+def test_stacks_of_an_earlier_run_are_named_and_stay_protected(cli):
+    add_stack(cli, "in/a.tif")
+    add_stack(cli, "other/a.tif", 1)
+    cli(*BATCH)
+    assert "a.tif is from an earlier run" in cli(*BATCH, "--step", "measure", "--tables-only").stderr
+    cli(*BATCH, "--step", "crop c=4", "--tables-only", status=1)
+    assert "holds the results of" in cli.refusal("batch", "other", *BATCH[2:], status=1)
+
+
+def test_a_change_behind_a_link_within_a_zarr_is_noticed(cli, stacks):
+    for name in ("s1", "s2"):
+        cli("run", f"in/{name}.tif", "-o", f"{name}.ome.zarr")
+    level = (cli.folder / "s1.ome.zarr/0").rename(cli.folder / "level")
+    (cli.folder / "s1.ome.zarr/0").symlink_to(level)
+    (level / "loop").symlink_to(level)
+    batch = ("batch", "s1.ome.zarr", *BATCH[2:])
+    cli(*batch)
+    assert redone(cli, *batch) == {}
+    shutil.copytree(cli.folder / "s2.ome.zarr/0/0", level / "0", dirs_exist_ok=True)
+    assert list(redone(cli, *batch).values()) == ["input changed"]
+
+
+def test_a_subfolder_that_a_pattern_enters_is_not_said_to_be_left_out(cli):
+    add_stack(cli, "in/a.tif")
+    add_stack(cli, "in/sub/b.tif")
+    report = cli.json("batch", "in/**", *BATCH[2:])
+    assert (report["done"], report["notes"], report["skipped"]) == (2, [], [])

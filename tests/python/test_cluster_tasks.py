@@ -273,3 +273,35 @@ def test_the_manual_has_every_option(cli):
     options = set(re.findall(r"--[a-z][\w-]+", " ".join(helps))) - {"--help"}
     assert "--slurm-gpus" in options
     assert [option for option in options if option not in manual] == []
+
+
+@pytest.mark.parametrize("split", ["files", "blocks"])
+def test_a_task_keeps_nothing_that_a_changed_side_file_went_into(cli, stack, split):
+    flat = cli.folder / "flat.tif"
+    write_stack(flat, noise((1, 140, 33)))
+    work = ("in.tif", "--step", "math with=file:flat.tif", "--device", "cpu", *ZARR)
+    prepare = (*work, "-o", "out", "--prepare", "--split", split, "--tasks", 1)
+    cli("batch", *prepare)
+    original = flat.rename(cli.folder / "original.tif")
+    write_stack(flat, np.ones((1, 140, 33), "uint16"))
+    assert "has changed" in cli("cluster", "task", "out", 0, status=1).stderr
+    original.replace(flat)
+    finish(cli, *prepare)
+    assert_as_on_one_machine(cli, "out", *work)
+
+
+def test_the_budget_that_a_block_asks_for_is_enough(cli):
+    write_stack(cli.folder / "in.tif", noise((2, 1, 6, 140, 33)))
+    work = (
+        "in.tif",
+        *step_options("threshold", "label", "measure"),
+        "--device",
+        "cpu",
+        *BLOCKS,
+        "--tasks",
+        1,
+    )
+    cli("batch", *work, "--memory", "1K")
+    (wanted,) = re.findall(r"(\d+[KM]) or more", cli("cluster", "task", "out", 0, status=1).stderr)
+    finish(cli, *work, "--memory", wanted)
+    assert (cli.folder / "out/table.csv").is_file()

@@ -162,7 +162,7 @@ def test_a_second_submission_is_refused_while_jobs_are_queued(cli, slurm, monkey
     queued = slurm.queued()
     # This would hide the jobs from a plain squeue.
     monkeypatch.setenv("SQUEUE_PARTITION", "other")
-    for way in ("--slurm", "--prepare"):
+    for way in ("--slurm", "--prepare", "--overwrite"):
         refusal = cli.refusal("batch", *COUNT, "-o", "out", way, status=1)
         assert f"scancel {jobs['array_job']} {jobs['gather_job']}" in refusal
     assert slurm.queued() == queued

@@ -2,6 +2,8 @@
 
 #include <QDeadlineTimer>
 
+#include "pipeline/cluster/stages.h"
+
 namespace lamina::ui {
 
 void BatchRunner::start(BatchChoices choices, CrewFactory make_crew) {
@@ -22,6 +24,7 @@ void BatchRunner::start(BatchChoices choices, CrewFactory make_crew) {
 
 void BatchRunner::run(const BatchChoices& choices, const CrewFactory& make_crew,
                       const std::stop_token& stop) {
+  cluster::checkNothingQueuedIfKnown(choices.resolved().folder, {stop});
   const batch::Batch batch = batch::planBatch(choices.selection, choices.resolved(), {stop});
   onGuiThread([this, batch, report = reportOn(batch)] { emit planned(batch, report); });
 
