@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -24,6 +25,8 @@ struct Operation {
   std::string help{};
   /// What Fiji and other programs call it, for searching.
   std::vector<std::string> other_names{};
+  /// The arguments that some of those names stand for. An empty text asks for the parameter's starting value.
+  std::map<std::string, ArgumentTexts> presets{};
   std::vector<Parameter> parameters{};
   /// Its kernels take every sample type, so inputs are not converted to a kernel type first.
   bool any_type = false;

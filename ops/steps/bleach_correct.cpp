@@ -90,6 +90,8 @@ Operation bleachCorrect() {
           "left alone. The means and the factors go to the table.",
       .other_names = {"Simple Ratio", "Exponential Fit", "Attenuation Correction", "photobleaching",
                       "deflicker"},
+      .presets = {{"Exponential Fit", {{"method", "exponential"}}},
+                  {"Attenuation Correction", {{"axis", "z"}}}},
       .parameters =
           {{.name = "axis",
             .label = "Along",

@@ -60,6 +60,7 @@ Operation mean() {
       .group = "Filters",
       .help = "Replaces each voxel by the mean of its neighbourhood. NaN is skipped.",
       .other_names = {"Mean 3D", "Smooth", "box blur", "uniform filter", "average"},
+      .presets = {{"Mean 3D", {{"radius", "1"}}}, {"Smooth", {{"radius", "0,1,1"}}}},
       .parameters = kMeanNeighbourhood.parameters(),
       .suggest = [](const StackInfo& input) { return kMeanNeighbourhood.suggest(input); },
       .plan = [](const Arguments& arguments, std::span<const StackInfo> inputs) -> std::unique_ptr<Plan> {

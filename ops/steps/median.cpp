@@ -34,6 +34,7 @@ Operation median() {
       .help =
           "Replaces each voxel by the median of its neighbourhood, which removes speckle and keeps edges.",
       .other_names = {"Median 3D", "Despeckle", "denoise", "salt and pepper"},
+      .presets = {{"Median 3D", {{"radius", "1"}}}, {"Despeckle", {{"radius", "0,1,1"}}}},
       .parameters = kMedianNeighbourhood.parameters(),
       .suggest = [](const StackInfo& input) { return kMedianNeighbourhood.suggest(input); },
       .plan = [](const Arguments& arguments, std::span<const StackInfo> inputs) -> std::unique_ptr<Plan> {

@@ -102,7 +102,8 @@ Operation minimum() {
       {.name = "minimum",
        .title = "Minimum",
        .help = "Replaces each voxel by the least of its neighbourhood, which shrinks bright objects.",
-       .other_names = {"Minimum 3D", "Erode", "erosion"}});
+       .other_names = {"Minimum 3D", "Erode", "erosion"},
+       .presets = {{"Minimum 3D", {{"radius", "1"}}}}});
 }
 
 Operation maximum() {
@@ -110,7 +111,8 @@ Operation maximum() {
       {.name = "maximum",
        .title = "Maximum",
        .help = "Replaces each voxel by the greatest of its neighbourhood, which grows bright objects.",
-       .other_names = {"Maximum 3D", "Dilate", "dilation"}});
+       .other_names = {"Maximum 3D", "Dilate", "dilation"},
+       .presets = {{"Maximum 3D", {{"radius", "1"}}}}});
 }
 
 Operation open() {

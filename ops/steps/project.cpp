@@ -113,6 +113,12 @@ Operation project() {
       .help = "Combines all slices, or all time points, into one. NaN is skipped.",
       .other_names = {"Z Project", "Max Intensity", "Average Intensity", "Sum Slices", "Standard Deviation",
                       "Median", "Extended Depth of Field", "Stack Focuser", "MIP"},
+      .presets = {{"Average Intensity", {{"method", "mean"}}},
+                  {"Sum Slices", {{"method", "sum"}}},
+                  {"Standard Deviation", {{"method", "std"}}},
+                  {"Median", {{"method", "median"}}},
+                  {"Extended Depth of Field", {{"method", "focus"}}},
+                  {"Stack Focuser", {{"method", "focus"}}}},
       .parameters =
           {{.name = "method",
             .label = "Method",

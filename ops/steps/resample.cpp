@@ -59,8 +59,9 @@ Zyx<double> isotropicVoxel(const StackInfo& input) {
     sides[axis] = input.calibration.spacing[axis].value_or(0);
     shortest = std::min(shortest, sides[axis]);
     if (sides[axis] > 0) continue;
-    throw UsageError(concat("spacing=isotropic needs the stack's spacing in ", "zyx"[axis],
-                            ", which is not known. Set the voxel size (--spacing), or give scale."));
+    throw UsageError(
+        concat("spacing=isotropic needs the stack's spacing in ", "zyx"[axis],
+               ", which is not known. Set the voxel size (File menu, or --spacing), or give scale."));
   }
   for (int axis = 0; axis < 3; ++axis) {
     if (sides[axis] == 0) continue;
@@ -138,6 +139,7 @@ Operation resample() {
           "Lengths round to whole voxels and the stack keeps its extent, so the new voxel size can differ a "
           "little from the one asked for. To shrink by more than half without aliasing, use bin.",
       .other_names = {"Scale", "Size", "Resize", "Make Isotropic", "zoom", "interpolate", "upsample"},
+      .presets = {{"Make Isotropic", {{"spacing", "isotropic"}}}},
       .parameters = {{.name = "scale",
                       .label = "Scale",
                       .help =

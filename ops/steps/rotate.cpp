@@ -231,6 +231,7 @@ Operation rotate() {
           "move voxels. Other angles interpolate linearly, or take the nearest voxel for masks and labels.",
       .other_names = {"Rotate 90 Degrees Left", "Rotate 90 Degrees Right", "TransformJ Rotate", "turn",
                       "tilt"},
+      .presets = {{"Rotate 90 Degrees Right", {{"angle", "-90"}}}},
       .parameters =
           {{.name = "angle",
             .label = "Angle",

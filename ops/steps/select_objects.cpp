@@ -216,6 +216,8 @@ Operation filterObjects() {
           "Keeps the objects that meet every condition, and numbers them again from 1, in the same order.",
       .other_names = {"Label Size Filtering", "Size Opening", "Remove Border Labels", "Kill Borders",
                       "remove small objects"},
+      .presets = {{"Remove Border Labels", {{"edges", "drop"}, {"min-voxels", "1"}}},
+                  {"Kill Borders", {{"edges", "drop"}, {"min-voxels", "1"}}}},
       .parameters = {bound("min-voxels", "Least voxels", "Objects with fewer voxels are dropped.", 5000),
                      bound("max-voxels", "Most voxels", "Objects with more voxels are dropped.", 500000),
                      {.name = "edges",

@@ -17,8 +17,9 @@ Zyx<double> inPixels(const Parameter& parameter, const Arguments& arguments, con
     pixels[axis] = size.lengths[axis];
     if (!size.unit) continue;
     if (!calibration.unit || !calibration.spacing[axis]) {
-      throw UsageError(concat(given, " is a physical size, but the stack's spacing in ", "zyx"[axis],
-                              " is not known. Give the size in pixels, or set the voxel size (--spacing)."));
+      throw UsageError(
+          concat(given, " is a physical size, but the stack's spacing in ", "zyx"[axis],
+                 " is not known. Give the size in pixels, or set the voxel size (File menu, or --spacing)."));
     }
     // Rounding off the division's error makes 0.3um on 0.1um voxels the same as 3 pixels.
     const double exact =

@@ -77,6 +77,7 @@ Operation threshold() {
           "foreground.",
       .other_names = {"Auto Threshold", "Make Binary", "Convert to Mask", "Otsu", "IsoData", "porosity",
                       "binarise"},
+      .presets = {{"IsoData", {{"method", "default"}}}, {"porosity", {{"below", "true"}}}},
       .parameters =
           {{.name = "method",
             .label = "Method",

@@ -130,9 +130,15 @@ QAction* CommandPalette::currentAction() const {
 void CommandPalette::runCurrent() {
   QAction* action = currentAction();
   if (action == nullptr) return;
+  const auto run = [action, name = list_->currentItem()->data(kHitOtherName)] {
+    const QPointer<QAction> alive = action;
+    action->setProperty(kFoundAs, name);
+    action->trigger();
+    if (alive != nullptr) alive->setProperty(kFoundAs, {});
+  };
   close();
   // The command may open a dialog, which should not run inside an event of a palette that is being deleted.
-  QMetaObject::invokeMethod(action, &QAction::trigger, Qt::QueuedConnection);
+  QMetaObject::invokeMethod(action, run, Qt::QueuedConnection);
 }
 
 void CommandPalette::keyPressEvent(QKeyEvent* event) {

@@ -18,6 +18,8 @@ class CommandPalette : public QFrame {
  public:
   /// The QStringList property of an action that holds what else it is called.
   static constexpr const char* kOtherNames = "other_names";
+  /// The property that holds the other name that it was found by, while it is triggered from here.
+  static constexpr const char* kFoundAs = "found_as";
 
   /// Offers those of `actions` that are enabled, and of the menus among them. It opens at the top of
   /// `window`.

@@ -92,7 +92,9 @@ void ViewActions::addStepCommands() {
 
 void ViewActions::addDisplayCommands() {
   addCommand(*menu_, tr("&Automatic Contrast"), {"Shift+C", "Ctrl+Shift+C"}, {},
-             [this] { viewer_.fitLimitsAutomatically(); });
+             [this] { viewer_.fitLimitsAutomatically(); })
+      ->setProperty(CommandPalette::kOtherNames,
+                    QStringList{"Brightness/Contrast", "Window/Level", "Enhance Contrast"});
   composite_ = addCommand(*menu_, tr("Co&mposite"), {"Shift+Z"}, {}, [this] {
     viewer_.editView([](ViewState& view) { view.composite = !view.composite; });
   });

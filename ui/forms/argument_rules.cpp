@@ -125,8 +125,16 @@ std::string startingText(const Operation& operation, const Parameter& parameter,
   return {};
 }
 
-ArgumentTexts startingArguments(const Operation& operation, const StepStatus& status) {
+ArgumentTexts startingArguments(const Operation& operation, const StepStatus& status,
+                                const std::string& other_name) {
   ArgumentTexts arguments = suggestionsFor(operation, status);
+  if (const auto preset = operation.presets.find(other_name); preset != operation.presets.end()) {
+    for (const auto& [name, text] : preset->second)
+      arguments[name] = text.empty() ? startingText(operation, operation.parameter(name), status) : text;
+    for (const Parameter& parameter : operation.parameters) {
+      if (!isInUse(operation, parameter, arguments)) arguments.erase(parameter.name);
+    }
+  }
   for (const Parameter& parameter : operation.parameters) {
     const bool needed = parameter.required || !alternativesTo(operation, parameter).empty();
     if (!needed || !isInUse(operation, parameter, arguments) || valueOf(parameter, arguments)) continue;

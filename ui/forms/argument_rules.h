@@ -37,7 +37,8 @@ std::optional<Interval> sliderRange(const Parameter& parameter, const StepStatus
 
 /// A value to begin with, for a parameter that is brought into use. Empty for a file, which has to be chosen.
 std::string startingText(const Operation& operation, const Parameter& parameter, const StepStatus& status);
-/// The arguments of a new step.
-ArgumentTexts startingArguments(const Operation& operation, const StepStatus& status);
+/// The arguments of a new step, which may have been asked for by one of its other names.
+ArgumentTexts startingArguments(const Operation& operation, const StepStatus& status,
+                                const std::string& other_name = {});
 
 }  // namespace lamina::ui

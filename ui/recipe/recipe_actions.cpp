@@ -89,7 +89,9 @@ void RecipeActions::createProcessMenu() {
     QStringList names = {action->objectName()};
     for (const std::string& name : operation.other_names) names.push_back(QString::fromStdString(name));
     action->setProperty(CommandPalette::kOtherNames, names);
-    connect(action, &QAction::triggered, this, [this, &operation] { document_.addStep(operation.name); });
+    connect(action, &QAction::triggered, this, [this, &operation, action] {
+      document_.addStep(operation.name, action->property(CommandPalette::kFoundAs).toString().toStdString());
+    });
   }
 }
 

@@ -73,10 +73,10 @@ void RecipeDocument::replaceRecipe(const Recipe& recipe, const QString& descript
   if (recipe != state_.recipe) commit(freshState(recipe), description);
 }
 
-void RecipeDocument::addStep(const std::string& op) {
+void RecipeDocument::addStep(const std::string& op, const std::string& other_name) {
   const Operation& operation = findOperation(op);
   const StepStatus status{.input = selected() == kSource ? status_.source : status_.steps[selected()].result};
-  const Step added{.op = operation.name, .arguments = startingArguments(operation, status)};
+  const Step added{.op = operation.name, .arguments = startingArguments(operation, status, other_name)};
   insertStep(selected() + 1, added, describeChange(tr("Add %1"), added));
 }
 

@@ -45,8 +45,8 @@ class RecipeDocument : public QObject {
   // Each of these is one step of the history.
   /// Selects the last step.
   void replaceRecipe(const Recipe& recipe, const QString& description);
-  /// After the selected step, with starting values that suit the stack there.
-  void addStep(const std::string& op);
+  /// After the selected step, with starting values that suit the stack there and the name that was asked for.
+  void addStep(const std::string& op, const std::string& other_name = {});
   /// Puts `step` before the step at `index`, whose input it takes over. The selection stays where it is.
   void interpose(int index, Step step, const QString& description);
   /// Selects it.
