@@ -226,6 +226,22 @@ TEST_F(Projects, ComeBackAfterTheirFolderOrTheirStackHasMoved) {
   EXPECT_THAT(textOfFile(folder() / "new" / "work.lamina"), ::testing::HasSubstr(R"(["moved.tif"])"));
 }
 
+TEST_F(Projects, CorrectionsFollowAStackThatIsLocatedUnderAnotherName) {
+  makeFile("cells.tif", {.z = 5, .y = 10, .x = 12});
+  open("cells.tif");
+  setRecipe({"label", "edit-objects delete=0,0,0 stack=cells.tif", "edit-objects stack=other.tif"});
+  command("Save Project");
+  chooseFile(folder() / "work");
+  settle();
+  rename(folder() / "cells.tif", folder() / "renamed.tif");
+  openWindow();
+  click("welcome/recent-file");
+  click("remedy");
+  chooseFile(folder() / "renamed.tif");
+  EXPECT_TRUE(eventually([&] { return recipe().steps.at(1).arguments.at("stack") == "renamed.tif"; }));
+  EXPECT_EQ(recipe().steps.at(2).arguments.at("stack"), "other.tif");
+}
+
 TEST_F(Projects, UnsavedWorkOutlivesACrashAndClosingAsksAboutIt) {
   const Volume volume = makeFile("cells.tif", {.z = 5, .y = 10, .x = 12});
   openGuardedWindow();

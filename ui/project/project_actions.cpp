@@ -5,6 +5,7 @@
 #include <QUndoStack>
 
 #include "core/text.h"
+#include "io/utf8_path.h"
 #include "pipeline/recipe_file.h"
 #include "ui/commands/commands.h"
 #include "ui/dialogs/file_dialogs.h"
@@ -44,6 +45,17 @@ QString describeMissing(const std::vector<std::filesystem::path>& paths) {
       .arg(missing.front(), missing.size() > 1
                                 ? QObject::tr(", nor %1 more of its files").arg(missing.size() - 1)
                                 : QString());
+}
+
+/// Corrections know their stack by its name, after which a series may follow.
+void renameInCorrections(RecipeDocument& document, const std::string& before, const std::string& now) {
+  for (int index = 0; index < document.stepCount() && before != now; ++index) {
+    Step step = document.step(index);
+    const auto name = step.arguments.find("stack");
+    if (name == step.arguments.end() || !(name->second + "#").starts_with(before + "#")) continue;
+    name->second.replace(0, before.size(), now);
+    document.changeStep(index, step, ProjectActions::tr("Follow the Stack's New Name"));
+  }
 }
 
 }  // namespace
@@ -122,6 +134,7 @@ Project ProjectActions::snapshot() const {
 void ProjectActions::resume(Project project, const std::filesystem::path& path) {
   path_ = path;
   source_changed_ = false;
+  former_name_.clear();
   RecipeDocument& document = page_.document();
   document.reset(project.recipe);
   if (project.steps_shown && *project.steps_shown < document.stepCount())
@@ -171,6 +184,7 @@ void ProjectActions::relocate(const std::filesystem::path& found) {
   if (!awaited_) return;
   std::vector<std::filesystem::path>& paths = awaited_->source.paths;
   if (paths.size() == 1) {
+    if (former_name_.empty()) former_name_ = io::toUtf8(unmarked(paths.front()).filename());
     paths.front() = paths.front().has_filename() ? found : found / "";
   } else {
     for (std::filesystem::path& path : paths) path = found.parent_path() / path.filename();
@@ -189,6 +203,8 @@ void ProjectActions::takeSource(const Input& input) {
       page_.notices().warn(
           tr("This may be another stack. It is %1, and the project was saved with one of %2.")
               .arg(withTimesSigns(describe(shape)), withTimesSigns(describe(*project->shape))));
+    } else if (!former_name_.empty()) {
+      renameInCorrections(page_.document(), former_name_, viewer.dataset()->name);
     }
     if (std::optional<ViewState>& saved = project->view) {
       saved->series = input.series;
@@ -201,6 +217,7 @@ void ProjectActions::takeSource(const Input& input) {
     // The recipe has gone on to another stack, which the project's file knows nothing of.
     path_.clear();
   }
+  former_name_.clear();
   noteChange();
 }
 
