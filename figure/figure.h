@@ -29,6 +29,16 @@ struct Sweep {
   bool operator==(const Sweep&) const = default;
 };
 
+/// What a table makes of the objects of one volume.
+struct ObjectPaint {
+  std::shared_ptr<const LabelStyles> styles{};
+  /// The column that colours them, if any, and how.
+  std::string measurement{};
+  Shading shading{};
+
+  bool operator==(const ObjectPaint&) const = default;
+};
+
 /// All that decides a figure or a movie of a stack.
 struct Figure {
   preview::Position position{};
@@ -40,6 +50,8 @@ struct Figure {
   /// The channels for which the file's limits are not wanted.
   std::set<Index> fitted_afresh{};
   Marks marks{};
+  /// Of the volume at `position`, so a figure that runs through time goes without.
+  std::optional<ObjectPaint> paint{};
   std::optional<Sweep> montage{};
   std::optional<Sweep> movie{};
   double frames_per_second = 10;

@@ -47,6 +47,9 @@ Renderer::Renderer(Evaluator& evaluator, NodePtr node, Figure figure, const Job&
       shown_shaded_(partOfNode(shaded_, layout_.region)),
       presenter_(evaluator.backend().makePresenter()) {
   figure_.appearance = withLimits(figure_, layout_, shaded_, evaluator_, job);
+  for (const std::optional<Sweep>& sweep : {figure_.montage, figure_.movie}) {
+    if (sweep && sweep->course == Course::Time) figure_.paint.reset();
+  }
 }
 
 Raster Renderer::draw(std::size_t frame, const Job& job) {
@@ -104,6 +107,7 @@ void Renderer::drawFacet(Raster& page, const Shot& shot, const Panel& panel, con
 
   const double line_width = std::max(1.0, layout_.text_size / 20.0);
   Scene scene{.viewport = sighting.fitted(area.width, area.height, shot.sight)};
+  if (figure_.paint) scene.styles = figure_.paint->styles;
   // An outline that is wider than a voxel would fill small objects.
   appearance.addToScene(
       picture, static_cast<int>(std::clamp(scene.viewport.zoom, 1.0, std::round(line_width))), scene);
@@ -113,9 +117,14 @@ void Renderer::drawFacet(Raster& page, const Shot& shot, const Panel& panel, con
   presenter_->draw(scene, drawn.pixels);
 
   if (&facet == &layout_.facets.front()) {
+    const Marks marks = marksOfPanel(figure_, layout_, panel);
     Legend legend =
-        legendFor(picture, appearance, marksOfPanel(figure_, layout_, panel),
-                  {viewport.zoom, sighting.pixelLength(viewport), area.width}, panel.channel.has_value());
+        legendFor(picture, appearance, marks, {viewport.zoom, sighting.pixelLength(viewport), area.width},
+                  panel.channel.has_value());
+    if (figure_.paint && !figure_.paint->measurement.empty()) {
+      if (marks.colour_bar) legend.colour_bars.push_back(figure_.paint->shading);
+      if (marks.captions) legend.names.push_back({"Colour: " + figure_.paint->measurement});
+    }
     legend.leaves_room_for_axes = facet.view == views::View::Volume && shot.sight.look.axes;
     if (figure_.marks.captions && panel.channel == layout_.panels.front().channel) {
       for (const std::string& stamp : shot.stamps) legend.stamps.push_back({stamp});

@@ -227,9 +227,9 @@ Zyx<double> voxelInMicrometres(const StackInfo& stack) {
     if (spacing && calibration.unit) {
       voxel_um[axis] = convertLength(*spacing, *calibration.unit, Unit::Micrometre);
     } else if (stack.shape.size()[axis] > 1) {
-      throw UsageError(concat("To compute a PSF it takes the size of a voxel, but the stack's spacing in ",
-                              "zyx"[axis],
-                              " is not known. Set the voxel size (--spacing), or give psf=FILE."));
+      throw UsageError(
+          concat("To compute a PSF it takes the size of a voxel, but the stack's spacing in ", "zyx"[axis],
+                 " is not known. Set the voxel size (File menu, or --spacing), or give psf=FILE."));
     }
   }
   return voxel_um;

@@ -20,9 +20,9 @@ VoxelSize::VoxelSize(const StackInfo& stack) {
 
   const auto unknown = std::ranges::find_if(axes, [&](int axis) { return !known[axis]; });
   if (unknown != axes.end() && (known.z || known.y || known.x)) {
-    notes.push_back(
-        concat("The spacing in ", "zyx"[*unknown],
-               " is not known, so lengths are in pixels. Set the voxel size (--spacing) for real units."));
+    notes.push_back(concat("The spacing in ", "zyx"[*unknown],
+                           " is not known, so lengths are in pixels. Set the voxel size (File menu, or "
+                           "--spacing) for real units."));
   }
   calibrated = unknown == axes.end() && !axes.empty();
   if (!calibrated) return;

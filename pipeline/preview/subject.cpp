@@ -173,10 +173,11 @@ Picture Subject::takePicture(Evaluator& evaluator, const NodePtr& node, bool may
                         picture.objects ? job.silent() : partOf(job, picture.slices.size(), boxes.size()));
     picture.slices.push_back({std::move(block), survey(evaluator, *shaded, box, job.silent()).tally()});
   }
-  const views::View view = request_->cut.view;
+  // A flat result has no other view, and its input is compared with it in the same one.
+  const views::View view = shown()->info.shape.z == 1 ? views::View::XY : request_->cut.view;
   if (in_parts && (view == views::View::XY || view == views::View::Orthogonal || node->info.shape.z == 1))
     takePatches(picture, evaluator, may_stop_short, job);
-  addSightings(picture, *request_, evaluator, job);
+  if (view == request_->cut.view) addSightings(picture, *request_, evaluator, job);
   return picture;
 }
 

@@ -445,8 +445,34 @@ TEST_F(Objects, AMeasurementColoursThem) {
   pick("colour-by", "mean_c0");
   for (const auto& [y, x, entry] : {std::array{4, 4, 0}, std::array{4, 14, 85}, std::array{16, 7, 170}})
     EXPECT_TRUE(paints(y, x, ui::theme::colourOf(measurementColours()[entry])));
+  clickVoxel(4, 4);
+  QGuiApplication::clipboard()->clear();
+  command("Copy the Picture");
+  ASSERT_TRUE(eventually([] { return !QGuiApplication::clipboard()->image().isNull(); }));
+  const QImage figure = QGuiApplication::clipboard()->image();
+  EXPECT_EQ(figure.pixelColor(figure.width() * 29 / 60, figure.height() * 9 / 40),
+            ui::theme::colourOf(measurementColours()[85]));
   pick("colour-by", "By label");
   EXPECT_TRUE(paints(4, 4, colourOfLabel(1)));
+}
+
+TEST_F(Objects, AClickOnOtherObjectsLeavesNoneToBeDeleted) {
+  begin();
+  clickVoxel(4, 4);
+  EXPECT_THAT(selected(), ElementsAre(1));
+  window().document().select(0);
+  clickVoxel(4, 14);
+  EXPECT_THAT(selected(), IsEmpty());
+  press(Qt::Key_Delete);
+  EXPECT_THAT(ops(), ElementsAre("threshold", "label", "measure"));
+}
+
+TEST_F(Objects, CroppedLabelsDoNotKeepTheCountOfAll) {
+  begin({"threshold value=100", "label", "crop y=:9"});
+  EXPECT_THAT(textOf("objects-bar/count"), ::testing::Not(HasSubstr("object")));
+  setRecipe({"threshold value=100", "label", "crop y=:9", "measure"});
+  settle();
+  EXPECT_THAT(textOf("objects-bar/count"), HasSubstr("2 objects"));
 }
 
 TEST_F(Objects, SpotsHaveRingsOnTheSlicesNearThem) {
@@ -470,6 +496,10 @@ TEST_F(Objects, SpotsHaveRingsOnTheSlicesNearThem) {
   };
   EXPECT_TRUE(eventually([&] { return has_ring(12, 25); }));
   EXPECT_FALSE(has_ring(30, 8));
+  command("Project All Slices");
+  EXPECT_TRUE(eventually([&] { return has_ring(30, 8); }));
+  clickVoxel(30, 8);
+  EXPECT_THAT(selected(), ElementsAre(1));
   clickVoxel(13, 24);
   EXPECT_THAT(selected(), ElementsAre(2));
   clickRow(0);

@@ -86,6 +86,45 @@ TEST_F(Steps, ThePaletteFindsEveryOperationByEachOfItsNames) {
   }
 }
 
+TEST_F(Steps, AFijiNameSetsWhatItStandsFor) {
+  begin({});
+  const auto add = [this](const std::string& name, const std::string& title) {
+    setRecipe({});
+    settle();
+    press(Qt::Key_K, Qt::ControlModifier);
+    find("palette").findChild<QLineEdit*>()->setText(ui::qString(name));
+    auto& hits = *find("palette").findChild<QListWidget*>();
+    hits.setCurrentItem(hits.findItems(ui::qString(title), Qt::MatchExactly).at(0));
+    press(Qt::Key_Return);
+    return eventually([this] { return recipe().steps.size() == 1; });
+  };
+  for (const Operation& operation : operations()) {
+    for (const auto& [name, arguments] : operation.presets) {
+      ASSERT_THAT(operation.other_names, ::testing::Contains(name));
+      ASSERT_TRUE(add(name, operation.title)) << name;
+      EXPECT_NO_THROW(checkRecipe(recipe())) << name;
+      for (const auto& [key, text] : arguments) EXPECT_TRUE(text.empty() || argument(key) == text) << name;
+    }
+  }
+  ASSERT_TRUE(add("Average Intensity", "Project"));
+  EXPECT_EQ(argument("method"), "mean");
+  window().findChild<QAction*>("project")->trigger();
+  EXPECT_FALSE(recipe().steps.at(1).arguments.contains("method"));
+}
+
+TEST_F(Steps, AProjectionIsComparedWithASliceWhateverTheViewWas) {
+  begin({});
+  command("Translucent");
+  EXPECT_EQ(viewer().view().sight.cut.view, views::View::Volume);
+  EXPECT_EQ(viewer().view().sight.look.mode, RayMode::Translucent);
+  setRecipe({"project"});
+  settle();
+  press(Qt::Key_B, Qt::ShiftModifier);
+  settle();
+  EXPECT_THAT(viewer().frame().before,
+              ::testing::Optional(::testing::Field(&preview::Picture::sightings, ::testing::IsEmpty())));
+}
+
 TEST_F(Steps, ASliderChangesThePictureAndOneDragIsOneUndo) {
   begin({"math op=subtract value=10"});
   const auto& slider = find<QAbstractSlider>("step-0/value/value");

@@ -58,7 +58,7 @@ FigureActions::FigureActions(Viewer& viewer, const SliceView& view, QWidget* win
   addMark(tr("&Scale Bar"), tr("Show a bar of a round length"), &Marks::scale_bar);
   addMark(tr("Colour &Bar"), tr("Show each channel's colours and limits"), &Marks::colour_bar);
   addMark(tr("&Time Stamp"), tr("Show the time since the first time point"), &Marks::time_stamp);
-  addMark(tr("Channel &Names"), tr("Show the names of the channels in their colours"), &Marks::captions);
+  addMark(tr("Captio&ns"), tr("Show the names of the channels in their colours"), &Marks::captions);
   menu_->addSeparator();
   side_by_side_ = addCommand(
       *menu_, tr("Channels Si&de by Side"), {}, tr("A panel for each channel, and one for their blend"),
@@ -95,11 +95,14 @@ void FigureActions::refresh() {
 figure::Figure FigureActions::onShow() const {
   const ViewState& view = viewer_.view();
   const bool is_slice = view.sight.cut.view == views::View::XY;
+  const std::optional<preview::Picture>& picture = viewer_.frame().picture;
+  const Annotator* annotator = view_.annotator();
   return {.position = view.position,
           .sight = view.sight,
           .region = is_slice ? regionInView(view_.viewport(), viewer_.info().shape) : std::nullopt,
           .appearance = static_cast<const Appearance&>(view),
-          .marks = view.marks};
+          .marks = view.marks,
+          .paint = picture && annotator != nullptr ? annotator->paintFor(*picture) : std::nullopt};
 }
 
 void FigureActions::openDialog() {

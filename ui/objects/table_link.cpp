@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "figure/look/colour_maps.h"
 #include "pipeline/preview/objects.h"
+#include "pipeline/views/nodes.h"
 #include "ui/forms/argument_rules.h"
 #include "ui/theme/theme.h"
 
@@ -30,6 +32,10 @@ double spotSizeOf(const Step& step, const Calibration& calibration) {
   if (size && size->unit && calibration.unit && calibration.spacing.x)
     sigma = convertLength(size->lengths.x, *size->unit, *calibration.unit) / *calibration.spacing.x;
   return std::max(3.0, 2 * sigma);
+}
+
+double slicesFrom(Range slab, double z) {
+  return std::max({0.0, static_cast<double>(slab.begin) - z, z - static_cast<double>(slab.end - 1)});
 }
 
 QPointF placeIn(const Viewport& viewport, double y, double x) {
@@ -130,10 +136,8 @@ void TableLink::goTo(std::uint32_t row, bool close_up) {
   const Index z = std::llround(table_.value("centroid_z", row));
   viewer_.editView([&](ViewState& view) {
     view.position.z = z;
-    if (view.sight.cut.view != views::View::XY) {
-      view.sight.cut.y = std::llround(y);
-      view.sight.cut.x = std::llround(x);
-    }
+    view.sight.cut.y = std::llround(y);
+    view.sight.cut.x = std::llround(x);
     if (close_up || (!in_sight && !view.camera.fit))
       view.camera = {false, close_up ? steppedZoom(close_zoom, -1) : viewport.zoom, y + 0.5, x + 0.5};
   });
@@ -157,8 +161,28 @@ std::shared_ptr<const LabelStyles> TableLink::stylesFor(const preview::Picture& 
   return showsObjects(picture) ? table_.styles() : nullptr;
 }
 
+std::optional<figure::ObjectPaint> TableLink::paintFor(const preview::Picture& picture) const {
+  const std::shared_ptr<const LabelStyles> on_show = stylesFor(picture);
+  if (!on_show) return std::nullopt;
+  auto styles = std::make_shared<LabelStyles>(*on_show);
+  for (LabelStyle& style : *styles) {
+    if (style.emphasis == Emphasis::Selected) style.emphasis = Emphasis::Normal;
+  }
+  figure::ObjectPaint paint{std::move(styles)};
+  if (table_.column(table_.colourColumn()) != nullptr) {
+    paint.measurement = table_.colourColumn();
+    paint.shading = {.range = table_.colourRange(), .colours = measurementColours()};
+  }
+  return paint;
+}
+
+Range TableLink::slabOnShow(const preview::Picture& picture) const {
+  return views::slabOf(picture.node->info, picture.position.z,
+                       {.thickness = viewer_.view().sight.cut.thickness});
+}
+
 std::vector<Ring> TableLink::ringsFor(const preview::Picture& picture, const Viewport& viewport) const {
-  if (showsSpots(picture)) return spotRings(picture.position.z, viewport);
+  if (showsSpots(picture)) return spotRings(slabOnShow(picture), viewport);
   if (!showsObjects(picture) || table_.selection().size() != 1) return {};
   // A selected object may be too small to be found by its outline.
   constexpr double kLeastSize = 12;
@@ -171,14 +195,14 @@ std::vector<Ring> TableLink::ringsFor(const preview::Picture& picture, const Vie
            kLeastSize + 2, Qt::white, true}};
 }
 
-std::vector<Ring> TableLink::spotRings(Index z, const Viewport& viewport) const {
+std::vector<Ring> TableLink::spotRings(Range slab, const Viewport& viewport) const {
   const std::vector<double>& depths = table_.column("centroid_z")->values;
   const std::vector<double>& ys = table_.column("centroid_y")->values;
   const std::vector<double>& xs = table_.column("centroid_x")->values;
   const QRectF area(0, 0, viewport.width, viewport.height);
   std::vector<Ring> rings;
   for (std::uint32_t row = 0; row < depths.size(); ++row) {
-    const double away = std::abs(depths[row] - static_cast<double>(z)) / kSpotReachSlices;
+    const double away = slicesFrom(slab, depths[row]) / kSpotReachSlices;
     if (away >= 1 || !table_.passes(row)) continue;
     const QPointF centre = placeIn(viewport, ys[row], xs[row]);
     if (!area.contains(centre)) continue;
@@ -199,11 +223,12 @@ std::optional<std::uint32_t> TableLink::spotAt(const SliceClick& click) const {
   const std::vector<double>& xs = table_.column("centroid_x")->values;
   const double zoom = view_.viewport().zoom / view_.devicePixelRatioF();
   const double reach = (std::max(kLeastRing, spot_size_ * zoom) + 2) / zoom;
+  const Range slab = slabOnShow(click.picture);
   std::optional<std::uint32_t> nearest;
   double least = HUGE_VAL;
   for (std::uint32_t row = 0; row < depths.size(); ++row) {
-    const double depth = depths[row] - static_cast<double>(click.picture.position.z);
-    if (std::abs(depth) >= kSpotReachSlices || !table_.passes(row)) continue;
+    const double depth = slicesFrom(slab, depths[row]);
+    if (depth >= kSpotReachSlices || !table_.passes(row)) continue;
     const double across = std::hypot(ys[row] - click.y, xs[row] - click.x);
     if (across > reach || std::hypot(across, depth) >= least) continue;
     least = std::hypot(across, depth);
@@ -214,7 +239,15 @@ std::optional<std::uint32_t> TableLink::spotAt(const SliceClick& click) const {
 
 void TableLink::pick(const SliceClick& click) {
   const bool on_objects = showsObjects(click.picture);
-  if (!on_objects && !showsSpots(click.picture)) return;
+  if (!on_objects && !showsSpots(click.picture)) {
+    // What stayed selected would be taken for what was clicked, and might be deleted for it.
+    if (table_.hasObjects()) table_.select({});
+    if (const std::optional<int> index = step();
+        index && click.label != 0 && isCurrent() && table_.hasObjects())
+      emit message(
+          tr("The table lists the objects of step %1. Click its card to pick them.").arg(*index + 1));
+    return;
+  }
   const std::optional<std::uint32_t> row = on_objects ? table_.rowOfLabel(click.label) : spotAt(click);
   table_.select(row ? Rows{*row} : Rows(), pickFor(click.modifiers));
   if (!row) return;

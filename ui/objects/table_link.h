@@ -33,6 +33,7 @@ class TableLink : public QObject, public Annotator {
   void goTo(std::uint32_t row, bool close_up = false);
 
   std::shared_ptr<const LabelStyles> stylesFor(const preview::Picture& picture) const override;
+  std::optional<figure::ObjectPaint> paintFor(const preview::Picture& picture) const override;
   std::vector<Ring> ringsFor(const preview::Picture& picture, const Viewport& viewport) const override;
 
  signals:
@@ -42,6 +43,7 @@ class TableLink : public QObject, public Annotator {
   void measuringBegan();
   /// A row has been selected in the image.
   void picked(std::uint32_t row);
+  void message(const QString& text);
 
  private:
   void follow();
@@ -50,7 +52,8 @@ class TableLink : public QObject, public Annotator {
   bool showsSpots(const preview::Picture& picture) const;
   /// The longer side of an object's bounding box within a slice, in voxels.
   double extentOf(std::uint32_t row) const;
-  std::vector<Ring> spotRings(Index z, const Viewport& viewport) const;
+  Range slabOnShow(const preview::Picture& picture) const;
+  std::vector<Ring> spotRings(Range slab, const Viewport& viewport) const;
   std::optional<std::uint32_t> spotAt(const SliceClick& click) const;
   void pick(const SliceClick& click);
 

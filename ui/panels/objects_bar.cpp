@@ -87,8 +87,11 @@ void ObjectsBar::refreshCount() {
   StepStatus told;
   for (int i = 0; i < std::ssize(steps); ++i) {
     const StepStatus& step = steps[i];
-    const bool counts = step.objects && (i <= selected || on_show != StackKind::Labels);
-    const bool covers = step.foreground && (i <= selected || on_show == StackKind::Intensity);
+    // Labels that were cut or resampled may have lost objects, and no step has counted them since.
+    const bool reshapes = kindAfter(step) != StackKind::Intensity && step.input && step.result &&
+                          step.input->shape != step.result->shape;
+    const bool counts = (step.objects || reshapes) && (i <= selected || on_show != StackKind::Labels);
+    const bool covers = (step.foreground || reshapes) && (i <= selected || on_show == StackKind::Intensity);
     if (counts) told.objects = step.objects;
     if (covers) told.foreground = step.foreground;
     if (counts || covers) told.outdated = step.outdated;

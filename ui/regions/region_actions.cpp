@@ -11,6 +11,7 @@
 #include "core/text.h"
 #include "pipeline/table_file.h"
 #include "regions/roi_file.h"
+#include "ui/commands/command_palette.h"
 #include "ui/commands/commands.h"
 #include "ui/dialogs/file_dialogs.h"
 #include "ui/dialogs/save_dialog.h"
@@ -125,6 +126,7 @@ void RegionActions::addPlotCommands() {
                                });
   commands_.panel->setIcon(theme::icon(theme::Icon::Curve));
   commands_.panel->setCheckable(true);
+  commands_.panel->setProperty(CommandPalette::kOtherNames, QStringList{"Measure", "ROI Manager"});
   connect(commands_.panel, &QAction::toggled, &meter_, &RegionMeter::setActive);
   const auto plot = [this](regions::Along along) {
     return [this, along] {

@@ -124,6 +124,8 @@ void RegionList::presentChannel() {
   } else if (scene_.measured() != scene_.node()) {
     channel = tr("in the grey image");
   }
+  if (viewer_.view().sight.cut.thickness > 1 && info.shape.z > 1)
+    channel = tr("%1 at z = %2, not the slab").arg(channel).arg(scene_.position().z).trimmed();
   where_->setText(numbers.failure.empty() ? channel : qString(numbers.failure));
   where_->setToolTip(plainTip(qString(numbers.failure)));
   where_->setColour(numbers.failure.empty() ? theme::kDimText : theme::kError);

@@ -25,6 +25,7 @@ SightActions::SightActions(Viewer& viewer, RecipeDocument& document, QMenu& menu
     : QObject(&menu), viewer_(viewer), document_(document) {
   auto* own = new QMenu(tr("&Volume"), &menu);
   addViews(*own);
+  addRayModes(*own);
   own->addSeparator();
   projection_ = addCommand(*own, tr("&Project All Slices"), {"Shift+M"},
                            tr("Make the slab as deep as the stack, or one slice again"), [this] {
@@ -89,6 +90,21 @@ void SightActions::addViews(QMenu& menu) {
   add(View::Volume, tr("&3D"), "3D", theme::Icon::Volume, {"3", "Alt+6"}, tr("The whole volume in 3D"));
 }
 
+void SightActions::addRayModes(QMenu& menu) {
+  QMenu* modes = menu.addMenu(tr("3D &Rendering"));
+  ray_modes_ = modes->menuAction();
+  for (const auto& [mode, text] : {std::pair{RayMode::Maximum, tr("&Maximum in 3D")},
+                                   {RayMode::Translucent, tr("&Translucent")},
+                                   {RayMode::Surface, tr("&Surface")}}) {
+    addCommand(*modes, text, {}, tr("Show the whole volume in 3D, drawn in this way"), [this, chosen = mode] {
+      viewer_.editView([chosen](ViewState& view) {
+        view.sight.cut.view = views::View::Volume;
+        view.sight.look.mode = chosen;
+      });
+    });
+  }
+}
+
 void SightActions::addNudges(QMenu& menu) {
   const auto add = [&](const QString& text, const char* key, int right, int down) {
     nudges_.push_back(addCommand(menu, text, {key}, {}, [this, right, down] { nudge(right, down); }));
@@ -129,6 +145,7 @@ void SightActions::refresh() {
     action->setEnabled(hasOtherViews(viewer_));
   }
   for (QAction* action : nudges_) action->setEnabled(shown != views::View::XY);
+  ray_modes_->setEnabled(hasOtherViews(viewer_));
   reset_->setEnabled(shown != views::View::XY);
   step_->setEnabled(shown == views::View::Oblique);
   projection_->setEnabled(viewer_.dataset() != nullptr && viewer_.info().shape.z > 1 &&

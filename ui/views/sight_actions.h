@@ -26,6 +26,7 @@ class SightActions : public QObject {
 
  private:
   void addViews(QMenu& menu);
+  void addRayModes(QMenu& menu);
   void addNudges(QMenu& menu);
   void nudge(int right, int down);
   void makeStep();
@@ -37,6 +38,7 @@ class SightActions : public QObject {
   std::vector<QAction*> nudges_;
   QAction* projection_ = nullptr;
   QAction* step_ = nullptr;
+  QAction* ray_modes_ = nullptr;
   QAction* reset_ = nullptr;
 };
 

@@ -83,6 +83,7 @@ StackPage::StackPage(preview::Options options, bool try_interop, QWidget* parent
   connect(figure_actions, &FigureActions::message, this, show_message);
   connect(figure_actions, &FigureActions::warned, notices_, &NoticeBar::warn);
   connect(object_actions, &ObjectActions::message, this, show_message);
+  connect(table_link, &TableLink::message, this, show_message);
   connect(region_desk_, &RegionDesk::message, this, show_message);
   connect(region_desk_, &RegionDesk::failed, notices_, &NoticeBar::fail);
   connect(recipe_actions_, &RecipeActions::tableRequested, table_panel, [table_panel, dock] {
