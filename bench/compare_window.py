@@ -1,18 +1,20 @@
-"""Times the window without a GPU beside ImageJ, and prints that table of docs/performance.md.
+"""Times the window without a GPU beside ImageJ and napari, and prints that table of docs/performance.md.
 
 Usage: python bench/compare_window.py
 
-Both are timed from outside, by the pixels of a virtual screen. The slices are random upright stripes, which
+All are timed from outside, by the pixels of a virtual screen. The slices are random upright stripes, which
 nothing else on the screen looks like.
 """
 
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -98,7 +100,9 @@ def launch(screen: Screen, command: Command, folder: Path, scrubs: bool) -> Laun
             if process.returncode is not None:
                 raise SystemExit(f"{command[0]} ended before it showed a picture.")
             kibibytes = re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]
-            return Launch(ms, int(kibibytes) / 1024, scrub(screen) if scrubs else 0)
+            # In napari the wheel alone zooms.
+            with screen.holding_control() if command[0] == "napari" else nullcontext():
+                return Launch(ms, int(kibibytes) / 1024, scrub(screen) if scrubs else 0)
 
 
 def commands_for(file: Path) -> list[Command]:
@@ -106,6 +110,7 @@ def commands_for(file: Path) -> list[Command]:
         [PROGRAMS / "lamina", file, "--device", "cpu", "--size", "1920x1080"],
         imagej_command(file.parent, file),
         imagej_command(file.parent, "-eval", f'run("TIFF Virtual Stack...", "open=[{file}]");'),
+        ["napari", file],
     ]
 
 
@@ -119,6 +124,10 @@ def median_launches(screen: Screen, file: Path, scrubs: bool) -> list[Launch]:
 
 
 def main() -> None:
+    if not shutil.which("napari"):
+        raise SystemExit(
+            "napari is among the peers. Install 'napari[pyqt6]' with pip, and put it on the PATH."
+        )
     with tempfile.TemporaryDirectory() as name, virtual_screen(Path(name)) as screen:
         file = Path(name, "stripes.tif")
         write_stripes(file, 512, 1024, imagej=True)
@@ -126,9 +135,9 @@ def main() -> None:
         write_stripes(file, 30_000, 64, imagej=False)
         pages = [found.ms for found in median_launches(screen, file, scrubs=False)]
 
-    print_header(["Row", "Lamina", "ImageJ", "ImageJ, virtual stack", "Must", "Holds"])
+    print_header(["Row", "Lamina", "ImageJ", "ImageJ, virtual stack", "napari", "Must", "Holds"])
     for row, figures, must, holds in [
-        ("Launch to first slice", times, "ahead of both", times[0] < min(times[1:])),
+        ("Launch to first slice", times, "ahead of all", times[0] < min(times[1:])),
         ("Memory at that moment, MiB", memories, "250 at most", memories[0] <= 250),
         ("Slices per second", rates, "144 at least", rates[0] >= 144),
         ("Launch with 30,000 pages", pages, "500 at most", pages[0] <= 500),

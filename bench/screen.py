@@ -29,6 +29,16 @@ class Screen:
         self._xtest.XTestFakeMotionEvent(self._display, -1, x, y, ctypes.c_ulong(0))
         self._x11.XFlush(self._display)
 
+    @contextmanager
+    def holding_control(self) -> Iterator[None]:
+        control_l = self._x11.XKeysymToKeycode(self._display, ctypes.c_ulong(0xFFE3)) & 0xFF
+        self._xtest.XTestFakeKeyEvent(self._display, control_l, True, ctypes.c_ulong(0))
+        try:
+            yield
+        finally:
+            self._xtest.XTestFakeKeyEvent(self._display, control_l, False, ctypes.c_ulong(0))
+            self._x11.XFlush(self._display)
+
     def turn_wheel(self) -> None:
         """By one notch, towards the user."""
         for pressed in (True, False):
