@@ -29,20 +29,31 @@ class MomentsStrip {
   std::array<double*, Moments::kSlices> rows_{};
 };
 
-/// Folds a strip of the input into the state. With `first`, the state starts there.
-using StripFolder = void (*)(const Block& input, const Strip& strip, const Block& state, bool first);
+/// Folds all slices of a tile of the input into the state. With `first`, the state starts there.
+using TileFolder = void (*)(const Block& input, const Box& tile, const Block& state, bool first);
 
+/// Several slices at a time, since one stream of reads does not keep the memory busy.
 template <Fold kFold, class T>
-void foldExtreme(const Block& input, const Strip& strip, const Block& state, bool first) {
-  const T* values = strip.in<T>(input);
-  T* kept = strip.inSlice(state.box.z.begin).in<T>(state);
-  if (first) std::copy_n(values, strip.voxels, kept);
-  vectorisedFor<T>([=, count = strip.voxels] {
-    for (Index i = 0; i < count; ++i) kept[i] = extremeOf<kFold>(kept[i], values[i]);
-  });
+void foldExtreme(const Block& input, const Box& tile, const Block& state, bool first) {
+  for (Index z = tile.z.begin; z < tile.z.end; z += 4) {
+    for (Index y = tile.y.begin; y < tile.y.end; ++y) {
+      const Strip row{z, y, tile.x.begin, tile.x.size()};
+      const auto after = [&](Index slices) {
+        return row.inSlice(std::min(z + slices, tile.z.end - 1)).in<const T>(input);
+      };
+      T* kept = row.inSlice(state.box.z.begin).in<T>(state);
+      if (first && z == tile.z.begin) std::copy_n(after(0), row.voxels, kept);
+      vectorisedFor<T>([kept, count = row.voxels, a = after(0), b = after(1), c = after(2), d = after(3)] {
+        for (Index i = 0; i < count; ++i) {
+          const T two = extremeOf<kFold>(extremeOf<kFold>(kept[i], a[i]), b[i]);
+          kept[i] = extremeOf<kFold>(extremeOf<kFold>(two, c[i]), d[i]);
+        }
+      });
+    }
+  }
 }
 
-void foldMoments(const Block& input, const Strip& strip, const Block& state, bool first) {
+void addToMoments(const Block& input, const Strip& strip, const Block& state, bool first) {
   const MomentsStrip kept(state, strip);
   for (Index i = 0; first && i < strip.voxels; ++i) kept.set(i, {});
   StripValues values;
@@ -56,9 +67,14 @@ void foldMoments(const Block& input, const Strip& strip, const Block& state, boo
   });
 }
 
-StripFolder folderFor(Fold fold, SampleType type) {
+void foldMoments(const Block& input, const Box& tile, const Block& state, bool first) {
+  forEachStrip(
+      tile, [&](const Strip& strip) { addToMoments(input, strip, state, first && strip.z == tile.z.begin); });
+}
+
+TileFolder folderFor(Fold fold, SampleType type) {
   if (fold == Fold::Moments) return foldMoments;
-  return visitType(type, [fold]<class T>(T) -> StripFolder {
+  return visitType(type, [fold]<class T>(T) -> TileFolder {
     return fold == Fold::Max ? foldExtreme<Fold::Max, T> : foldExtreme<Fold::Min, T>;
   });
 }
@@ -69,13 +85,10 @@ void run(const FoldProjection& kernel, const Launch& launch, ThreadPool& threads
   constexpr Index kTileVoxels = Index{1} << 13;
   const Block& input = launch.inputs[0];
   const Block& state = launch.outputs[0];
-  const StripFolder fold = folderFor(kernel.fold, input.type);
+  const TileFolder fold = folderFor(kernel.fold, input.type);
   const Box plane = state.box.slice(0);
-  forEachTile(threads, launch.job, plane, tileOfAbout(kTileVoxels, plane), [&](const Box& tile) {
-    forEachStrip(tile.withZ(input.box.z), [&](const Strip& strip) {
-      fold(input, strip, state, kernel.first && strip.z == input.box.z.begin);
-    });
-  });
+  forEachTile(threads, launch.job, plane, tileOfAbout(kTileVoxels, plane),
+              [&](const Box& tile) { fold(input, tile.withZ(input.box.z), state, kernel.first); });
 }
 
 void run(const FinishProjection& kernel, const Launch& launch, ThreadPool& threads) {
