@@ -27,6 +27,17 @@ std::optional<double> firstNumberIn(std::string_view text) {
   return parseNumber(text.substr(0, text.find('\\')));
 }
 
+/// From HHMMSS.F, of which the later parts may be left out.
+std::optional<double> secondsOfDay(std::string_view time) {
+  if (time.empty()) return std::nullopt;
+  std::string text(time);
+  text.resize(std::max<std::size_t>(text.size(), 6), '0');
+  const std::optional<double> number = parseNumber(text);
+  if (!number) return std::nullopt;
+  return std::floor(*number / 1e4) * 3600 + std::floor(std::fmod(*number, 1e4) / 100) * 60 +
+         std::fmod(*number, 100);
+}
+
 Compression compressionOf(const File& file, const Elements& elements) {
   if (!elements.encapsulated) return Compression::None;
   const std::string_view syntax = elements.values.text("TransferSyntaxUID");
@@ -142,10 +153,7 @@ Instance instanceOf(const File& file, const Elements& elements) {
   instance.series_name = trim(concat(values.text("SeriesNumber"), " ", values.text("SeriesDescription")));
   instance.number = values.integer("InstanceNumber").value_or(0);
   instance.acquisition = values.integer("AcquisitionNumber").value_or(0);
-  if (const std::optional<double> hhmmss = values.number("AcquisitionTime")) {
-    instance.acquired_s = std::floor(*hhmmss / 1e4) * 3600 + std::floor(std::fmod(*hhmmss, 1e4) / 100) * 60 +
-                          std::fmod(*hhmmss, 100);
-  }
+  instance.acquired_s = secondsOfDay(values.text("AcquisitionTime"));
   instance.info = {.shape = {1, format.samples, 1, format.height, format.width},
                    .type = format.type,
                    .calibration = calibrationOf(elements),

@@ -118,9 +118,15 @@ void warnOfUnevenness(const Frames& frames, const Warn& warn) {
 
 /// By the clock of each volume's first slice.
 std::optional<double> intervalOf(const Frames& frames, Index slices) {
+  constexpr double kDayS = 86400;
   std::vector<double> times_s;
-  for (Index i = 0; i < std::ssize(frames); i += slices)
-    times_s.push_back(frames[i].instance->acquired_s.value_or(NAN));
+  for (Index i = 0; i < std::ssize(frames); i += slices) {
+    double time_s = frames[i].instance->acquired_s.value_or(NAN);
+    // Only a clock that has passed midnight goes back so far.
+    if (!times_s.empty() && time_s < times_s.back() - kDayS / 2) time_s += kDayS;
+    if (!times_s.empty() && time_s <= times_s.back()) return std::nullopt;
+    times_s.push_back(time_s);
+  }
   return evenStepOf(times_s);
 }
 

@@ -122,8 +122,10 @@ class NumeralColumn {
   void append(const Numeral& numeral, ReadName& name) const {
     std::string_view before = numeral.before;
     if (before.ends_with('_') || before.ends_with('=') || before.ends_with(' ')) before.remove_suffix(1);
-    Counter counter{
-        .text = numeral.whole, .value = valueOfDigits(numeral.whole), .measures = signed_ || decimal_};
+    Counter counter{.text = numeral.whole,
+                    .value = valueOfDigits(numeral.whole),
+                    .measures = signed_ || decimal_,
+                    .detached = numeral.before.ends_with(' ') || (!signed_ && !numeral.sign.empty())};
     counter.word = before.substr(before.find_last_not_of("abcdefghijklmnopqrstuvwxyz") + 1);
     if (decimal_) {
       const std::string zeros(*widths_.rbegin() - numeral.fraction.size(), '0');

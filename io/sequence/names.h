@@ -26,6 +26,8 @@ struct Counter {
   Index value = 0;
   /// It has a sign or a fraction in some of the names, so it need not go in steps of 1.
   bool measures = false;
+  /// A hyphen or a space stands between it and its word.
+  bool detached = false;
 };
 
 struct ReadName {

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <set>
+#include <utility>
 
 #include "core/text.h"
 #include "io/limits.h"
@@ -16,6 +17,8 @@ constexpr char kUnexplained = '?';
 
 char axisOf(const Counter& counter, bool alone) {
   const auto among = [&](std::string_view words) { return isAmong(counter.word, words); };
+  // As in "Sample C-001", the letter may be a name.
+  if (alone && counter.detached && counter.word.size() == 1) return kUnexplained;
   if (among("z")) return 'Z';
   if (among("t tp time timepoint")) return 'T';
   if (among("c ch chan channel") || (among("w") && counter.text.size() == 1 && !alone)) return 'C';
@@ -108,17 +111,15 @@ class CounterTable {
   }
 
  private:
-  /// A running number, a time of day or a channel's wavelength tells no files apart that the other numbers do
-  /// not. Those with the most values go first, and among equals the last in the name.
-  void dropNeedless(Columns& unexplained, const Columns& explained) const {
-    std::vector<std::pair<Index, std::size_t>> candidates;
-    for (const std::size_t column : unexplained) candidates.emplace_back(distinct({column}), column);
-    std::ranges::sort(candidates, std::greater());
-    const Index all = distinct(varying_);
-    for (const auto& [values, column] : candidates) {
-      Columns others = explained;
-      std::ranges::remove_copy(unexplained, std::back_inserter(others), column);
-      if (distinct(others) == all) std::erase(unexplained, column);
+  /// A running number, a time of day or a channel's wavelength is needless if it tells no files apart that
+  /// the explained numbers and those before it do not. An hour is kept, though its minutes may do by
+  /// themselves.
+  void dropNeedless(Columns& unexplained, Columns known) const {
+    std::ranges::sort(unexplained);
+    for (const std::size_t column : std::exchange(unexplained, {})) {
+      const Index before = distinct(known);
+      known.push_back(column);
+      if (distinct(known) > before) unexplained.push_back(column);
     }
   }
 

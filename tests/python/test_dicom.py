@@ -269,3 +269,12 @@ def test_vectors_of_times_and_offsets_calibrate(cli):
     assert check_reads(cli, "film.dcm", VOLUME[:, None, None])["frame_interval_s"] == 0.04
     save(picture(VOLUME, GridFrameOffsetVector=[0, -5, -10, -15, -20]), cli.folder / "dose.dcm")
     assert check_reads(cli, "dose.dcm", VOLUME)["spacing"][0] == 5
+
+
+@pytest.mark.parametrize(
+    ("times", "interval_s"), [(("235930", "000030"), 60), (("1230", "1235"), 300), (("1235", "1230"), None)]
+)
+def test_the_clock_may_be_short_or_pass_midnight(cli, times, interval_s):
+    for t, time in enumerate(times):
+        write_series(cli.folder / "mr", VOLUME, range(5), str(t), AcquisitionNumber=t, AcquisitionTime=time)
+    assert cli.json("info", "mr")["frame_interval_s"] == interval_s

@@ -76,6 +76,8 @@ def test_a_truncated_picture_is_refused(cli, suffix):
         ["z0.08.png", "z0.09.png", "z0.1.png", "z0.11.png"],
         ["z0.8um.png", "z0.9um.png", "z1.0um.png"],
         ["img-001.png", "img-002.png", "img-003.png"],
+        ["Sample-C-001.png", "Sample-C-002.png"],
+        ["Block T 1.png", "Block T 2.png"],
         ["img-9.png", "img-10.png", "img-11.png"],
         ["scan_-1.png", "scan_-2.png", "scan_-3.png"],
         ["v1.9.png", "v1.10.png", "v1.11.png"],
@@ -248,3 +250,16 @@ def test_files_that_describe_themselves_otherwise_are_named(cli, other, words):
 def test_a_pgm_of_several_pictures_says_so(cli):
     (cli.folder / "a.pgm").write_bytes(b"".join(b"P5\n13 9\n255\n" + one.tobytes() for one in PLANES[:2]))
     assert "only the first" in cli.opens_as("a.pgm", PLANES[0])["warnings"][0]
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ["10h58", "10h59", "11h00"],
+        ["2024-01-30", "2024-01-31", "2024-02-01"],
+        ["0131_23", "0201_00", "0201_01"],
+    ],
+)
+def test_a_clock_beside_the_channel_keeps_its_order(cli, times):
+    save(cli, [f"a_{time}_ch{c}.png" for c in (1, 2) for time in times])
+    cli.opens_as(".", PLANES[:6].reshape(2, 3, 9, 13))
