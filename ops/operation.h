@@ -14,6 +14,9 @@ namespace lamina {
 class Plan;
 struct Trail;
 
+/// In a preset, for the value that the parameter would start with in a form.
+inline constexpr const char* kStartingValue = "?";
+
 /// The declaration of an operation: all that the window, the command line and the manual know of it.
 struct Operation {
   /// In recipes. It never changes.
@@ -25,7 +28,7 @@ struct Operation {
   std::string help{};
   /// What Fiji and other programs call it, for searching.
   std::vector<std::string> other_names{};
-  /// The arguments that some of those names stand for. An empty text asks for the parameter's starting value.
+  /// The arguments that some of those names stand for. An empty text leaves one out.
   std::map<std::string, ArgumentTexts> presets{};
   std::vector<Parameter> parameters{};
   /// Its kernels take every sample type, so inputs are not converted to a kernel type first.

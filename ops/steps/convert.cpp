@@ -97,9 +97,9 @@ Operation convert() {
           "given.",
       .other_names = {"Type", "8-bit", "16-bit", "32-bit", "bit depth", "normalise", "rescale intensity",
                       "cast"},
-      .presets = {{"8-bit", {{"dtype", "uint8"}, {"range", ""}}},
+      .presets = {{"8-bit", {{"dtype", "uint8"}, {"range", kStartingValue}}},
                   {"16-bit", {{"dtype", "uint16"}}},
-                  {"32-bit", {{"dtype", "float32"}}}},
+                  {"32-bit", {{"dtype", "float32"}, {"range", ""}}}},
       .parameters =
           {{.name = "dtype",
             .label = "Type",

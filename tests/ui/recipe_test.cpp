@@ -103,7 +103,10 @@ TEST_F(Steps, AFijiNameSetsWhatItStandsFor) {
       ASSERT_THAT(operation.other_names, ::testing::Contains(name));
       ASSERT_TRUE(add(name, operation.title)) << name;
       EXPECT_NO_THROW(checkRecipe(recipe())) << name;
-      for (const auto& [key, text] : arguments) EXPECT_TRUE(text.empty() || argument(key) == text) << name;
+      for (const auto& [key, text] : arguments) {
+        ASSERT_EQ(recipe().steps[0].arguments.contains(key), !text.empty()) << name;
+        EXPECT_TRUE(text.empty() || text == kStartingValue || argument(key) == text) << name;
+      }
     }
   }
   ASSERT_TRUE(add("Average Intensity", "Project"));

@@ -130,7 +130,9 @@ ArgumentTexts startingArguments(const Operation& operation, const StepStatus& st
   ArgumentTexts arguments = suggestionsFor(operation, status);
   if (const auto preset = operation.presets.find(other_name); preset != operation.presets.end()) {
     for (const auto& [name, text] : preset->second)
-      arguments[name] = text.empty() ? startingText(operation, operation.parameter(name), status) : text;
+      arguments[name] =
+          text == kStartingValue ? startingText(operation, operation.parameter(name), status) : text;
+    std::erase_if(arguments, [](const auto& argument) { return argument.second.empty(); });
     for (const Parameter& parameter : operation.parameters) {
       if (!isInUse(operation, parameter, arguments)) arguments.erase(parameter.name);
     }
