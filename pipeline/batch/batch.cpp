@@ -142,7 +142,10 @@ void checkFolder(const Batch& batch) {
 
 void prepareFolder(const Batch& batch) {
   checkFolder(batch);
-  Store(batch.settings.folder).create();
+  const Store store(batch.settings.folder);
+  const bool holds_inputs = outputHoldsInputs(batch.settings);
+  store.create();
+  if (holds_inputs) store.noteInputs();
   for (const Item& item : batch.items) {
     if (item.due.empty() && item.failure.empty()) noteMove(batch, item);
   }

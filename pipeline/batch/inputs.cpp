@@ -79,6 +79,11 @@ class Finder {
     return std::move(inputs_);
   }
 
+  bool outputIsInput() const {
+    return store_.exists() ? store_.holdsInputs()
+                           : isFolder(settings_.folder) && holdsImages(settings_.folder);
+  }
+
  private:
   struct Candidate {
     Input input{};
@@ -128,7 +133,7 @@ class Finder {
       throw io::fileError(path,
                           "is a result in the folder that this batch would write to. Choose another folder.");
     }
-    if (isResult(path) || (!alone && placeOf(path) == settings_.folder && !holdsOtherImages(path))) {
+    if (isResult(path) || (!alone && placeOf(path) == settings_.folder && !outputIsInput())) {
       ++met_;
     } else if (isFolder(path)) {
       addFolder(path, root, true);
@@ -162,7 +167,7 @@ class Finder {
 
   void addSubfolder(const Path& folder, const Path& root) {
     if (placeOfFolder(folder) == settings_.folder) {
-      if (!holdsOtherImages(folder)) return;
+      if (!outputIsInput()) return;
     } else if (Store(folder).exists()) {
       inputs_.skipped.emplace_back(folder, "the results of a batch");
       return;
@@ -211,14 +216,12 @@ class Finder {
     return !name.starts_with(u8"../") && store_.wrote(std::string(name.begin(), name.end()));
   }
 
-  /// Such an output folder is an input like any other, or its files could be passed over and then replaced.
-  bool holdsOtherImages(const Path& folder) const {
+  bool holdsImages(const Path& folder) const {
     return std::ranges::any_of(entriesOf(folder), [this](const Path& entry) {
-      if (isResult(entry)) return false;
       if (!isFolder(entry))
-        return !fitsAny(entry, kDocuments) && (hasImageName(entry) || !entry.has_extension());
+        return !fitsAny(entry, kDocuments) && (hasImageName(entry) || !formatOf(entry).empty());
       std::error_code ignored;
-      return is_symlink(entry, ignored) || ownsSubfolders(entry) || holdsOtherImages(entry);
+      return is_symlink(entry, ignored) || ownsSubfolders(entry) || holdsImages(entry);
     });
   }
 
@@ -242,12 +245,18 @@ class Finder {
     constexpr std::size_t kTried = 4;
     perhaps_dicom.resize(std::min(perhaps_dicom.size(), kTried));
     return std::ranges::any_of(perhaps_dicom, [this](const Path& file) {
-      try {
-        return io::open({file}, {}, job_.silent()).format == "DICOM" || selection_.sequences;
-      } catch (const Error&) {
-        return false;
-      }
+      const std::string format = formatOf(file);
+      return format == "DICOM" || (selection_.sequences && !format.empty());
     });
+  }
+
+  /// Empty if it cannot be opened.
+  std::string formatOf(const Path& file) const {
+    try {
+      return io::open({file}, {}, job_.silent()).format;
+    } catch (const Error&) {
+      return {};
+    }
   }
 
   static inline const std::vector<std::string> kDocuments = {"*.txt", "*.md",  "*.pdf", "*.xml", "*.json",
@@ -273,6 +282,10 @@ class Finder {
 
 Inputs findInputs(const Selection& selection, const Settings& settings, const Job& job) {
   return Finder(selection, settings, job).find();
+}
+
+bool outputHoldsInputs(const Settings& settings) {
+  return Finder({}, settings, {}).outputIsInput();
 }
 
 std::string stampOfSideFiles(const Recipe& recipe, const Job& job) {

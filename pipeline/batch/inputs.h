@@ -38,6 +38,10 @@ struct Inputs {
 /// among them, and side files only if they are named.
 Inputs findInputs(const Selection& selection, const Settings& settings, const Job& job);
 
+/// Whether the output folder held images before its first batch. Passed over, they could be replaced. What is
+/// put there later, such as a figure, does not count.
+bool outputHoldsInputs(const Settings& settings);
+
 /// Changes when any of the files does. Throws Error if one cannot be opened.
 std::string stampOfSideFiles(const Recipe& recipe, const Job& job);
 

@@ -25,7 +25,15 @@ struct Origin {
   std::string output{};
   bool compress = false;
   std::string output_stamp{};
+  Json side_files = Json::array();
 };
+
+Json sideFilesAsJson(const Batch& batch) {
+  Json paths = Json::array();
+  for (const std::filesystem::path& file : sideFilesOf(batch.settings.recipe))
+    paths.push_back(pathToJson(file));
+  return paths;
+}
 
 Origin originOf(const Batch& batch, const Item& item) {
   return {item.input,
@@ -35,7 +43,9 @@ Origin originOf(const Batch& batch, const Item& item) {
           batch.side_files_stamp,
           digestOf(jsonText(openOptionsToJson(batch.settings.open))),
           batch.outputOf(item),
-          batch.settings.compress};
+          batch.settings.compress,
+          "",
+          sideFilesAsJson(batch)};
 }
 
 std::optional<std::pair<Origin, Record>> loadRecord(const Batch& batch, const Item& item) {
@@ -46,7 +56,8 @@ std::optional<std::pair<Origin, Record>> loadRecord(const Batch& batch, const It
     const Json& json = *stored;
     return std::pair(Origin{pathFromJson(json.at("input")), json.at("series"), json.at("input_stamp"),
                             json.at("recipe_digest"), json.at("side_files_stamp"), json.at("reading_digest"),
-                            json.at("output"), json.at("compress"), json.at("output_stamp")},
+                            json.at("output"), json.at("compress"), json.at("output_stamp"),
+                            json.value("side_files", Json::array())},
                      recordFromJson(json));
   } catch (const Json::exception&) {
     return std::nullopt;
@@ -69,7 +80,14 @@ std::string_view whatChanged(const Origin& then, const Batch& batch, const Item&
   if (!isSameInput(then, item) || then.series != now.series) return "new";
   if (then.input_stamp != now.input_stamp) return "input changed";
   if (then.recipe_digest != now.recipe_digest) return "recipe changed";
-  if (then.side_files_stamp != now.side_files_stamp) return "side file changed";
+  // One that is still at its old place has not moved: the recipe names another.
+  const auto is_replaced = [&now](const Json& file) {
+    std::error_code ignored;
+    return std::ranges::find(now.side_files, file) == now.side_files.end() &&
+           exists(pathFromJson(file), ignored);
+  };
+  if (then.side_files_stamp != now.side_files_stamp || std::ranges::any_of(then.side_files, is_replaced))
+    return "side file changed";
   // Tables alone can be had from a run that also saved stacks.
   const bool saving_differs =
       !now.output.empty() && (then.output != now.output || then.compress != now.compress);
@@ -112,8 +130,10 @@ std::string leftoverOf(const Batch& batch, const Item& item) {
 void noteMove(const Batch& batch, const Item& item) {
   const std::filesystem::path path = Store(batch.settings.folder).recordOf(item.stem);
   std::optional<Json> json = readIfWhole(path, kRecordKind, concat("The record of ", item.name));
-  if (!json || (*json)["input"] == pathToJson(item.input)) return;
-  (*json)["input"] = pathToJson(item.input);
+  if (!json) return;
+  const Json before = *json;
+  json->update({{"input", pathToJson(item.input)}, {"side_files", sideFilesAsJson(batch)}});
+  if (*json == before) return;
   std::ifstream rows = openRowsIn(path);
   saveWithRows(path, std::move(*json), std::string(std::istreambuf_iterator<char>(rows), {}));
 }
@@ -129,6 +149,7 @@ void saveRecord(const Batch& batch, const Item& item, const Record& record, std:
                  {"input_stamp", origin.input_stamp},
                  {"recipe_digest", origin.recipe_digest},
                  {"side_files_stamp", origin.side_files_stamp},
+                 {"side_files", origin.side_files},
                  {"reading_digest", origin.reading_digest},
                  {"output", origin.output},
                  {"compress", origin.compress},

@@ -56,7 +56,7 @@ std::optional<std::filesystem::path> rivalOf(const Batch& batch, const Item& ite
 /// A stack that an earlier run has made of the item under another name than this run gives it, or nothing.
 std::string leftoverOf(const Batch& batch, const Item& item);
 
-/// Gives the record of an item that is done its input's present place, if that is another.
+/// Gives the record of an item that is done the present places of its input and the side files.
 void noteMove(const Batch& batch, const Item& item);
 
 /// Replaces the item's record in one step, and then publishes the stack that was `made`, if any. A kill in

@@ -25,6 +25,14 @@ bool Store::exists() const {
   return isTaken(hidden_);
 }
 
+bool Store::holdsInputs() const {
+  return isTaken(hidden_ / "holds-inputs");
+}
+
+void Store::noteInputs() const {
+  io::writeTextFile(hidden_ / "holds-inputs", "", true);
+}
+
 void Store::create() const {
   io::explainWriteFailure(folder_, [&] {
     for (const char* part : {"records", "written", "scratch"}) create_directories(hidden_ / part);

@@ -20,6 +20,9 @@ class Store {
   const std::filesystem::path& hidden() const { return hidden_; }
   bool exists() const;
   void create() const;
+  /// Whether noteInputs() was ever called for the folder.
+  bool holdsInputs() const;
+  void noteInputs() const;
 
   std::filesystem::path pathOf(std::string_view name) const;
   std::filesystem::path recordOf(std::string_view stem) const;

@@ -393,3 +393,22 @@ def test_a_subfolder_that_a_pattern_enters_is_not_said_to_be_left_out(cli):
     add_stack(cli, "in/sub/b.tif")
     report = cli.json("batch", "in/**", *BATCH[2:])
     assert (report["done"], report["notes"], report["skipped"]) == (2, [], [])
+
+
+@pytest.mark.parametrize("options", [(), ("--tables-only",)])
+def test_a_figure_among_the_results_is_no_input(cli, stacks, options):
+    (cli.folder / "in/out").mkdir()
+    (cli.folder / "in/out/README").write_text("Results")
+    batch = ("batch", "in", "--recursive", "-o", "in/out", *COUNTING, *options)
+    assert list(redone(cli, *batch)) == list(stacks)
+    cli("render", "in/s1.tif", "-o", "in/out/figure.png")
+    assert redone(cli, *batch) == {}
+
+
+def test_another_side_file_of_the_same_name_size_and_time_is_noticed(cli):
+    add_stack(cli, "in/a.tif")
+    for seed, day in enumerate("AB"):
+        add_stack(cli, f"{day}/dark.tif", seed)
+        os.utime(cli.folder / day / "dark.tif", (1, 1))
+        reasons = redone(cli, "batch", "in", "-o", "out", "--step", f"math with=file:{day}/dark.tif")
+    assert reasons == {"a.tif": "side file changed"}
