@@ -166,9 +166,13 @@ class Binder {
                               ": the stack has channels 0 to ", input.shape.c - 1, "."));
     }
     if (output.shape != input.shape || output.type != input.type) {
-      throw UsageError(
-          "channels= limits only a step that keeps the stack's type and shape, and this one does not. "
-          "Pick the channels with crop c= first.");
+      throw UsageError(concat(
+          "channels= limits only a step that keeps the stack's type and shape, and this one does not. ",
+          "Pick the channels with crop c= first",
+          output.shape == input.shape && output.kind == input.kind
+              ? concat(", or keep them all with convert dtype=", nameOf(output.type))
+              : "",
+          "."));
     }
     if (std::ssize(channels) == input.shape.c) channels.clear();
     return channels;

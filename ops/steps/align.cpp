@@ -17,6 +17,11 @@ class AlignPlan : public Plan {
     return frames() > 1 ? GridMap{.nominal_along = along_time_ ? GridMap::T : GridMap::Z} : GridMap{};
   }
 
+  std::vector<std::string> notes() const override {
+    if (frames() > 1) return {};
+    return {concat("The stack has one ", along_time_ ? "time point" : "slice", ", so nothing is aligned.")};
+  }
+
   SummaryScope summaryScope() const override {
     return along_time_ ? SummaryScope::Stack : SummaryScope::TimePoint;
   }
@@ -174,10 +179,6 @@ Operation align() {
             .limits = {0, 65535},
             .slider = Interval{0, 7}}},
       .any_type = true,
-      .suggest =
-          [](const StackInfo& input) {
-            return ArgumentTexts{{"axis", driftsInTime(input.shape) ? "t" : "z"}};
-          },
       .plan = planAlign,
   };
 }

@@ -34,6 +34,12 @@ class BleachPlan : public Plan {
         exponential_(arguments.get<std::string>("method") == "exponential"),
         background_(arguments.get<double>("background")) {}
 
+  std::vector<std::string> notes() const override {
+    if ((along_time_ ? output().shape.t : output().shape.z) > 1) return {};
+    return {along_time_ ? "The stack has one time point, so nothing is corrected."
+                        : "The stack has one slice, so nothing is corrected."};
+  }
+
   SummaryScope summaryScope() const override {
     return along_time_ ? SummaryScope::Channel : SummaryScope::Volume;
   }
@@ -110,10 +116,6 @@ Operation bleachCorrect() {
             .help = "The level that does not bleach, such as the camera's offset. It stays as it is.",
             .default_text = "0",
             .grey_level = true}},
-      .suggest =
-          [](const StackInfo& input) {
-            return ArgumentTexts{{"axis", bleachesInTime(input.shape) ? "t" : "z"}};
-          },
       .plan = [](const Arguments& arguments, std::span<const StackInfo> inputs) -> std::unique_ptr<Plan> {
         return std::make_unique<BleachPlan>(inputs[0], arguments);
       },

@@ -15,7 +15,7 @@ inline void checkPairs(std::string_view parameter, const Shape& second, const Sh
       pairs(second.t, input.t)) {
     return;
   }
-  throw UsageError(concat("The image given as ", parameter, " (", describe(second),
+  throw UsageError(concat("The second image (", parameter, "=, ", describe(second),
                           ") does not fit the step's input (", describe(input),
                           "). Width and height must be equal, and its slices, channels and time ",
                           "points must each be as many, or one."));

@@ -141,3 +141,10 @@ def test_a_frame_too_large_to_transform_is_aligned_within_a_bounded_budget(cli, 
     cli("run", "in.tif", "--step", "align", "--table", "t.csv", "--device", device, "--memory", "400M")
     table = np.genfromtxt(cli.folder / "t.csv", delimiter=",", names=True)
     np.testing.assert_allclose([table[f"shift_{axis}"][1] for axis in "zyx"], -drift, rtol=0, atol=0.1)
+
+
+@pytest.mark.parametrize("step", ["align", "bleach-correct"])
+def test_an_axis_of_one_frame_is_noted(cli, step):
+    np.save(cli.folder / "in.npy", np.ones((3, 1, 1, 8, 8), "uint8"))
+    assert "one slice, so nothing" in cli("run", "in.npy", "--step", f"{step} axis=z").stderr
+    assert "so nothing" not in cli("run", "in.npy", "--step", step).stderr
