@@ -1,5 +1,7 @@
 #include "io/corrections.h"
 
+#include <cmath>
+
 #include "core/text.h"
 #include "io/levels.h"
 #include "io/limits.h"
@@ -7,6 +9,7 @@
 #include "io/permuted_source.h"
 #include "io/plane_order.h"
 #include "io/stored_source.h"
+#include "io/units.h"
 #include "io/utf8_path.h"
 
 namespace lamina::io {
@@ -124,12 +127,13 @@ class CorrectedSource final : public StoredSource {
   std::string stored_order_;
 };
 
-StackInfo correctedInfo(StackInfo info, const Shape& shape, const std::optional<Size>& spacing) {
+StackInfo correctedInfo(StackInfo info, const Shape& shape, const OpenOptions& options) {
   if (shape.c != info.shape.c) info.channels.clear();
   if (shape.z == 1 && info.shape.z > 1) info.calibration.spacing.z.reset();
   if (shape.t == 1 && info.shape.t > 1) info.calibration.frame_interval_s.reset();
   info.shape = shape;
-  if (spacing) {
+  if (options.interval_s) info.calibration.frame_interval_s = options.interval_s;
+  if (const std::optional<Size>& spacing = options.spacing) {
     info.calibration.spacing = {spacing->lengths.z, spacing->lengths.y, spacing->lengths.x};
     info.calibration.unit = spacing->unit;
   }
@@ -157,10 +161,20 @@ std::vector<std::shared_ptr<const Source>> renamedLevels(const std::string& name
 
 }  // namespace
 
+double parseInterval(std::string_view text) {
+  const std::size_t end = text.find_last_of("0123456789.") + 1;
+  const std::string_view unit = trim(text.substr(end));
+  const double interval_s =
+      inSeconds(parseNumber(trim(text.substr(0, end))), unit.empty() ? "s" : unit).value_or(0);
+  if (interval_s > 0 && std::isfinite(interval_s)) return interval_s;
+  throw UsageError(
+      concat("'", text, "' is not a frame interval. Give a time above 0, as in 2.5s, 40ms or 5min."));
+}
+
 void applyCorrections(Dataset& dataset, const OpenOptions& options) {
   const std::string whole_axes = parseWholeAxes(options.axes);
   const std::vector<NamedAxis> axes = parseAxes(whole_axes.empty() ? options.axes : "");
-  if (axes.empty() && whole_axes.empty() && !options.spacing) return;
+  if (axes.empty() && whole_axes.empty() && !options.spacing && !options.interval_s) return;
   if (options.spacing) {
     const auto [z, y, x] = options.spacing->lengths;
     if (!(z >= 0 && y > 0 && x > 0)) {
@@ -183,7 +197,7 @@ void applyCorrections(Dataset& dataset, const OpenOptions& options) {
     if (!permuted || (!axes.empty() && !fit)) misfits.push_back(concat("(", describe(info.shape), ")"));
     const Renaming renaming = fit.value_or(Renaming{info.shape, order, order});
     const auto corrected = std::make_shared<CorrectedSource>(
-        dataset.name, series.source, correctedInfo(info, renaming.shape, options.spacing), renaming);
+        dataset.name, series.source, correctedInfo(info, renaming.shape, options), renaming);
     series.source = withLevels(pathFromUtf8(dataset.name), corrected,
                                renamedLevels(dataset.name, *series.source, renaming));
   }

@@ -51,6 +51,7 @@ std::string identify(const std::filesystem::path& path, const Opening& opening, 
   }
   return concat(toUtf8(path), " files=", std::hash<std::string>()(files), " axes=", options.axes,
                 " spacing=", options.spacing ? formatSize(*options.spacing) : "",
+                " interval=", options.interval_s.value_or(0),
                 options.raw ? " raw=" + formatRawFormat(*options.raw) : "");
 }
 

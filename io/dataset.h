@@ -47,7 +47,12 @@ struct OpenOptions {
   std::optional<RawFormat> raw{};
   /// Decodes a compressed array in full to find its damage, as is otherwise done only for a small one.
   bool verify = false;
+  /// The time from one time point to the next, in place of what the file says.
+  std::optional<double> interval_s{};
 };
+
+/// "2.5", which is in seconds, "40ms" or "5 min". Throws UsageError.
+double parseInterval(std::string_view text);
 
 /// No reader knows the file. It may still be opened with OpenOptions::raw.
 class UnknownFormat : public Error {

@@ -107,7 +107,7 @@ bool Viewer::idle() const {
 }
 
 void Viewer::rerun() {
-  request_.reset();
+  ++reruns_;
   submit();
   emit changed();
 }
@@ -153,6 +153,7 @@ void Viewer::submit() {
                            .hidden_channels = view_.hidden_channels,
                            .windows = windows_};
   request.cut = view_.sight.cut;
+  request.reruns = reruns_;
   for (const auto& [c, style] : view_.styles) {
     if (request.cut != views::Cut{} && !style.colour_map.empty())
       request.shown_as_labels[c] = style.colour_map == kLabelColours;

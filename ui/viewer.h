@@ -111,6 +111,7 @@ class Viewer : public QObject {
   DepthKeeper depth_keeper_;
   std::vector<views::Window> windows_;
   std::shared_ptr<const preview::Request> request_;
+  Index reruns_ = 0;
   preview::Frame frame_;
   preview::Outline outline_;
   preview::Activity activity_;

@@ -25,6 +25,8 @@ void addReadingOptions(CLI::App& command, InputOptions& input) {
            [&input](const std::string& text) { input.open.axes = text; });
   addValue(command, "--spacing", "Z,Y,X", "The voxel size, such as 2,0.5,0.5um",
            [&input](const std::string& text) { input.open.spacing = parseSize(text); });
+  addValue(command, "--interval", "TIME", "The frame interval, such as 2.5s or 5min",
+           [&input](const std::string& text) { input.open.interval_s = io::parseInterval(text); });
   addValue(command, "--raw", "XxYxZ,TYPE", "Read bare voxels, as in 512x256x60,uint16,big,offset=128",
            [&input](const std::string& text) { input.open.raw = io::parseRawFormat(text); });
   command.add_flag_callback(

@@ -58,6 +58,8 @@ std::vector<Option> optionsFor(Settings& settings) {
        [&](Text text) { input.options.axes = text; }},
       {"spacing", "Z,Y,X", "The voxel size, such as 2,0.5,0.5um",
        [&](Text text) { input.options.spacing = parseSize(text); }},
+      {"interval", "TIME", "The frame interval, such as 2.5s or 5min",
+       [&](Text text) { input.options.interval_s = io::parseInterval(text); }},
       {"raw", "XxYxZ,TYPE", "Read bare voxels, as in 512x256x60,uint16,big,offset=128",
        [&](Text text) { input.options.raw = io::parseRawFormat(text); }},
       {"allow-partial", "", "Read what is whole of a damaged file, as the window always does", [](Text) {}},
@@ -151,13 +153,14 @@ Settings readSettings(const QStringList& arguments) {
   if (parser.isSet("help")) settings.answer = helpFor(options);
   for (const QString& path : parser.positionalArguments())
     settings.input.paths.push_back(ui::pathOfText(path));
-  const bool changes_stack = std::ranges::any_of(std::array{"recipe", "series", "axes", "spacing", "raw"},
-                                                 [&parser](const char* name) { return parser.isSet(name); });
+  const bool changes_stack =
+      std::ranges::any_of(std::array{"recipe", "series", "axes", "spacing", "interval", "raw"},
+                          [&parser](const char* name) { return parser.isSet(name); });
   const std::vector<std::filesystem::path>& paths = settings.input.paths;
   if (changes_stack && !paths.empty() && std::ranges::all_of(paths, ui::isProjectName)) {
     throw UsageError(
         "A project has its own recipe, and knows how to read its stack. Leave out --recipe, --series, "
-        "--axes, --spacing and --raw.");
+        "--axes, --spacing, --interval and --raw.");
   }
   readEnvironment(settings);
   return settings;

@@ -12,6 +12,7 @@ io::OpenOptions openOptionsFromJson(const Json& json) {
   io::OpenOptions options{.allow_partial = json.at("allow_partial")};
   if (json.at("axes").is_string()) options.axes = json.at("axes");
   if (json.at("spacing").is_string()) options.spacing = parseSize(json.at("spacing").get<std::string>());
+  if (json.value("interval_s", Json()).is_number()) options.interval_s = json.at("interval_s").get<double>();
   if (json.at("raw").is_string()) options.raw = io::parseRawFormat(json.at("raw").get<std::string>());
   return options;
 }

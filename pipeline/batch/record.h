@@ -33,6 +33,8 @@ struct Record {
   Index rows = 0;
   /// Of the lengths in its table.
   std::string unit{};
+  /// Those of `warnings` that reading the input gave, as one text.
+  std::string input_warning{};
 };
 
 enum class State : std::uint8_t { Pending, Done, Failed };

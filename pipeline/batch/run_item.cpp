@@ -18,7 +18,7 @@ OpenedItem openItem(const Batch& batch, const Item& item, const Job& job) {
   const Recipe& recipe = batch.settings.recipe;
   const io::Dataset dataset = io::open({item.input}, batch.settings.open, job.silent());
   OpenedItem opened{bindRecipe(recipe, sourceNode(dataset, item.series)), dataset.warnings,
-                    recipeOfResult(recipe, dataset.recipe)};
+                    recipeOfResult(recipe, dataset.recipe), join(dataset.warnings, " ")};
   std::ranges::move(notesOf(recipe, opened.graph), std::back_inserter(opened.warnings));
   return opened;
 }
@@ -63,9 +63,11 @@ Record process(const Batch& batch, const Item& item, const std::shared_ptr<Backe
   const auto start = std::chrono::steady_clock::now();
   const Settings& settings = batch.settings;
   const Recipe& recipe = settings.recipe;
-  const auto [graph, warnings, recipe_json] = openItem(batch, item, job);
-  Record record{
-      .warnings = warnings, .device = backend->name(), .device_description = backend->description()};
+  const auto [graph, warnings, recipe_json, input_warning] = openItem(batch, item, job);
+  Record record{.warnings = warnings,
+                .device = backend->name(),
+                .device_description = backend->description(),
+                .input_warning = input_warning};
   const NodePtr result = graph.result();
 
   const Store store(settings.folder);

@@ -28,6 +28,8 @@ struct OpenedItem {
   std::vector<std::string> warnings{};
   /// To be kept in the result.
   std::string recipe_json{};
+  /// As Record::input_warning.
+  std::string input_warning{};
 };
 OpenedItem openItem(const Batch& batch, const Item& item, const Job& job);
 

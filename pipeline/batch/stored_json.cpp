@@ -72,6 +72,7 @@ std::filesystem::path pathFromJson(const Json& json) {
 Json openOptionsToJson(const io::OpenOptions& options) {
   return {{"axes", textOrNull(options.axes)},
           {"spacing", options.spacing ? Json(formatSize(*options.spacing)) : Json()},
+          {"interval_s", options.interval_s ? Json(*options.interval_s) : Json()},
           {"raw", options.raw ? Json(io::formatRawFormat(*options.raw)) : Json()},
           {"allow_partial", options.allow_partial}};
 }
@@ -107,7 +108,8 @@ Json recordToJson(const Record& record) {
           {"values", findingsToJson(record.findings)},
           {"columns", record.columns},
           {"rows", record.rows},
-          {"unit", record.unit}};
+          {"unit", record.unit},
+          {"input_warning", record.input_warning}};
 }
 
 Record recordFromJson(const Json& json) {
@@ -121,7 +123,8 @@ Record recordFromJson(const Json& json) {
           findingsFromJson(json.at("values")),
           json.at("columns"),
           json.at("rows"),
-          json.at("unit")};
+          json.at("unit"),
+          json.value("input_warning", "")};
 }
 
 }  // namespace lamina::batch

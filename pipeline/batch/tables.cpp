@@ -132,7 +132,7 @@ void writeSummary(const Batch& batch, const Report& report, const std::filesyste
   }
   const ItemColumns item_columns(batch);
   const auto index = [](std::optional<Index> at) { return at ? concat(*at) : ""; };
-  std::string text = concat(item_columns.header(), ",status,t,c", headerOf(columns), ",error\n");
+  std::string text = concat(item_columns.header(), ",status,t,c", headerOf(columns), ",error,warning\n");
   for (std::size_t i = 0; i < batch.items.size(); ++i) {
     const Standing& standing = report.standings[i];
     for (const auto& [volume, values] : valuesByVolume(standing.record)) {
@@ -140,7 +140,7 @@ void writeSummary(const Batch& batch, const Report& report, const std::filesyste
                      ",", index(volume.second), ",");
       for (const std::string& name : columns)
         text += concat(values.contains(name) ? formatNumber(values.at(name)) : "NaN", ",");
-      text += csvField(standing.record.failure) + '\n';
+      text += concat(csvField(standing.record.failure), ",", csvField(standing.record.input_warning), "\n");
     }
   }
   io::writeTextFile(path, text, false);

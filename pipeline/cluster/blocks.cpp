@@ -121,7 +121,7 @@ void publishImage(const Submission& submission, const Draft& draft, const Job& j
   checkUnchanged(batch, job);
 
   const batch::OpenedItem opened = openItem(batch, item, job);
-  batch::Record record{.warnings = opened.warnings};
+  batch::Record record{.warnings = opened.warnings, .input_warning = opened.input_warning};
   const std::string rows = mergeBlocks(draft, blocks, record);
   std::vector<Interval> ranges(submission.shape.c, io::zarr::kNoValues);
   for (const BlockRecord& block : blocks)

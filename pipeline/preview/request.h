@@ -51,6 +51,8 @@ struct Request {
   views::Cut cut{};
   /// For the channels whose colours the user has chosen: whether their values are labels, which must not mix.
   std::map<Index, bool> shown_as_labels{};
+  /// When this changes, the files that steps name are opened again.
+  Index reruns = 0;
 
   /// One slice for each wanted channel of a stack.
   std::vector<Box> boxesIn(const Shape& shape) const;

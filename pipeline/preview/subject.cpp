@@ -63,7 +63,7 @@ void Subject::bind(std::shared_ptr<const Request> request, Index budget_bytes) {
   budget_bytes_ = budget_bytes;
   const std::shared_ptr<const Request> last = std::exchange(request_, std::move(request));
   const bool same_source = last && graph_.source && last->sharesSteps(*request_, 0);
-  if (!same_source || last->recipe != request_->recipe) {
+  if (!same_source || last->recipe != request_->recipe || last->reruns != request_->reruns) {
     const NodePtr source = std::exchange(graph_, {}).source;
     graph_ =
         bindRecipe(request_->recipe, same_source ? source : sourceNode(*request_->dataset, request_->series));

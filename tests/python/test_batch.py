@@ -338,6 +338,7 @@ def test_an_input_folder_is_not_passed_over_for_being_the_output(cli, inputs):
     assert "day1/a.tif" in cli.refusal(*batch, status=2)
     assert list(redone(cli, *batch, "--tables-only")) == ["a.tif", "day1/a.tif"]
     assert redone(cli, *batch, "--tables-only") == {}
+    assert "day1/a.tif" in cli.refusal(*batch, status=2)
 
 
 def test_a_result_is_no_input_of_its_own_folder(cli, stacks):
@@ -412,3 +413,13 @@ def test_another_side_file_of_the_same_name_size_and_time_is_noticed(cli):
         os.utime(cli.folder / day / "dark.tif", (1, 1))
         reasons = redone(cli, "batch", "in", "-o", "out", "--step", f"math with=file:{day}/dark.tif")
     assert reasons == {"a.tif": "side file changed"}
+
+
+def test_the_summary_marks_an_input_that_was_read_in_part(cli, stacks):
+    np.save(cli.folder / "in/cut.npy", stacks["s1.tif"][0, 0])
+    os.truncate(cli.folder / "in/cut.npy", (cli.folder / "in/cut.npy").stat().st_size - 5)
+    for _ in ("done", "reused"):
+        cli("batch", "in", "-o", "out", "--step", "threshold", "--step", "measure", "--allow-partial")
+        warnings = {row["file"]: row["warning"] for row in rows_of(cli.folder / "out/summary.csv")}
+        assert "truncated" in warnings.pop("cut.npy")
+        assert set(warnings.values()) == {""}

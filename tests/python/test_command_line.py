@@ -208,3 +208,15 @@ def test_text_never_replaces_an_image(cli, option):
         write_stack(cli.folder / name, noise((2, 5, 6)))
     steps = ("--step", "math with=file:flat.tif", "--step", "measure")
     assert "is an image" in cli.refusal("run", "in.tif", *steps, option, "flat.tif", "--overwrite", status=2)
+
+
+def test_the_frame_interval_can_be_corrected(cli):
+    write_stack(cli.folder / "in.tif", noise((3, 5, 6)))
+    for text, seconds in {"2.5": 2.5, "40ms": 0.04, "5 min": 300, "1e-3s": 0.001}.items():
+        cli("run", "in.tif", "--axes", "T", "--interval", text, "-o", "out.tif", "--overwrite")
+        assert cli.json("info", "out.tif")["frame_interval_s"] == seconds
+    for text in ("0", "-1", "5um", "soon"):
+        assert "not a frame interval" in cli.refusal("info", "in.tif", f"--interval={text}", status=2)
+    cli("batch", "in.tif", "--axes", "T", "--interval", "3", "--format", "tif", "-o", "all", "--prepare")
+    cli("cluster", "task", "all", 0)
+    assert cli.json("info", "all/in.tif")["frame_interval_s"] == 3

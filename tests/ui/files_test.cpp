@@ -219,6 +219,58 @@ TEST_F(Files, AxesAndVoxelSizeCanBeCorrected) {
   EXPECT_TRUE(shows(greyLook(volume, 4)));
 }
 
+TEST_F(Files, ACorrectedCalibrationKeepsTheViewAndGoesIntoAProject) {
+  makeFile("film.tif", {.t = 3, .z = 4, .y = 10, .x = 12});
+  open("film.tif");
+  viewer().editView([](ui::ViewState& view) {
+    view.position = {.t = 2, .z = 3};
+    view.styles[0].name = "DAPI";
+  });
+  press(Qt::Key_P, Qt::ShiftModifier);
+  typeInto("properties/interval", "5 min");
+  answer("properties", QDialogButtonBox::Ok);
+  settle();
+  EXPECT_EQ(viewer().info().calibration.frame_interval_s, 300);
+  EXPECT_EQ(viewer().view().position, (preview::Position{.t = 2, .z = 3}));
+  EXPECT_EQ(viewer().view().styleOf(viewer().info(), 0).name, "DAPI");
+  command("Save Project");
+  chooseFile(folder() / "work");
+  settle();
+  openWindow();
+  open("work.lamina");
+  EXPECT_EQ(viewer().info().calibration.frame_interval_s, 300);
+}
+
+TEST_F(Files, ASecondImageIsReadAgainForASave) {
+  makeFile("in.tif", {.z = 2, .y = 10, .x = 12});
+  copy_file(folder() / "in.tif", folder() / "second.tif");
+  open("in.tif");
+  setRecipe({"math op=max with=file:" + (folder() / "second.tif").string()});
+  settle();
+  const NodeKey before = viewer().outline()->steps.at(0).result->key;
+  makeFile("other.tif", {.y = 10, .x = 12});
+  rename(folder() / "other.tif", folder() / "second.tif");
+  saveAs("out");
+  settle();
+  EXPECT_NE(viewer().outline()->steps.at(0).result->key, before);
+  EXPECT_EQ(viewer().outline()->steps.at(0).result->inputs.at(1)->info.shape.z, 1);
+}
+
+TEST_F(Files, TheErrorOfASaveGoesWhenTheNextSucceeds) {
+  makeFile("in.tif", {.c = 2, .z = 2, .y = 10, .x = 12});
+  open("in.tif");
+  saveAs("out.mrc");
+  settle();
+  EXPECT_THAT(textOf("notice"), HasSubstr("MRC"));
+  saveAs("out.tif");
+  settle();
+  EXPECT_FALSE(isShown("notice"));
+  setRecipe({"flip"});
+  settle();
+  saveAs("in.tif");
+  EXPECT_THAT(textOf("qt_msgbox_label"), HasSubstr("is the file that is open. Its original voxels"));
+}
+
 TEST_F(Files, TheMetadataCanBeReadAndSearched) {
   makeFile("in.tif", {.z = 2, .y = 10, .x = 12});
   open("in.tif");

@@ -116,9 +116,12 @@ void BatchList::showStanding(std::size_t place, const batch::Standing& standing,
     setStatus(row, standing.reason == "new" ? tr("To do") : tr("To redo"), theme::kText, outcome.join(", "));
   } else {
     if (!record.columns.empty()) outcome << describeRows(record);
-    if (!record.warnings.empty()) outcome << tr("with a note");
+    const bool warns = !record.input_warning.empty();
+    if (!record.warnings.empty())
+      outcome << (warns ? shortMessage(record.input_warning, item) : tr("with a note"));
     outcome.removeAll(QString());
-    setStatus(row, is_fresh ? tr("Done") : tr("Up to date"), theme::kGood, outcome.join(", "));
+    setStatus(row, is_fresh ? tr("Done") : tr("Up to date"), warns ? theme::kWarning : theme::kGood,
+              outcome.join(", "));
     if (!output.isEmpty()) stack = textOfPath(batch_.settings.folder / pathOfText(output));
   }
   for (const std::string& warning : record.warnings) details << shortMessage(warning, item);

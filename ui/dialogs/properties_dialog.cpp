@@ -37,7 +37,7 @@ int indexOfOrder(const std::string& axes) {
 
 }  // namespace
 
-PropertiesDialog::PropertiesDialog(StackInfo stack, io::OpenOptions options,
+PropertiesDialog::PropertiesDialog(StackInfo stack, Index series_count, io::OpenOptions options,
                                    const std::function<void(const io::OpenOptions&)>& apply, QWidget* window)
     : QDialog(window),
       stack_(std::move(stack)),
@@ -48,9 +48,12 @@ PropertiesDialog::PropertiesDialog(StackInfo stack, io::OpenOptions options,
   setWindowTitle(tr("Axes and Voxel Size"));
   Label* note = Label::paragraph("note", theme::kDimText, this);
   note->say(tr("The file is not changed. What you save from it has these values."));
+  Label* scope = Label::paragraph("scope", theme::kWarning, this);
+  if (series_count > 1)
+    scope->say(tr("What you change here holds for all %1 series of the file.").arg(series_count));
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
   QPushButton* reset = buttons->addButton(tr("As in the &File"), QDialogButtonBox::ResetRole);
-  reset->setEnabled(!options_.axes.empty() || options_.spacing);
+  reset->setEnabled(!options_.axes.empty() || options_.spacing || options_.interval_s);
 
   auto* column = new QVBoxLayout(this);
   column->setSpacing(8);
@@ -60,7 +63,8 @@ PropertiesDialog::PropertiesDialog(StackInfo stack, io::OpenOptions options,
   column->addWidget(Label::heading(tr("Voxel size")));
   column->addLayout(makeVoxelSize());
   column->addSpacing(8);
-  for (QWidget* widget : std::initializer_list<QWidget*>{note, refusal_, buttons}) column->addWidget(widget);
+  for (QWidget* widget : std::initializer_list<QWidget*>{note, scope, refusal_, buttons})
+    column->addWidget(widget);
   column->setSizeConstraint(QLayout::SetFixedSize);
 
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -76,6 +80,7 @@ PropertiesDialog::PropertiesDialog(StackInfo stack, io::OpenOptions options,
     io::OpenOptions plain = options_;
     plain.axes.clear();
     plain.spacing.reset();
+    plain.interval_s.reset();
     apply(plain);
     accept();
   });
@@ -104,6 +109,11 @@ QLayout* PropertiesDialog::makeAxes() {
   QToolButton* swap = textButton("swap", tr("Swap slices and time points"),
                                  tr("For a time series that opens as slices, or the reverse"));
   form->addRow(QString(), swap);
+  const std::optional<double> interval_s = stack_.calibration.frame_interval_s;
+  interval_ = new QLineEdit(interval_s ? qString(formatNumber(*interval_s, 9)) + " s" : QString());
+  interval_->setObjectName("interval");
+  interval_->setPlaceholderText(tr("Such as 2.5 s or 5 min"));
+  form->addRow(tr("Frame &interval"), interval_);
 
   connect(swap, &QToolButton::clicked, this, [this] {
     const int slices = slices_->value();
@@ -147,6 +157,10 @@ io::OpenOptions PropertiesDialog::chosenOptions() const {
   io::OpenOptions options = options_;
   options.axes = chosenAxes();
   options.spacing = chosenSpacing();
+  if (interval_->isModified()) {
+    const std::string text = interval_->text().trimmed().replace(',', '.').toStdString();
+    options.interval_s = text.empty() ? std::nullopt : std::optional(io::parseInterval(text));
+  }
   return options;
 }
 

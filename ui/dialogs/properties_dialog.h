@@ -13,11 +13,11 @@ namespace lamina::ui {
 
 class Label;
 
-/// Corrects what a file says about its axes and its voxel size. It deletes itself when it closes.
+/// Corrects what a file says about its axes, voxel size and frame interval. It deletes itself when it closes.
 class PropertiesDialog : public QDialog {
  public:
   /// `stack` is what the file gives when it is opened with `options`. `apply` is told the new ones.
-  PropertiesDialog(StackInfo stack, io::OpenOptions options,
+  PropertiesDialog(StackInfo stack, Index series_count, io::OpenOptions options,
                    const std::function<void(const io::OpenOptions&)>& apply, QWidget* window);
 
  private:
@@ -35,6 +35,7 @@ class PropertiesDialog : public QDialog {
   QSpinBox* times_ = nullptr;
   QComboBox* order_ = nullptr;
   int first_order_ = 0;
+  QLineEdit* interval_ = nullptr;
   Zyx<QLineEdit*> lengths_;
   QComboBox* unit_ = nullptr;
   Label* refusal_;

@@ -39,6 +39,7 @@ FileActions::FileActions(Viewer& viewer, Opener& opener, RecipeActions& recipe_a
   connect(&recipe_actions_, &RecipeActions::failed, &notices_, &NoticeBar::fail);
   connect(&viewer_, &Viewer::changed, this, &FileActions::refresh);
   connect(&viewer_, &Viewer::taskEnded, this, [this](const preview::TaskEnd& outcome) {
+    if (!outcome.path.empty()) notices_.withdraw(std::exchange(save_failure_, qString(outcome.failure)));
     if (!outcome.failure.empty()) return notices_.fail(qString(outcome.failure));
     if (outcome.path.empty()) return;
     emit message(outcome.cancelled ? tr("Nothing was saved.") : tr("Saved %1").arg(textOfPath(outcome.path)));
@@ -79,7 +80,8 @@ void FileActions::createMenu() {
   ways_in_ = {open_, folder, sample};
   menu_->addSeparator();
   save_ = addCommand(*menu_, tr("Save &As…"), {"Ctrl+Shift+S", "Ctrl+S", "S"},
-                     tr("Save the stack as it is after the selected step"), [this] { saver_->saveStack(); });
+                     tr("Save the stack as it is after the selected step"),
+                     [this] { saver_->saveStack(input_.paths); });
   save_->setIcon(theme::icon(theme::Icon::Save));
   menu_->addSeparator();
   info_ = addCommand(*menu_, tr("Show &Info"), {"I", "Ctrl+I"}, tr("Read the file's metadata"),
@@ -138,15 +140,24 @@ void FileActions::askForProperties() {
   const auto reopen = [this, input = input_](const io::OpenOptions& options) {
     opener_.open({input.paths, options, input.series});
   };
-  (new PropertiesDialog(viewer_.dataset()->series[input_.series].source->info(), input_.options, reopen,
-                        window_))
+  (new PropertiesDialog(viewer_.dataset()->series[input_.series].source->info(),
+                        std::ssize(viewer_.dataset()->series), input_.options, reopen, window_))
       ->open();
 }
 
 void FileActions::adopt(const Input& input, const std::shared_ptr<const io::Dataset>& dataset) {
   if (viewer_.dataset() != nullptr) notices_.dismiss();
   for (const std::string& warning : dataset->warnings) notices_.warn(qString(warning));
+  // Another voxel size is no reason to lose the contrast, the names and the place.
+  const auto layout = [](const io::Dataset& of, Index series) {
+    const StackInfo& info = of.series[series].source->info();
+    return std::tuple(series, info.shape, info.type);
+  };
+  const bool is_same = viewer_.dataset() != nullptr && input.paths == input_.paths &&
+                       layout(*viewer_.dataset(), input_.series) == layout(*dataset, input.series);
+  const ViewState view = viewer_.view();
   viewer_.setDataset(dataset, input.series);
+  if (is_same) viewer_.restoreView(view);
   input_ = input;
   describeInput();
   refresh();

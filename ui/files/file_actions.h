@@ -69,6 +69,8 @@ class FileActions : public QObject {
   QAction* properties_ = nullptr;
   QList<QAction*> ways_in_;
   Input input_;
+  /// Of the last save. The next takes it off the notices.
+  QString save_failure_;
 };
 
 }  // namespace lamina::ui

@@ -13,7 +13,8 @@ namespace {
 io::Dataset correctedSample(const io::OpenOptions& options) {
   io::Dataset dataset = io::openSample();
   io::applyCorrections(dataset, options);
-  dataset.identity += concat(" ", options.axes, " ", formatSize(options.spacing.value_or(Size())));
+  dataset.identity += concat(" ", options.axes, " ", formatSize(options.spacing.value_or(Size())), " ",
+                             options.interval_s.value_or(0));
   return dataset;
 }
 

@@ -2,6 +2,7 @@
 
 #include <QObject>
 #include <filesystem>
+#include <vector>
 
 class QWidget;
 
@@ -16,10 +17,11 @@ class Saver : public QObject {
   Saver(Viewer& viewer, QWidget* window);
 
   /// Asks for a name, and before replacing a file. Ends with Viewer::taskEnded(), unless the user backs out.
-  void saveStack();
+  /// `sources` are the open files.
+  void saveStack(const std::vector<std::filesystem::path>& sources);
 
  private:
-  void confirm(const std::filesystem::path& path);
+  void confirm(const std::filesystem::path& path, bool is_source);
   void start(const std::filesystem::path& path, bool overwrite);
 
   Viewer& viewer_;

@@ -38,7 +38,7 @@ void NoticeBar::warn(const QString& text) {
 }
 
 void NoticeBar::fail(const QString& text) {
-  has_failure_ = true;
+  failures_.insert(text);
   add(text);
 }
 
@@ -50,24 +50,35 @@ void NoticeBar::offer(const QString& remedy, std::function<void()> run) {
 
 void NoticeBar::dismiss() {
   lines_.clear();
-  has_failure_ = false;
+  failures_.clear();
   text_->clear();
   hide();
 }
 
+void NoticeBar::withdraw(const QString& text) {
+  if (lines_.removeAll(text) == 0) return;
+  failures_.remove(text);
+  lines_.isEmpty() ? dismiss() : present();
+}
+
 void NoticeBar::add(const QString& text) {
-  constexpr int kMostLines = 3;
   remedy_->hide();
   lines_.removeAll(text);
   lines_.append(text);
+  present();
+}
+
+void NoticeBar::present() {
+  constexpr int kMostLines = 3;
+  const bool has_failure = !failures_.isEmpty();
   QStringList shown = lines_.mid(std::max<qsizetype>(0, lines_.size() - kMostLines));
   if (lines_.size() > kMostLines) shown.append(tr("Point here for %1 more.").arg(lines_.size() - kMostLines));
   text_->setText(shown.join('\n'));
   text_->setToolTip(plainTip(lines_.join('\n')));
-  icon_->setPixmap(theme::icon(has_failure_ ? theme::Icon::Failure : theme::Icon::Warning)
+  icon_->setPixmap(theme::icon(has_failure ? theme::Icon::Failure : theme::Icon::Warning)
                        .pixmap({16, 16}, devicePixelRatioF()));
   QPalette colours = palette();
-  colours.setColor(QPalette::Window, has_failure_ ? theme::kErrorGround : theme::kWarningGround);
+  colours.setColor(QPalette::Window, has_failure ? theme::kErrorGround : theme::kWarningGround);
   setPalette(colours);
   show();
 }

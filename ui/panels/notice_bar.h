@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QSet>
 #include <QWidget>
 #include <functional>
 
@@ -18,17 +19,20 @@ class NoticeBar : public QWidget {
   void fail(const QString& text);
   /// Puts a button beside them, until the next line comes.
   void offer(const QString& remedy, std::function<void()> run);
+  /// Takes that line away, if it is there.
+  void withdraw(const QString& text);
   void dismiss();
 
  private:
   void add(const QString& text);
+  void present();
 
   QLabel* icon_;
   QLabel* text_;
   QToolButton* remedy_;
   std::function<void()> run_remedy_;
   QStringList lines_;
-  bool has_failure_ = false;
+  QSet<QString> failures_;
 };
 
 }  // namespace lamina::ui

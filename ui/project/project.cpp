@@ -44,6 +44,7 @@ void describeSource(Fields& fields, Project& project, const std::filesystem::pat
   for (const std::filesystem::path& path : project.source.paths) names.push_back(nameFrom(folder, path));
   bool is_sample = names.empty() && !fields.reading();
   std::string spacing = options.spacing ? formatSize(*options.spacing) : "";
+  std::string interval = options.interval_s ? concat(*options.interval_s, "s") : "";
   std::string raw = options.raw ? io::formatRawFormat(*options.raw) : "";
   std::vector<Index> shape;
   if (const std::optional<Shape>& known = project.shape)
@@ -54,12 +55,14 @@ void describeSource(Fields& fields, Project& project, const std::filesystem::pat
   fields.index("series", project.source.series);
   fields.text("axes", options.axes);
   fields.text("spacing", spacing);
+  fields.text("interval", interval);
   fields.text("raw", raw);
   fields.indices("shape", shape);
   if (!fields.reading()) return;
 
   for (const std::string& name : names) project.source.paths.push_back(pathFrom(folder, name));
   if (!spacing.empty()) options.spacing = parseSize(spacing);
+  if (!interval.empty()) options.interval_s = io::parseInterval(interval);
   if (!raw.empty()) options.raw = io::parseRawFormat(raw);
   if (shape.size() == 5) project.shape = Shape{shape[0], shape[1], shape[2], shape[3], shape[4]};
   if (!shape.empty() && !project.shape) fields.refuse("shape", "must be five lengths: T, C, Z, Y and X");

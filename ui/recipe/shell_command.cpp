@@ -39,6 +39,7 @@ std::vector<std::string> readingOptionsOf(const io::OpenOptions& reading) {
   std::vector<std::string> options;
   if (!reading.axes.empty()) options.insert(options.end(), {"--axes", reading.axes});
   if (reading.spacing) options.insert(options.end(), {"--spacing", formatSize(*reading.spacing)});
+  if (reading.interval_s) options.insert(options.end(), {"--interval", concat(*reading.interval_s, "s")});
   if (reading.raw) options.insert(options.end(), {"--raw", io::formatRawFormat(*reading.raw)});
   return options;
 }
