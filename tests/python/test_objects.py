@@ -344,7 +344,7 @@ def test_one_object_of_more_voxels_than_32_bits_count(cli, device):
     cli("run", "labels.zarr", "--step", step, "--table", "out.csv", "--device", device, "--memory", "1G")
     with (cli.folder / "out.csv").open(newline="") as file:
         rows = [(float(row["voxels"]), row["mean_c0"], row["std_c0"]) for row in csv.DictReader(file)]
-    assert rows == [(np.prod(shape), "1.96875", "0")]
+    assert rows == [(float(np.prod(shape)), "1.96875", "0")]
 
 
 @large
