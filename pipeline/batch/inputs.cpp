@@ -80,8 +80,7 @@ class Finder {
   }
 
   bool outputIsInput() const {
-    return store_.exists() ? store_.holdsInputs()
-                           : isFolder(settings_.folder) && holdsImages(settings_.folder);
+    return store_.exists() ? store_.holdsInputs() : holdsImages(settings_.folder);
   }
 
  private:
@@ -216,8 +215,15 @@ class Finder {
     return !name.starts_with(u8"../") && store_.wrote(std::string(name.begin(), name.end()));
   }
 
+  /// One that cannot be listed, such as a disk's lost+found, has none that could be an input.
   bool holdsImages(const Path& folder) const {
-    return std::ranges::any_of(entriesOf(folder), [this](const Path& entry) {
+    std::vector<Path> entries;
+    try {
+      entries = entriesOf(folder);
+    } catch (const Error&) {
+      return false;
+    }
+    return std::ranges::any_of(entries, [this](const Path& entry) {
       if (!isFolder(entry))
         return !fitsAny(entry, kDocuments) && (hasImageName(entry) || !formatOf(entry).empty());
       std::error_code ignored;

@@ -423,3 +423,10 @@ def test_the_summary_marks_an_input_that_was_read_in_part(cli, stacks):
         warnings = {row["file"]: row["warning"] for row in rows_of(cli.folder / "out/summary.csv")}
         assert "truncated" in warnings.pop("cut.npy")
         assert set(warnings.values()) == {""}
+
+
+def test_a_subfolder_of_the_output_need_not_be_readable(cli, stacks):
+    (cli.folder / "out/lost+found").mkdir(mode=0, parents=True)
+    as_user = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    subprocess.run([*as_user, cli.program, *BATCH], cwd=cli.folder, check=True, timeout=TIMEOUT_S)
+    assert {path.name for path in (cli.folder / "out").glob("*.tif")} == set(stacks)
