@@ -134,6 +134,7 @@ Geometry::Geometry(VoxelSize voxel) : voxel_(std::move(voxel)) {
     if (surfaces[i] > 0)
       weights_[i] = static_cast<std::uint32_t>(std::lround(surfaces[i] / surface_per_weight_));
   }
+  most_weight_per_voxel_ = std::accumulate(weights_.begin(), weights_.end(), 0.0);
 }
 
 Form Geometry::formOf(const MeasureShapes::Shape& sums) const {
@@ -146,7 +147,7 @@ Form Geometry::formOf(const MeasureShapes::Shape& sums) const {
   for (double& axis : form.axes)
     axis = 2 * std::sqrt(std::max(axis, 0.0) * static_cast<double>(dimensions + 2));
   if (!momentsFit(sums)) form.axes = {NAN, NAN, NAN};
-  if (voxels * std::accumulate(weights_.begin(), weights_.end(), 0.0) >= 0x1p64) form.surface = NAN;
+  if (voxels * most_weight_per_voxel_ >= 0x1p64) form.surface = NAN;
   if (dimensions == 3) {
     form.diameter = std::cbrt(6 * form.volume / pi);
     form.sphericity = pi * form.diameter * form.diameter / form.surface;

@@ -31,6 +31,7 @@ class Geometry {
   double voxel_volume_ = 1;
   std::array<std::uint32_t, kMiddleNeighbour> weights_{};
   double surface_per_weight_ = 0;
+  double most_weight_per_voxel_ = 0;
 };
 
 }  // namespace lamina::steps

@@ -42,6 +42,7 @@ def read_back(path):
     image = nibabel.load(path)
     assert image.header.get_xyzt_units()[0] == "micron"
     assert image.header["qform_code"] == image.header["sform_code"] == 0
+    assert np.allclose(np.abs(np.diag(image.affine)[:3]), image.header.get_zooms()[:3])
     return as_tczyx(np.asarray(image.dataobj).T).swapaxes(0, 1), list(image.header.get_zooms()[2::-1])
 
 

@@ -41,8 +41,8 @@ class SliceView : public Canvas {
   /// While a stack is on its way, an empty canvas does not ask for one.
   void setExpectant(bool expectant);
   /// It is asked for every picture, until it is replaced. May be null.
-  const Annotator* annotator() const { return annotator_; }
   void setAnnotator(const Annotator* annotator) { annotator_ = annotator; }
+  const Annotator* annotator() const { return annotator_; }
   /// Likewise, for lines over the picture.
   void setSketcher(std::function<std::vector<Sketch>()> sketcher) { sketcher_ = std::move(sketcher); }
   void refreshAnnotations() { refresh(); }

@@ -240,10 +240,10 @@ std::optional<std::uint32_t> TableLink::spotAt(const SliceClick& click) const {
 void TableLink::pick(const SliceClick& click) {
   const bool on_objects = showsObjects(click.picture);
   if (!on_objects && !showsSpots(click.picture)) {
+    if (!table_.hasObjects()) return;
     // What stayed selected would be taken for what was clicked, and might be deleted for it.
-    if (table_.hasObjects()) table_.select({});
-    if (const std::optional<int> index = step();
-        index && click.label != 0 && isCurrent() && table_.hasObjects())
+    table_.select({});
+    if (const std::optional<int> index = step(); index && click.label != 0 && isCurrent())
       emit message(
           tr("The table lists the objects of step %1. Click its card to pick them.").arg(*index + 1));
     return;
