@@ -1,6 +1,7 @@
 """Measuring, filtering and editing objects, against scikit-image's regionprops."""
 
 import csv
+import json
 import os
 
 import numpy as np
@@ -334,12 +335,12 @@ def test_millions_of_objects_are_those_of_scipy(cli, device):
 
 @large
 def test_one_object_of_more_voxels_than_32_bits_count(cli, device):
-    zarr = pytest.importorskip("zarr")
     shape = (1100, 2048, 2048)
-    for name, value in {"labels.zarr": np.uint32(1), "grey.zarr": np.float32(1.96875)}.items():
-        zarr.create_array(
-            cli.folder / name, shape=shape, chunks=(1, *shape[1:]), dtype=value.dtype, fill_value=value
-        )
+    # An array without chunks is its fill value throughout.
+    layout = {"zarr_format": 2, "shape": shape, "chunks": (1, *shape[1:]), "order": "C", "compressor": None}
+    for name, dtype, value in [("labels.zarr", "<u4", 1), ("grey.zarr", "<f4", 1.96875)]:
+        (cli.folder / name).mkdir()
+        (cli.folder / name / ".zarray").write_text(json.dumps(layout | {"dtype": dtype, "fill_value": value}))
     step = "measure intensity=file:grey.zarr"
     cli("run", "labels.zarr", "--step", step, "--table", "out.csv", "--device", device, "--memory", "1G")
     with (cli.folder / "out.csv").open(newline="") as file:

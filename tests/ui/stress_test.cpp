@@ -5,6 +5,7 @@
 #include <QApplication>
 #include <QDeadlineTimer>
 #include <QEventLoop>
+#include <QProcess>
 #include <QUndoStack>
 #include <cmath>
 #include <condition_variable>
@@ -89,6 +90,20 @@ std::shared_ptr<HookedSource> ballStack(const Shape& shape, SampleType type) {
     }
   }
   return std::make_shared<HookedSource>(info, volumes);
+}
+
+/// By the driver's count. Nothing where that leaves this process out, as in a container.
+std::optional<Index> ownBytesOnCard() {
+  QProcess lister;
+  lister.start("nvidia-smi", {"--query-compute-apps=pid,used_memory", "--format=csv,noheader,nounits"});
+  lister.waitForFinished();
+  const std::string listed = lister.readAllStandardOutput().toStdString();
+  const std::string own = concat(QCoreApplication::applicationPid(), ", ");
+  for (const std::string_view line : split(listed, '\n')) {
+    if (!line.starts_with(own)) continue;
+    if (const auto mebibytes = parseInteger(line.substr(own.size()))) return *mebibytes << 20;
+  }
+  return std::nullopt;
 }
 
 /// What the process holds while no stack is open.
@@ -205,8 +220,8 @@ class Stress : public WindowTest, public ::testing::WithParamInterface<std::stri
     EXPECT_LE(gpus_.size(), 1);
   }
 
-  /// A share of the card's free memory, or 0 without a card.
-  Index roomOnCard() const { return card_ ? card_->defaultBudgetBytes() : 0; }
+  /// Only its changes mean anything. Failing this process's own count, it follows the card's free memory.
+  Index bytesOnCard() const { return card_ ? ownBytesOnCard().value_or(-card_->defaultBudgetBytes()) : 0; }
 
   Diary diary_;
   Index pictures_checked_ = 0;
@@ -517,7 +532,7 @@ TEST_P(Stress, LeavesNoStalePictureAndKeepsNoMemory) {
   constexpr Index kSpareWidgets = 16;
   const Index spare_threads = std::thread::hardware_concurrency();
   Footprint first;
-  Index first_room_bytes = 0;
+  Index first_card_bytes = 0;
   for (Index round = 0; seconds > 0 ? !deadline.hasExpired() : round < kRoundsByDefault; ++round) {
     std::cout << "Seed " << first_seed + round << std::flush;
     playRound(first_seed + round);
@@ -525,14 +540,15 @@ TEST_P(Stress, LeavesNoStalePictureAndKeepsNoMemory) {
     // First, since the test itself keeps the round's GPUs, and their threads, until then.
     checkDevices();
     const Footprint now = Footprint::now();
-    std::cout << ": " << pictures_checked_ << " pictures checked, " << now.heap_bytes / 1024
-              << " KiB of heap, " << now.widgets << " widgets, " << now.threads << " threads, " << now.files
-              << " files\n";
+    const Index card_bytes = bytesOnCard();
     if (round == 0) {
       first = now;
-      first_room_bytes = roomOnCard();
+      first_card_bytes = card_bytes;
     }
-    EXPECT_GE(roomOnCard(), first_room_bytes - kCardSlackBytes);
+    std::cout << ": " << pictures_checked_ << " pictures checked, " << now.heap_bytes / 1024
+              << " KiB of heap, " << (card_bytes - first_card_bytes) / 1024 << " KiB more on the card, "
+              << now.widgets << " widgets, " << now.threads << " threads, " << now.files << " files\n";
+    EXPECT_LE(card_bytes, first_card_bytes + kCardSlackBytes);
     EXPECT_LE(now.heap_bytes, first.heap_bytes + kCacheBytes);
     EXPECT_LE(now.widgets, first.widgets + kSpareWidgets);
     EXPECT_LE(now.threads, first.threads + spare_threads);
