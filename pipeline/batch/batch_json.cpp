@@ -8,15 +8,6 @@ namespace {
 
 constexpr const char* kPlanKind = "lamina_batch_plan";
 
-io::OpenOptions openOptionsFromJson(const Json& json) {
-  io::OpenOptions options{.allow_partial = json.at("allow_partial")};
-  if (json.at("axes").is_string()) options.axes = json.at("axes");
-  if (json.at("spacing").is_string()) options.spacing = parseSize(json.at("spacing").get<std::string>());
-  if (json.value("interval_s", Json()).is_number()) options.interval_s = json.at("interval_s").get<double>();
-  if (json.at("raw").is_string()) options.raw = io::parseRawFormat(json.at("raw").get<std::string>());
-  return options;
-}
-
 Batch batchOf(const Json& json) {
   Batch batch{{readRecipeJson(json.at("recipe").dump()), openOptionsFromJson(json.at("reading")),
                pathFromJson(json.at("folder")), json.at("suffix"), json.at("compress"), json.at("overwrite")},

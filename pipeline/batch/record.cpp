@@ -19,9 +19,11 @@ struct Origin {
   std::filesystem::path input{};
   Index series = 0;
   std::string input_stamp{};
-  std::string recipe_digest{};
+  /// The recipe and the options are as this version writes them, whichever stored them. So a parameter that
+  /// has been added since, at its default, is no change.
+  std::string recipe_json{};
   std::string side_files_stamp{};
-  std::string reading_digest{};
+  std::string reading_json{};
   std::string output{};
   bool compress = false;
   std::string output_stamp{};
@@ -39,13 +41,22 @@ Origin originOf(const Batch& batch, const Item& item) {
   return {item.input,
           item.series,
           item.stamp,
-          digestOf(writeStepsJson(withoutFolders(batch.settings.recipe))),
+          writeRecipeJson(withoutFolders(batch.settings.recipe)),
           batch.side_files_stamp,
-          digestOf(jsonText(openOptionsToJson(batch.settings.open))),
+          jsonText(openOptionsToJson(batch.settings.open)),
           batch.outputOf(item),
           batch.settings.compress,
           "",
           sideFilesAsJson(batch)};
+}
+
+/// Empty if it has a step that this version lacks.
+std::string rewrittenRecipe(const Json& recipe) {
+  try {
+    return writeRecipeJson(readRecipeJson(recipe.dump()));
+  } catch (const UsageError&) {
+    return {};
+  }
 }
 
 std::optional<std::pair<Origin, Record>> loadRecord(const Batch& batch, const Item& item) {
@@ -54,11 +65,14 @@ std::optional<std::pair<Origin, Record>> loadRecord(const Batch& batch, const It
   if (!stored) return std::nullopt;
   try {
     const Json& json = *stored;
-    return std::pair(Origin{pathFromJson(json.at("input")), json.at("series"), json.at("input_stamp"),
-                            json.at("recipe_digest"), json.at("side_files_stamp"), json.at("reading_digest"),
-                            json.at("output"), json.at("compress"), json.at("output_stamp"),
-                            json.value("side_files", Json::array())},
-                     recordFromJson(json));
+    return std::pair(
+        Origin{pathFromJson(json.at("input")), json.at("series"), json.at("input_stamp"),
+               rewrittenRecipe(json.at("recipe")), json.at("side_files_stamp"),
+               jsonText(openOptionsToJson(openOptionsFromJson(json.at("reading")))), json.at("output"),
+               json.at("compress"), json.at("output_stamp"), json.at("side_files")},
+        recordFromJson(json));
+  } catch (const UsageError&) {
+    return std::nullopt;
   } catch (const Json::exception&) {
     return std::nullopt;
   }
@@ -79,7 +93,7 @@ std::string_view whatChanged(const Origin& then, const Batch& batch, const Item&
   const Origin now = originOf(batch, item);
   if (!isSameInput(then, item) || then.series != now.series) return "new";
   if (then.input_stamp != now.input_stamp) return "input changed";
-  if (then.recipe_digest != now.recipe_digest) return "recipe changed";
+  if (then.recipe_json != now.recipe_json) return "recipe changed";
   // One that is still at its old place has not moved: the recipe names another.
   const auto is_replaced = [&now](const Json& file) {
     std::error_code ignored;
@@ -91,7 +105,7 @@ std::string_view whatChanged(const Origin& then, const Batch& batch, const Item&
   // Tables alone can be had from a run that also saved stacks.
   const bool saving_differs =
       !now.output.empty() && (then.output != now.output || then.compress != now.compress);
-  return then.reading_digest != now.reading_digest || saving_differs ? "options changed" : "";
+  return then.reading_json != now.reading_json || saving_differs ? "options changed" : "";
 }
 
 }  // namespace
@@ -147,10 +161,10 @@ void saveRecord(const Batch& batch, const Item& item, const Record& record, std:
                  {"input", pathToJson(origin.input)},
                  {"series", origin.series},
                  {"input_stamp", origin.input_stamp},
-                 {"recipe_digest", origin.recipe_digest},
+                 {"recipe", Json::parse(origin.recipe_json)},
                  {"side_files_stamp", origin.side_files_stamp},
                  {"side_files", origin.side_files},
-                 {"reading_digest", origin.reading_digest},
+                 {"reading", Json::parse(origin.reading_json)},
                  {"output", origin.output},
                  {"compress", origin.compress},
                  {"output_stamp", output_stamp}};

@@ -33,6 +33,8 @@ struct Record {
   Index rows = 0;
   /// Of the lengths in its table.
   std::string unit{};
+  /// Whether that is of single planes, whose volumes are areas.
+  bool flat = false;
   /// Those of `warnings` that reading the input gave, as one text.
   std::string input_warning{};
 };

@@ -13,10 +13,13 @@ namespace {
 std::vector<std::string> warningsOn(const Batch& batch, const Report& report) {
   const Store store(batch.settings.folder);
   std::map<std::string, std::string> first_in_unit;
+  std::map<bool, std::string> first_by_flatness;
   Index other_records = store.countRecords();
   for (std::size_t i = 0; i < batch.items.size(); ++i) {
-    const std::string& unit = report.standings[i].record.unit;
-    if (!unit.empty()) first_in_unit.try_emplace(unit, batch.items[i].title());
+    const Record& record = report.standings[i].record;
+    if (!record.unit.empty()) first_in_unit.try_emplace(record.unit, batch.items[i].title());
+    if (record.rows > 0 && std::ranges::count(record.columns, "volume") > 0)
+      first_by_flatness.try_emplace(record.flat, batch.items[i].title());
     std::error_code ignored;
     if (exists(store.recordOf(batch.items[i].stem), ignored)) --other_records;
   }
@@ -27,6 +30,11 @@ std::vector<std::string> warningsOn(const Batch& batch, const Report& report) {
     for (const auto& [unit, title] : first_in_unit) examples.push_back(concat(unit, " in ", title));
     warnings.push_back(concat("The files are measured in different units: ", join(examples, "; "),
                               ". Mind the table's column 'unit'."));
+  }
+  if (first_by_flatness.size() > 1) {
+    warnings.push_back(concat("The table mixes single planes, such as ", first_by_flatness[true],
+                              ", with volumes, such as ", first_by_flatness[false],
+                              ". In a plane, 'volume' is an area and 'surface' is a perimeter."));
   }
   if (other_records > 0) {
     warnings.push_back(concat("The folder also holds earlier results of ", other_records,

@@ -7,6 +7,8 @@
 namespace lamina::batch {
 namespace {
 
+constexpr int kReportVersion = 1;
+
 Json itemToJson(const Batch& batch, const Item& item, const Standing& standing) {
   const Record& record = standing.record;
   const bool done = standing.state == State::Done;
@@ -72,7 +74,7 @@ std::string reportToJson(const Batch& batch, const Report& report, bool indented
     items.push_back(itemToJson(batch, batch.items[i], report.standings[i]));
   Json skipped = Json::array();
   for (const auto& [name, reason] : batch.skipped) skipped.push_back({{"file", name}, {"reason", reason}});
-  return jsonText({{"lamina_batch_report", kFormatVersion},
+  return jsonText({{"lamina_batch_report", kReportVersion},
                    {"version", LAMINA_VERSION},
                    {"written", timeNow()},
                    {"folder", io::toUtf8(settings.folder)},

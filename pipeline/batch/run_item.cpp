@@ -1,6 +1,7 @@
 #include "pipeline/batch/run_item.h"
 
 #include <chrono>
+#include <span>
 
 #include "core/text.h"
 #include "io/utf8_path.h"
@@ -13,6 +14,24 @@
 #include "pipeline/table_file.h"
 
 namespace lamina::batch {
+namespace {
+
+/// The step's name, or else its operation, with a number if a name or an earlier step has taken that.
+std::string columnTitleOf(const Recipe& recipe, std::size_t step) {
+  if (!recipe.steps[step].name.empty()) return recipe.steps[step].name;
+  const std::string& op = recipe.steps[step].op;
+  std::string title;
+  int use = 0;
+  for (const Step& one : std::span(recipe.steps).first(step + 1)) {
+    if (one.op != op || !one.name.empty()) continue;
+    do {
+      title = ++use == 1 ? op : concat(op, "_", use);
+    } while (std::ranges::count(recipe.steps, title, &Step::name) > 0);
+  }
+  return title;
+}
+
+}  // namespace
 
 OpenedItem openItem(const Batch& batch, const Item& item, const Job& job) {
   const Recipe& recipe = batch.settings.recipe;
@@ -25,12 +44,7 @@ OpenedItem openItem(const Batch& batch, const Item& item, const Job& job) {
 
 std::vector<Finding> findingsOf(Evaluator& evaluator, const Recipe& recipe, const Graph& graph,
                                 std::size_t step, const std::vector<Coverage>& coverages, const Job& job) {
-  const auto title = [&](std::size_t i) {
-    return recipe.steps[i].name.empty() ? recipe.steps[i].op : recipe.steps[i].name;
-  };
-  int use = 0;
-  for (std::size_t i = 0; i <= step; ++i) use += title(i) == title(step) ? 1 : 0;
-  const std::string prefix = concat(title(step), use > 1 ? concat("_", use) : "", ".");
+  const std::string prefix = columnTitleOf(recipe, step) + ".";
   std::vector<Finding> findings;
   for (const Coverage& coverage : coverages) {
     const std::shared_ptr<const Summary> summary = summaryOf(evaluator, graph.steps[step], coverage, job);
@@ -40,7 +54,9 @@ std::vector<Finding> findingsOf(Evaluator& evaluator, const Recipe& recipe, cons
   return findings;
 }
 
-std::string takeTable(const Table& table, Record& record) {
+std::string takeTable(const Table& table, const BoundStep& step, Record& record) {
+  const Shape& shape = step.result->info.shape;
+  record.flat = std::min({shape.z, shape.y, shape.x}) == 1;
   for (const Table::Column& column : table.columns) {
     record.columns.push_back(column.name);
     if (column.name == "unit" && !column.words.empty() && table.rows() > 0)
@@ -88,7 +104,7 @@ Record process(const Batch& batch, const Item& item, const std::shared_ptr<Backe
   std::ranges::move(warningsOf(evaluator, *result, job.silent()), std::back_inserter(record.warnings));
   const BoundStep* tabling = lastStepWithTable(evaluator, graph, job.silent());
   const std::string rows =
-      tabling != nullptr ? takeTable(tableOf(evaluator, *tabling, job.silent()), record) : "";
+      tabling != nullptr ? takeTable(tableOf(evaluator, *tabling, job.silent()), *tabling, record) : "";
   std::ranges::move(evaluator.takeRemarks(), std::back_inserter(record.warnings));
   checkSideFiles(batch, job);
   if (const std::string old = leftoverOf(batch, item); !old.empty())

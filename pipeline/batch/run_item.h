@@ -36,7 +36,7 @@ OpenedItem openItem(const Batch& batch, const Item& item, const Job& job);
 /// The values in those summaries of one step.
 std::vector<Finding> findingsOf(Evaluator& evaluator, const Recipe& recipe, const Graph& graph,
                                 std::size_t step, const std::vector<Coverage>& coverages, const Job& job);
-/// Describes the table in `record`, and returns its rows.
-std::string takeTable(const Table& table, Record& record);
+/// Describes the table of `step` in `record`, and returns its rows.
+std::string takeTable(const Table& table, const BoundStep& step, Record& record);
 
 }  // namespace lamina::batch

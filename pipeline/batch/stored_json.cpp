@@ -77,6 +77,15 @@ Json openOptionsToJson(const io::OpenOptions& options) {
           {"allow_partial", options.allow_partial}};
 }
 
+io::OpenOptions openOptionsFromJson(const Json& json) {
+  io::OpenOptions options{.allow_partial = json.at("allow_partial")};
+  if (json.at("axes").is_string()) options.axes = json.at("axes");
+  if (json.at("spacing").is_string()) options.spacing = parseSize(json.at("spacing").get<std::string>());
+  if (json.at("interval_s").is_number()) options.interval_s = json.at("interval_s").get<double>();
+  if (json.at("raw").is_string()) options.raw = io::parseRawFormat(json.at("raw").get<std::string>());
+  return options;
+}
+
 Json findingsToJson(const std::vector<Finding>& findings) {
   Json json = Json::array();
   for (const auto& [name, t, c, value] : findings) {
@@ -109,6 +118,7 @@ Json recordToJson(const Record& record) {
           {"columns", record.columns},
           {"rows", record.rows},
           {"unit", record.unit},
+          {"flat", record.flat},
           {"input_warning", record.input_warning}};
 }
 
@@ -124,7 +134,8 @@ Record recordFromJson(const Json& json) {
           json.at("columns"),
           json.at("rows"),
           json.at("unit"),
-          json.value("input_warning", "")};
+          json.at("flat"),
+          json.at("input_warning")};
 }
 
 }  // namespace lamina::batch

@@ -13,6 +13,7 @@ namespace lamina::batch {
 
 using Json = nlohmann::ordered_json;
 
+/// Of the files in the hidden folder. The report has a version of its own.
 inline constexpr int kFormatVersion = 1;
 
 /// Nothing if `text` is not such an object. Throws Error, naming `source`, for a newer format.
@@ -32,6 +33,7 @@ Json pathToJson(const std::filesystem::path& path);
 std::filesystem::path pathFromJson(const Json& json);
 
 Json openOptionsToJson(const io::OpenOptions& options);
+io::OpenOptions openOptionsFromJson(const Json& json);
 Json findingsToJson(const std::vector<Finding>& findings);
 std::vector<Finding> findingsFromJson(const Json& json);
 Json recordToJson(const Record& record);

@@ -132,7 +132,8 @@ void writeSummary(const Batch& batch, const Report& report, const std::filesyste
   }
   const ItemColumns item_columns(batch);
   const auto index = [](std::optional<Index> at) { return at ? concat(*at) : ""; };
-  std::string text = concat(item_columns.header(), ",status,t,c", headerOf(columns), ",error,warning\n");
+  std::string text =
+      concat(item_columns.header(), ",status,t,c", headerOf(columns), ",error,input_warning\n");
   for (std::size_t i = 0; i < batch.items.size(); ++i) {
     const Standing& standing = report.standings[i];
     for (const auto& [volume, values] : valuesByVolume(standing.record)) {

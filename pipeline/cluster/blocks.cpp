@@ -64,7 +64,8 @@ std::string summarizeBlock(Evaluator& evaluator, const Submission& submission, c
     last_table = std::move(table);
     record.table_step = static_cast<Index>(i);
   }
-  return record.table_step < 0 ? "" : batch::takeTable(last_table, record.work);
+  return record.table_step < 0 ? ""
+                               : batch::takeTable(last_table, graph.steps[record.table_step], record.work);
 }
 
 /// Otherwise some blocks may be from before a change, and some from after.
@@ -106,6 +107,7 @@ std::string mergeBlocks(const Draft& draft, const std::vector<BlockRecord>& bloc
     if (block.work.device != record.device) warn("Some blocks were made on a GPU and some on a CPU.");
     if (block.table_step != table_step) continue;
     record.columns = block.work.columns;
+    record.flat = block.work.flat;
     record.rows += block.work.rows;
     if (record.unit.empty()) record.unit = block.work.unit;
     if (block.work.rows > 0) rows += draft.rowsOf(block.planes);

@@ -261,7 +261,9 @@ def test_other_peoples_files_are_not_replaced(cli, stacks, name, edited):
 def test_tables_with_different_columns_and_units(cli):
     add_stack(cli, "in/flat.tif", shape=(9, 11))
     movie = add_stack(cli, "in/movie.tif", shape=(2, 2, 3, 9, 11), spacing_um=(2, 1, 1))
-    assert "different units" in cli(*BATCH, "--tables-only").stderr
+    warnings = cli(*BATCH, "--tables-only").stderr
+    assert "different units" in warnings
+    assert "planes, such as flat.tif, with volumes, such as movie.tif" in warnings
     assert not list(cli.folder.glob("out/*.tif"))
     table = rows_of(cli.folder / "out/table.csv")
     for name in ("flat.tif", "movie.tif"):
@@ -272,6 +274,17 @@ def test_tables_with_different_columns_and_units(cli):
     assert list(table[0]) == ["file", *rows_of(cli.folder / "own.csv")[0]]
     counts = {(r["t"], r["c"]): r["label.objects"] for r in rows_of(cli.folder / "out/summary.csv")[1:]}
     assert counts == {(str(t), str(c)): str(ndimage.label(movie[t, c] > 200)[1]) for t, c in np.ndindex(2, 2)}
+
+
+@pytest.mark.parametrize("name", ["threshold", "threshold_2"])
+@pytest.mark.parametrize("named", range(3))
+def test_no_two_steps_share_a_column(cli, stacks, name, named):
+    steps = [f"threshold from=source value={value}" for value in (10, 20, 30)]
+    steps[named] += f" as={name}"
+    cli("batch", "in", "-o", "out", *step_options(*steps))
+    row = rows_of(cli.folder / "out/summary.csv")[0]
+    assert [value for key, value in row.items() if key.endswith(".threshold")] == ["10", "20", "30"]
+    assert row[f"{name}.threshold"] == str(10 * named + 10)
 
 
 def test_a_table_of_an_earlier_recipe_does_not_stay(cli, stacks):
@@ -420,7 +433,7 @@ def test_the_summary_marks_an_input_that_was_read_in_part(cli, stacks):
     os.truncate(cli.folder / "in/cut.npy", (cli.folder / "in/cut.npy").stat().st_size - 5)
     for _ in ("done", "reused"):
         cli("batch", "in", "-o", "out", "--step", "threshold", "--step", "measure", "--allow-partial")
-        warnings = {row["file"]: row["warning"] for row in rows_of(cli.folder / "out/summary.csv")}
+        warnings = {row["file"]: row["input_warning"] for row in rows_of(cli.folder / "out/summary.csv")}
         assert "truncated" in warnings.pop("cut.npy")
         assert set(warnings.values()) == {""}
 
