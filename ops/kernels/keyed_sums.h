@@ -47,12 +47,34 @@ void sortByKey(std::vector<KeyPlace>& places);
 /// A kernel gathers no more voxels than this into one entry, so that totals of 31-bit values cannot wrap.
 inline constexpr Index kMostVoxelsInEntry = Index{1} << 32;
 
+/// Labels are numbered as they are met, so the pieces of a volume give rising keys, and repeats of earlier
+/// ones. Those are joined in place, which spares the sort and its fresh memory. Says whether all were of that
+/// kind.
+template <class Gathered, class MayJoin>
+bool joinRepeats(std::vector<Keyed<Gathered>>& entries, const MayJoin& may_join) {
+  const auto out_of_order = [](const auto& one, const auto& next) { return one.key >= next.key; };
+  auto last = std::adjacent_find(entries.begin(), entries.end(), out_of_order);
+  if (last == entries.end()) return true;
+  auto next = last + 1;
+  for (; next != entries.end(); ++next) {
+    if (next->key > last->key) {
+      *++last = *next;
+      continue;
+    }
+    const auto first = std::ranges::lower_bound(entries.begin(), last, next->key, {}, &Keyed<Gathered>::key);
+    if (first->key != next->key || !may_join(first->sums, next->sums)) break;
+    first->sums.add(next->sums);
+  }
+  const bool all = next == entries.end();
+  entries.erase(last + 1, next);
+  return all;
+}
+
 /// A kernel may find a key more than once. This puts the entries in order, and leaves one for each key, or
 /// more where `may_join(sums, more)` keeps them apart.
 template <class Gathered, class MayJoin>
 void mergeByKey(std::vector<Keyed<Gathered>>& entries, const MayJoin& may_join) {
-  const auto out_of_order = [](const auto& one, const auto& next) { return one.key >= next.key; };
-  if (std::adjacent_find(entries.begin(), entries.end(), out_of_order) == entries.end()) return;
+  if (joinRepeats(entries, may_join)) return;
   std::vector<KeyPlace> order(entries.size());
   for (std::size_t i = 0; i < order.size(); ++i) order[i] = {entries[i].key, i};
   sortByKey(order);

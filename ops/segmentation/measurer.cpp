@@ -19,6 +19,8 @@ constexpr std::array kShapeColumns = {
 /// From volume to sphericity.
 constexpr Range kFormColumns{13, 20};
 constexpr std::array kIntensityColumns = {"mean", "min", "max", "sum", "std"};
+/// The first piece may be the only crowded one.
+constexpr Index kMostEntriesAhead = Index{1} << 20;
 
 std::span<const IntensityList::value_type> entriesOf(const IntensityList& list, std::uint64_t label) {
   const auto label_of = [](const auto& entry) { return entry.key / MeasureIntensities::kClasses; };
@@ -151,6 +153,13 @@ Table Measurer::measure(Workspace& work, Index t, Index c,
                   work.run(MeasureIntensities{&intensities[channel]}, {labels.withZ(grey.box.z), grey}, {});
                 });
     }
+    if (z.begin > 0 || z.end == shape_.z) return;
+    // A list that grows by doubling costs the host more than a GPU takes to fill it.
+    const auto make_room = [&](auto& list) {
+      list.reserve(std::min(std::ssize(list) * shape_.z / z.size() * 5 / 4, kMostEntriesAhead));
+    };
+    make_room(shapes);
+    std::ranges::for_each(intensities, make_room);
   });
 
   // After a GPU's kernels, what is left for the host would take the longer on one thread.

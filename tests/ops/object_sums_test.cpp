@@ -1,8 +1,10 @@
-// The sums of objects that are too large to make in a test.
+// The sums of objects: joining them, and those that are too large to make in a test.
 
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <map>
+#include <random>
 
 #include "ops/segmentation/geometry.h"
 
@@ -41,6 +43,25 @@ TEST(ObjectSums, GiveNoAxesOrSurfaceWhereTheyMayHaveWrapped) {
   EXPECT_TRUE(std::isnan(form.surface));
   EXPECT_EQ(form.volume, 1331e9);
   EXPECT_FALSE(std::isnan(formOfCube(4000).surface));
+}
+
+TEST(ObjectSums, AreJoinedInWhateverOrderTheyCome) {
+  for (int seed = 0; seed < 200; ++seed) {
+    std::mt19937 random(seed);
+    std::vector<Keyed<Sums<1, 1>>> entries;
+    std::map<std::uint64_t, std::uint64_t> wanted;
+    // With steps of 1, every key that goes back is a repeat.
+    for (std::uint64_t top = 1; std::ssize(entries) < seed / 4; top += 1 + random() % (1 + seed % 2)) {
+      for (const std::uint64_t key : {top, 1 + random() % top}) {
+        entries.push_back({key, {{random()}, {}}});
+        wanted[key] += entries.back().sums.totals[0];
+      }
+    }
+    mergeByKey(entries);
+    EXPECT_TRUE(std::ranges::equal(entries, wanted, [](const auto& entry, const auto& pair) {
+      return entry.key == pair.first && entry.sums.totals[0] == pair.second;
+    })) << seed;
+  }
 }
 
 TEST(ObjectSums, OfIntensitiesStayApartWhereTheyWouldWrap) {
