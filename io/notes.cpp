@@ -59,9 +59,8 @@ KeyValues notesOn(const StackInfo& info, const std::string& recipe) {
 }
 
 void applyNotes(const KeyValues& notes, StackInfo& info, std::string& recipe) {
-  const std::optional<StackKind> kind = parseStackKind(notes.text("lamina_kind"));
-  if (!kind) return;
-  info.kind = *kind;
+  if (!notes.has("lamina_kind")) return;
+  info.kind = parseStackKind(notes.text("lamina_kind")).value_or(info.kind);
   recipe = notes.text("lamina_recipe");
   if (notes.has("lamina_depth") && info.calibration.spacing.z == 1.0) info.calibration.spacing.z.reset();
   const std::vector<Channel> stated = std::exchange(info.channels, {});

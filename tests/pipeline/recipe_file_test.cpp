@@ -47,6 +47,11 @@ TEST(RecipeFile, VersionOneAlwaysOpens) {
            "math op=max with=source:1", "project method=max axis=z", "threshold method=otsu below=false"}));
 }
 
+// An unknown operation, key or choice is refused, so none of these can be renamed unnoticed.
+TEST(RecipeFile, EveryStepOfVersionOneAlwaysOpens) {
+  EXPECT_EQ(loadRecipe(LAMINA_RECIPES "/version-1-every-step.json").steps.size(), 109);
+}
+
 TEST(RecipeFile, WritesDefaultsAndPlainNumbersAndFlags) {
   EXPECT_EQ(recipeToJson(recipeOfSteps({"gaussian sigma=0,2,2 as=blur channels=1", "threshold",
                                         "math value=+1e3 from=blur enabled=no"})),

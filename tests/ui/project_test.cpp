@@ -74,14 +74,23 @@ TEST(ProjectFile, VersionOneAlwaysOpens) {
   EXPECT_EQ(again.regions, project.regions);
 }
 
-TEST(ProjectFile, KeepsYUpwardAndTheDepthOfTheCamera) {
+TEST(ProjectFile, TheOtherKeysOfVersionOneAlwaysOpen) {
   const TemporaryFolder folder;
-  const ui::Project project = projectOfText(folder, R"({"lamina_project": 1, "source": {"sample": true},
-      "view": {"y_upward": true, "camera": {"zoom": 2, "z": 7.5}}})");
-  const ui::ViewState view =
-      projectOfText(folder, ui::projectToJson(project, {})).view.value_or(ui::ViewState());
+  const ui::Project project =
+      projectOfText(folder, ui::projectToJson(ui::loadProject(LAMINA_PROJECTS "/version-1-raw.lamina"), {}));
+  EXPECT_EQ(project.source.options.interval_s, 2.5);
+  EXPECT_EQ(io::formatRawFormat(project.source.options.raw.value_or(io::RawFormat())),
+            io::formatRawFormat(io::parseRawFormat("64x32x8,uint16,big,offset=128")));
+  const ui::ViewState view = project.view.value_or(ui::ViewState());
   EXPECT_TRUE(view.sight.y_upward);
   EXPECT_EQ(view.camera.z, 7.5);
+  using enum regions::Kind;
+  ASSERT_TRUE(std::ranges::equal(project.regions, std::array{Rectangle, Ellipse, Polygon, Freehand, Points},
+                                 {}, &regions::Region::kind));
+  EXPECT_EQ(project.regions[0].t, 3);
+  EXPECT_EQ(project.regions[0].c, 1);
+  EXPECT_EQ(project.regions[0].colour, (Rgb{255, 128, 0}));
+  EXPECT_EQ(project.regions[2].paths.size(), 2);
 }
 
 TEST(ProjectFile, LoadsAsPeopleEditIt) {
