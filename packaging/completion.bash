@@ -3,12 +3,12 @@
 # Anything else is completed as a file.
 
 _lamina() {
-  local program=$1 word=$2 previous=$3 command=() choices
+  local program=$1 word=$2 previous=$3 command=() depth=1 choices
   if [[ $program == *lamina-cli ]]; then
-    if ((COMP_CWORD == 1)) && [[ $word != -* ]]; then
-      choices=$("$program" --help | sed -n 's/^  \([a-z][a-z-]*\)  .*/\1/p')
-    elif ((COMP_CWORD > 1)); then
-      command=("${COMP_WORDS[1]}")
+    if [[ ${COMP_WORDS[1]} == cluster ]]; then depth=2; fi
+    command=("${COMP_WORDS[@]:1:COMP_CWORD > depth ? depth : COMP_CWORD - 1}")
+    if ((COMP_CWORD <= depth)) && [[ $word != -* ]]; then
+      choices=$("$program" "${command[@]}" --help | sed -n 's/^  \([a-z][a-z-]*\)  .*/\1/p')
     fi
   fi
 

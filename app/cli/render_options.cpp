@@ -151,7 +151,7 @@ constexpr std::array<Text, 3> kObjectLookNames = {"filled", "outlines", "alone"}
 std::vector<FigureOption> makeFigureOptions() {
   using Info = const StackInfo&;
   return {
-      {"--view", "VIEW", "View", "xy, xz, yz, ortho, oblique or 3d",
+      {"--view", "xy|xz|yz|ortho|oblique|3d", "View", "The plane, or the whole volume",
        [](Text text, Figure& figure, Info) {
          figure.sight.cut.view = static_cast<views::View>(choiceAmong(text, views::kViewNames));
        }},
@@ -184,7 +184,7 @@ std::vector<FigureOption> makeFigureOptions() {
        }},
       {"--angles", "TURN,TILT", "View", "Of the oblique plane or the 3D view, in degrees", chooseAngles},
 
-      {"--rays", "MODE", "3D view", "max, translucent or surface",
+      {"--rays", "max|translucent|surface", "3D view", "How the volume is drawn",
        [](Text text, Figure& figure, Info) {
          figure.sight.look.mode = static_cast<RayMode>(choiceAmong(text, views::kRayModeNames));
        }},

@@ -71,12 +71,12 @@ std::vector<Option> optionsFor(Settings& settings) {
        [&](Text text) {
          settings.memory_bytes = orRefuse(parseBytes(text), text, "an amount such as 512M or 4G");
        }},
-      {"view", "VIEW", "Begin with this view: xy, xz, yz, ortho, oblique or 3d",
+      {"view", "xy|xz|yz|ortho|oblique|3d", "Begin with this view",
        [&](Text text) {
          settings.view = orRefuse(views::parseName<views::View>(views::kViewNames, lowerCase(text)), text,
                                   "xy, xz, yz, ortho, oblique or 3d");
        }},
-      {"mode", "MODE", "How the 3D view is drawn: max, translucent or surface",
+      {"rays", "max|translucent|surface", "How the 3D view is drawn",
        [&](Text text) {
          settings.mode = orRefuse(views::parseName<RayMode>(views::kRayModeNames, lowerCase(text)), text,
                                   "max, translucent or surface");
@@ -98,14 +98,16 @@ std::vector<Option> optionsFor(Settings& settings) {
 }
 
 std::string helpFor(const std::vector<Option>& options) {
+  constexpr std::size_t kHelpColumn = 26;
   std::string help =
       "Usage: lamina [FILE_OR_FOLDER...] [OPTION...]\n\n"
       "Opens stacks or projects in a window, or with no file a generated sample. Numbered slices are one "
       "stack.\n\n";
   for (const Option& option : options) {
-    std::string usage = concat("  --", option.name, " ", option.placeholder);
-    usage.resize(26, ' ');
-    help += concat(usage, option.help, "\n");
+    const std::string usage = concat("  --", option.name, " ", option.placeholder);
+    const bool fits = usage.size() + 2 <= kHelpColumn;
+    help += concat(usage, fits ? "" : "\n", std::string(kHelpColumn - (fits ? usage.size() : 0), ' '),
+                   option.help, "\n");
   }
   return help +
          "\n  LAMINA_DISPLAY=interop|copy|cpu   Use this display path"

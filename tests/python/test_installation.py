@@ -29,7 +29,7 @@ def test_modules_are_found_after_a_move(cli, prefix, name):
     ("program", "words"),
     [
         ("lamina", ["--side-by-side", "LAMINA_DISPLAY"]),
-        ("lamina-cli", [".SH BATCH", "--save-recipe", "--movie"]),
+        ("lamina-cli", [".SH BATCH", "--save-recipe", "--movie", ".SH CLUSTER STATUS", "--wait"]),
     ],
 )
 def test_man_pages_have_the_options(prefix, program, words):
@@ -45,6 +45,10 @@ def test_man_pages_have_the_options(prefix, program, words):
         ("lamina-cli run --device c", ["cpu", "cuda"]),
         ("lamina-cli run --step 'gau", ["gaussian"]),
         ("lamina-cli run --recipe c", []),
+        ("lamina-cli cluster s", ["status"]),
+        ("lamina-cli cluster status --w", ["--wait"]),
+        ("lamina-cli render --view o", ["ortho", "oblique"]),
+        ("lamina --rays s", ["surface"]),
         ("lamina --theme l", ["light"]),
     ],
 )
