@@ -2,7 +2,7 @@
 
 #include "figure/look/colour_maps.h"
 #include "ops/kernels/statistics.h"
-#include "pipeline/preview/job_part.h"
+#include "pipeline/job_part.h"
 #include "pipeline/preview/survey.h"
 #include "pipeline/views/sighting.h"
 #include "pipeline/views/tiles.h"
@@ -32,7 +32,7 @@ Histogram countChannel(const Shot& shot, const NodePtr& node, Index c, Evaluator
   const std::vector<Index> times = sampleAround(shot.position.t, shape.t, planes / shape.z);
   Histogram sum;
   for (std::size_t i = 0; i < times.size(); ++i) {
-    const Job part = preview::partOf(job, i, times.size());
+    const Job part = partOf(job, i, times.size());
     const auto count = [&](Range z) {
       sum = preview::combine(sum, evaluator.histogram(*node, times[i], c, z, CountBins::kMostBins, part));
     };
@@ -61,7 +61,7 @@ Appearance withLimits(const Figure& figure, const Layout& layout, const NodePtr&
     const LimitsKey key = limitsKey(shaded->info, c);
     if (appearance.limits.contains(key) || appearance.styleOf(shaded->info, c).colour_map == kLabelColours)
       continue;
-    const Job part = preview::partOf(job, i, layout.channels.size());
+    const Job part = partOf(job, i, layout.channels.size());
     const preview::Tally tally{
         std::make_shared<Histogram>(countChannel(layout.shot, shaded, c, evaluator, part)),
         preview::Completeness::Whole};

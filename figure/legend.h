@@ -31,7 +31,7 @@ struct Legend {
   std::vector<Caption> names{};
   std::vector<Shading> colour_bars{};
   std::optional<ScaleBar> scale_bar{};
-  /// The 3D view has its axes at the bottom left, so the colour bars stand above the scale bar.
+  /// Where a view has its axes at the bottom left, the colour bars stand above the scale bar.
   bool leaves_room_for_axes = false;
 
   bool operator==(const Legend&) const = default;

@@ -7,7 +7,7 @@
 #include "figure/fitting.h"
 #include "figure/look/colour_maps.h"
 #include "figure/stickers.h"
-#include "pipeline/preview/job_part.h"
+#include "pipeline/job_part.h"
 #include "pipeline/preview/objects.h"
 #include "pipeline/views/sighting.h"
 
@@ -72,7 +72,7 @@ Raster Renderer::draw(std::size_t frame, const Job& job) {
       page.fill({panel.x + beside.x, panel.y + below.y, beside.width, below.height}, {});
     }
     for (const Facet& facet : layout_.facets) {
-      const Job part = preview::partOf(job, done++, count);
+      const Job part = partOf(job, done++, count);
       drawFacet(page, here, panel, facet, part);
       part.report("draw", 1);
     }

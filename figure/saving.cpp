@@ -8,7 +8,7 @@
 #include "io/atomic_file.h"
 #include "io/file_error.h"
 #include "io/sequence/slices.h"
-#include "pipeline/preview/job_part.h"
+#include "pipeline/job_part.h"
 
 namespace lamina::figure {
 namespace {
@@ -63,7 +63,7 @@ std::vector<std::string> saveFigure(Evaluator& evaluator, const NodePtr& node, c
   for (const std::filesystem::path& file : files) io::checkWritable(file, overwrite);
   const std::size_t frames = renderer.layout().frames.size();
   const Footage footage{frames, figure.frames_per_second, [&](std::size_t frame) {
-                          return renderer.draw(frame, preview::partOf(drawing, frame, frames));
+                          return renderer.draw(frame, partOf(drawing, frame, frames));
                         }};
   namesMp4(files.front()) ? writeMp4(path, overwrite, footage, job) : writePngs(files, overwrite, footage);
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "ops/kernels/statistics.h"
-#include "ops/steps/slice_sums.h"
+#include "ops/slice_sums.h"
 
 namespace lamina {
 namespace {

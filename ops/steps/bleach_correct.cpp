@@ -1,9 +1,9 @@
 #include <numeric>
 
 #include "ops/kernels/pointwise.h"
+#include "ops/slice_sums.h"
 #include "ops/steps/exponential_fit.h"
 #include "ops/steps/list.h"
-#include "ops/steps/slice_sums.h"
 
 namespace lamina::steps {
 namespace {

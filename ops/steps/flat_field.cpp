@@ -1,7 +1,7 @@
 #include "ops/kernels/pointwise.h"
+#include "ops/slice_sums.h"
 #include "ops/steps/list.h"
 #include "ops/steps/second_image.h"
-#include "ops/steps/slice_sums.h"
 
 namespace lamina::steps {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "core/text.h"
-#include "pipeline/preview/job_part.h"
+#include "pipeline/job_part.h"
 #include "pipeline/preview/objects.h"
 
 namespace lamina::preview {

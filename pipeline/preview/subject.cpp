@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "pipeline/preview/job_part.h"
+#include "pipeline/job_part.h"
 #include "pipeline/preview/objects.h"
 #include "pipeline/preview/patches.h"
 #include "pipeline/preview/sightings.h"

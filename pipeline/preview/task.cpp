@@ -2,8 +2,8 @@
 
 #include "pipeline/export.h"
 #include "pipeline/findings.h"
+#include "pipeline/job_part.h"
 #include "pipeline/lineage.h"
-#include "pipeline/preview/job_part.h"
 #include "pipeline/preview/table_rows.h"
 #include "pipeline/recipe_file.h"
 #include "pipeline/table_file.h"

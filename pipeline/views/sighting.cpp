@@ -6,7 +6,7 @@
 #include "ops/kernels/block_mean.h"
 #include "ops/steps/section.h"
 #include "pipeline/evaluator.h"
-#include "pipeline/preview/job_part.h"
+#include "pipeline/job_part.h"
 #include "pipeline/views/axes.h"
 #include "pipeline/views/nodes.h"
 #include "pipeline/views/tiles.h"
@@ -201,7 +201,7 @@ Sighting takeSighting(Evaluator& evaluator, const std::vector<Seen>& seen, Index
     sighting.note =
         concat("Reduced ", reduction.x, " x ", reduction.y, " x ", reduction.z, " to fit the memory budget");
   for (const Seen& one : seen) {
-    const Job part = preview::partOf(job, sighting.blocks.size(), seen.size());
+    const Job part = partOf(job, sighting.blocks.size(), seen.size());
     const auto whole = [&](const NodePtr& node, const Job& its_job) {
       return evaluator.fetch(*node, node->info.shape.volume(t, one.c), its_job);
     };

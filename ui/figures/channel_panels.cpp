@@ -66,7 +66,8 @@ void ChannelPanels::complete(Drawing& drawing) const {
       std::max(area.width(), std::min(size_.width(), static_cast<int>(160 * ratio_)))};
   const auto mark = [&](const preview::Picture& shown, const Marks& marks, QPoint corner, bool alone) {
     figure::Legend legend = figure::legendFor(shown, view, marks, magnification, alone);
-    legend.leaves_room_for_axes = cut.view == views::View::Volume && view.sight.look.axes;
+    legend.leaves_room_for_axes =
+        cut.view == views::View::Oblique || (cut.view == views::View::Volume && view.sight.look.axes);
     drawing.overlay.legends.push_back({std::move(legend), area.translated(corner), {corner, size_}, ratio_});
   };
   // The bar follows the zoom, so it has no fixed length here.

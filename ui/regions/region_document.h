@@ -33,7 +33,6 @@ class RegionDocument : public QObject {
   /// Shows a change that is under way, as in a drag. change() or dropDraft() ends it, and so does Undo.
   void draft(regions::Regions regions, Selection selection);
   void dropDraft();
-  bool hasDraft() const { return before_draft_.has_value(); }
 
  signals:
   /// regions() and selection() are both up to date when either is sent.
