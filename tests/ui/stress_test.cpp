@@ -6,6 +6,7 @@
 #include <QDeadlineTimer>
 #include <QEventLoop>
 #include <QProcess>
+#include <QThreadPool>
 #include <QUndoStack>
 #include <cmath>
 #include <condition_variable>
@@ -46,6 +47,7 @@ constexpr std::array kStressSteps = {"gaussian sigma=1.5",
                                      "bleach-correct",
                                      "crop z=1:6 x=5:",
                                      "crop c=0",
+                                     "crop c=1",
                                      "flip axis=z",
                                      "bin factor=2",
                                      "rotate angle=30 enlarge=false",
@@ -114,6 +116,8 @@ struct Footprint {
   Index files = 0;
 
   static Footprint now() {
+    // Qt converts images on up to a thread for each core, each with an open file. This ends the idle ones.
+    QThreadPool::globalInstance()->waitForDone();
     const auto entries = [](const char* folder) {
       return std::distance(std::filesystem::directory_iterator(folder), {});
     };
