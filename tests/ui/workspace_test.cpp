@@ -8,6 +8,7 @@
 #include "ui/files/preferences.h"
 #include "ui/text.h"
 #include "ui/theme/theme.h"
+#include "ui/widgets/buttons.h"
 
 namespace lamina::testing {
 namespace {
@@ -122,6 +123,8 @@ std::string misfitIn(const QWidget& parent) {
         concat(part->metaObject()->className(), " '", part->objectName().toStdString(), "'");
     if (!part->size().isEmpty() && !parent.rect().contains(part->geometry())) return name + " sticks out";
     if (std::ranges::any_of(parts, overlaps)) return name + " lies on another";
+    if (dynamic_cast<const ui::Chip*>(part) != nullptr && part->width() < part->sizeHint().width())
+      return name + " is squeezed";
     if (part->inherits("QAbstractScrollArea")) continue;
     if (const std::string misfit = misfitIn(*part); !misfit.empty()) return concat(name, " / ", misfit);
   }

@@ -15,18 +15,23 @@
 namespace lamina::ui {
 namespace {
 
-// The widths, in characters, below which the bar gives something up. Of a row of chips it keeps the lit one,
-// and a click on that goes to the next.
+/// In characters. Below that the buttons give up their captions.
 constexpr int kRoomForCaptions = 124;
-constexpr int kRoomForMethods = 80;
-constexpr int kRoomForModes = 64;
-constexpr int kRoomForDepth = 64;
-constexpr int kRoomForSlider = 48;
+constexpr int kChipSpacing = 3;
+constexpr int kLeastSlider = 44;
+
+template <class Widgets>
+int widthOfRow(const Widgets& widgets) {
+  int width = 0;
+  for (const QWidget* widget : widgets)
+    width += std::max(widget->sizeHint().width(), widget->minimumWidth()) + kChipSpacing;
+  return width;
+}
 
 QHBoxLayout* tightRow(QWidget* widget) {
   auto* row = new QHBoxLayout(widget);
   row->setContentsMargins({});
-  row->setSpacing(3);
+  row->setSpacing(kChipSpacing);
   return row;
 }
 
@@ -74,7 +79,7 @@ QWidget* SightBar::makeSlabControls(const SightActions& actions) {
   thickness_->setToolTip(tr("Thickness of the slab around each plane"));
   thickness_->setAccessibleName(thickness_->toolTip());
   thickness_->setFocusPolicy(Qt::TabFocus);
-  thickness_->setMinimumWidth(44);
+  thickness_->setMinimumWidth(kLeastSlider);
   thickness_->setMaximumWidth(120);
   thickness_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   depth_ = new Label("depth");
@@ -97,7 +102,7 @@ QWidget* SightBar::makeSlabControls(const SightActions& actions) {
     methods_[i]->setObjectName(qString(std::string(views::kSlabMethodNames[i])));
     row->addWidget(methods_[i]);
     connect(methods_[i], &Chip::clicked, this, [this, i] {
-      const std::size_t chosen = isNarrowerThan(kRoomForMethods) ? (i + 1) % methods_.size() : i;
+      const std::size_t chosen = fit().all_methods ? i : (i + 1) % methods_.size();
       viewer_.editView(
           [chosen](ViewState& view) { view.sight.cut.method = static_cast<views::SlabMethod>(chosen); });
     });
@@ -116,19 +121,28 @@ QWidget* SightBar::makeModeControls() {
     modes_[i]->setObjectName(qString(std::string(views::kRayModeNames[i])));
     row->addWidget(modes_[i]);
     connect(modes_[i], &Chip::clicked, this, [this, i] {
-      const std::size_t chosen = isNarrowerThan(kRoomForModes) ? (i + 1) % modes_.size() : i;
+      const std::size_t chosen = fit().all_modes ? i : (i + 1) % modes_.size();
       viewer_.editView([chosen](ViewState& view) { view.sight.look.mode = static_cast<RayMode>(chosen); });
     });
   }
   return controls;
 }
 
-bool SightBar::isNarrowerThan(int characters) const {
-  return width() < characters * fontMetrics().averageCharWidth();
+SightBar::Fit SightBar::fit() const {
+  const QMargins margins = layout()->contentsMargins();
+  const int room = width() - margins.left() - margins.right() - widthOfRow(buttons_);
+  const int chips = widthOfRow(std::array{whole_, methods_[1]}) + 2 * kChipSpacing;
+  const int with_slider = chips + kLeastSlider + kChipSpacing;
+  const int with_words = with_slider + widthOfRow(std::array{title_, depth_});
+  return {.chips = room >= chips,
+          .slider = room >= with_slider,
+          .words = room >= with_words,
+          .all_methods = room >= with_words + widthOfRow(std::array{methods_[0], methods_[2]}),
+          .all_modes = room >= widthOfRow(modes_)};
 }
 
 void SightBar::resizeEvent(QResizeEvent* /*event*/) {
-  const bool roomy = !isNarrowerThan(kRoomForCaptions);
+  const bool roomy = width() >= kRoomForCaptions * fontMetrics().averageCharWidth();
   for (QToolButton* button : buttons_)
     button->setToolButtonStyle(roomy ? Qt::ToolButtonTextBesideIcon : Qt::ToolButtonIconOnly);
   slab_controls_->setMinimumWidth(roomy ? slab_controls_->minimumSizeHint().width() + 150 : 0);
@@ -161,16 +175,17 @@ void SightBar::refresh() {
   }
   depth_->setText(whole ? tr("all") : depth);
   depth_->setToolTip(whole ? QString() : length);
+  const Fit fits = fit();
   for (std::size_t i = 0; i < methods_.size(); ++i) {
     methods_[i]->setChecked(count > 1 && sight.cut.method == static_cast<views::SlabMethod>(i));
     methods_[i]->setEnabled(count > 1);
-    methods_[i]->setVisible(!isNarrowerThan(kRoomForMethods) ||
-                            sight.cut.method == static_cast<views::SlabMethod>(i));
+    methods_[i]->setVisible(fits.all_methods ||
+                            (fits.chips && sight.cut.method == static_cast<views::SlabMethod>(i)));
     modes_[i]->setChecked(sight.look.mode == static_cast<RayMode>(i));
-    modes_[i]->setVisible(!isNarrowerThan(kRoomForModes) || modes_[i]->isChecked());
+    modes_[i]->setVisible(fits.all_modes || modes_[i]->isChecked());
   }
-  for (Label* words : {title_, depth_}) words->setVisible(!isNarrowerThan(kRoomForDepth));
-  thickness_->setVisible(!isNarrowerThan(kRoomForSlider));
+  for (Label* words : {title_, depth_}) words->setVisible(fits.words);
+  thickness_->setVisible(fits.slider);
 }
 
 }  // namespace lamina::ui

@@ -23,9 +23,19 @@ class SightBar : public QWidget {
   void resizeEvent(QResizeEvent* event) override;
 
  private:
+  /// What there is room for. Of a row of chips the bar may keep only the lit one, and a click on that goes to
+  /// the next.
+  struct Fit {
+    bool chips = false;
+    bool slider = false;
+    bool words = false;
+    bool all_methods = false;
+    bool all_modes = false;
+  };
+
   QWidget* makeSlabControls(const SightActions& actions);
   QWidget* makeModeControls();
-  bool isNarrowerThan(int characters) const;
+  Fit fit() const;
   void refresh();
 
   Viewer& viewer_;
