@@ -62,7 +62,7 @@ ArgumentTexts suggestNucleusDiameter(const StackInfo& input) {
       return {{"diameter", concat(kUsualMicrometres, "um")}};
     }
   }
-  return {{"diameter", isotropicSize(kUsualNucleusPixels, input)}};
+  return {};
 }
 
 }  // namespace
