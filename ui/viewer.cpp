@@ -11,6 +11,17 @@
 #include "ui/text.h"
 
 namespace lamina::ui {
+namespace {
+
+std::map<LimitsKey, Interval> userRangesOf(const ViewState& view) {
+  std::map<LimitsKey, Interval> ranges;
+  for (const auto& [key, limits] : view.limits) {
+    if (limits.origin == Limits::Origin::User) ranges[key] = limits.range;
+  }
+  return ranges;
+}
+
+}  // namespace
 
 Viewer::Viewer(preview::Options options, RecipeDocument& document, QObject* parent)
     : QObject(parent),
@@ -42,6 +53,7 @@ void Viewer::setDataset(std::shared_ptr<const io::Dataset> dataset, Index series
   frame_ = {.backend = frame_.backend};
   outline_ = {};
   depth_keeper_ = {};
+  channel_keeper_ = {};
   windows_.clear();
   previewer_.setLoading(true);
   emit datasetChanged();
@@ -53,14 +65,27 @@ void Viewer::editView(const std::function<void(ViewState&)>& edit) {
   ViewState view = view_;
   edit(view);
   if (view == view_ || !dataset_) return;
+  const bool restyles = view.styles != view_.styles || userRangesOf(view) != userRangesOf(view_);
+  setView(std::move(view));
+  if (!restyles) return;
+  reportToDocument();
+  emit restyled();
+}
+
+void Viewer::restoreView(const ViewState& saved) {
+  depth_keeper_.takeNextAsItIs();
+  if (dataset_) setView(saved);
+}
+
+void Viewer::setView(ViewState view) {
   view_ = std::move(view);
   submit();
   emit changed();
 }
 
-void Viewer::restoreView(const ViewState& saved) {
-  depth_keeper_.takeNextAsItIs();
-  editView([&](ViewState& view) { view = saved; });
+bool Viewer::showsValuesAsLabels() const {
+  return info_.kind == StackKind::Intensity &&
+         view_.styleOf(info_, view_.position.within(info_.shape).c).colour_map == kLabelColours;
 }
 
 void Viewer::moveTo(Axis axis, Index index) {
@@ -184,7 +209,9 @@ void Viewer::followValues() {
 
 void Viewer::reportToDocument() {
   if (outline() == nullptr) return;
-  document_.setStatus(recipeStatus(outline_, *request_, waiting() ? nullptr : &frame_, activity_));
+  RecipeStatus status = recipeStatus(outline_, *request_, waiting() ? nullptr : &frame_, activity_);
+  status.values_are_labels = showsValuesAsLabels();
+  document_.setStatus(std::move(status));
 }
 
 void Viewer::take(preview::Frame frame) {
@@ -198,6 +225,8 @@ void Viewer::take(preview::Frame frame) {
   if (frame_.picture && frame_.request->series == view_.series) {
     info_ = frame_.picture->node->info;
     shaded_info_ = frame_.picture->shaded->info;
+    channel_keeper_.follow(*frame_.picture->shaded, view_);
+    submit();
   }
   followValues();
   reportToDocument();

@@ -6,6 +6,7 @@
 
 #include "pipeline/preview/previewer.h"
 #include "ui/view/axes.h"
+#include "ui/view/channel_keeper.h"
 #include "ui/view/depth_keeper.h"
 
 namespace lamina::ui {
@@ -30,6 +31,8 @@ class Viewer : public QObject {
   const StackInfo& info() const { return info_; }
   /// Likewise of the stack that the display controls act on, which for objects is the grey image below them.
   const StackInfo& shadedInfo() const { return shaded_info_; }
+  /// Whether that has the colours of labels, though its file does not say that it holds any.
+  bool showsValuesAsLabels() const;
   /// There must be a dataset.
   Axes axes() const { return {*dataset_, shaded_info_}; }
 
@@ -84,6 +87,8 @@ class Viewer : public QObject {
   void datasetChanged();
   /// Any of info(), view(), frame() and waiting().
   void changed();
+  /// The user has changed the name, the colours or the limits of a channel.
+  void restyled();
   void outlineChanged();
   void activityChanged();
   void deviceChanged();
@@ -91,6 +96,7 @@ class Viewer : public QObject {
   void warned(const QString& text);
 
  private:
+  void setView(ViewState view);
   void submit();
   void followValues();
   void reportToDocument();
@@ -109,6 +115,7 @@ class Viewer : public QObject {
   StackInfo shaded_info_;
   ViewState view_;
   DepthKeeper depth_keeper_;
+  ChannelKeeper channel_keeper_;
   std::vector<views::Window> windows_;
   std::shared_ptr<const preview::Request> request_;
   Index reruns_ = 0;

@@ -173,6 +173,26 @@ TEST_F(Figures, ChannelsStandSideBySideOnTheCanvas) {
   }));
 }
 
+TEST_F(Figures, NamesStayOnTheirChannelsWhileStepsRenumberThose) {
+  showDimStack({.c = 3, .y = 9, .x = 11});
+  auto& list = find<QListWidget>("channels");
+  for (int c = 0; c < 3; ++c) list.item(c)->setText(QChar('A' + c));
+  list.item(1)->setCheckState(Qt::Unchecked);
+  const auto names_after = [&](const std::vector<std::string>& steps) {
+    setRecipe(steps);
+    settle();
+    std::string names;
+    for (Index c = 0; c < viewer().info().shape.c; ++c)
+      names += viewer().view().styleOf(viewer().info(), c).name +
+               (viewer().view().hidden_channels.contains(c) ? "-" : "+");
+    return names;
+  };
+  EXPECT_EQ(names_after({"crop c=1:3"}), "B-C+");
+  EXPECT_EQ(names_after({"crop c=2"}), "C+");
+  EXPECT_EQ(names_after({"crop c=1", "merge-channels with=source:0"}), "B-Channel 1+");
+  EXPECT_EQ(names_after({}), "A+B-C+");
+}
+
 TEST_F(Figures, AChannelIsRenamedAndRecoloured) {
   const auto stack = showDimStack({.c = 2, .y = 9, .x = 11});
   const auto value = [&](Index y, Index x) { return stack->volume().at(0, y, x) / 2; };

@@ -175,6 +175,7 @@ TEST_F(Objects, OfSeveralChannelsTheSelectedOneIsMarkedAndListed) {
   press(Qt::Key_Right);
   EXPECT_THAT(cells("voxels"), ElementsAre(25));
   EXPECT_THAT(cells("mean_c1"), ElementsAre(200));
+  EXPECT_THAT(textOf("objects-bar/count"), ::testing::StartsWith("Channel 1: 1 object"));
   EXPECT_TRUE(paints(4, 4, {0, 255, 0}));
   click("alone");
   EXPECT_TRUE(paints(12, 22, colourOfLabel(1)));
@@ -212,6 +213,11 @@ TEST_F(Objects, AFileThatIsNamedAsLabelsGetsTheirColours) {
   EXPECT_TRUE(paints(0, 0, colourOfLabel(1 << 24)));
   EXPECT_TRUE(paints(0, 1, colourOfLabel((1 << 24) + 1)));
   EXPECT_TRUE(paints(1, 1, Qt::black));
+  for (const char* op : {"rotate", "resample"}) {
+    window().document().addStep(op);
+    settle();
+    EXPECT_EQ(recipe().steps.back().arguments.at("nearest"), "true") << op;
+  }
 }
 
 TEST_F(Objects, RowsAreSortedFilteredCopiedAndExported) {
@@ -465,6 +471,44 @@ TEST_F(Objects, AClickOnOtherObjectsLeavesNoneToBeDeleted) {
   EXPECT_THAT(selected(), IsEmpty());
   press(Qt::Key_Delete);
   EXPECT_THAT(ops(), ElementsAre("threshold", "label", "measure"));
+}
+
+TEST_F(Objects, OneThatIsClickedInAnotherPlaneIsTheOneDeleted) {
+  begin();
+  clickVoxel(4, 4);
+  viewer().editView([](ui::ViewState& view) { view.sight.cut = {.view = views::View::XZ, .y = 4}; });
+  settle();
+  // Slice 3 and column 15.
+  clickAt(window().sliceView(), window().sliceView().rect().center() + QPoint(5, 5));
+  EXPECT_THAT(selected(), ElementsAre(2));
+  press(Qt::Key_Delete);
+  EXPECT_THAT(cells("label"), ElementsAre(1, 3, 4));
+
+  clickRow(0);
+  viewer().editView([](ui::ViewState& view) { view.sight.cut.view = views::View::Volume; });
+  settle();
+  clickAt(window().sliceView(), window().sliceView().rect().center());
+  EXPECT_THAT(selected(), IsEmpty());
+}
+
+TEST_F(Objects, WithoutATableDeleteLeavesTheirStep) {
+  begin({"threshold value=100", "label"});
+  clickVoxel(4, 4);
+  press(Qt::Key_Delete);
+  EXPECT_THAT(ops(), ElementsAre("threshold", "label"));
+}
+
+TEST_F(Objects, TheyKeepTheTablesColoursAndRowsThroughALaterCrop) {
+  begin({"threshold value=100", "label", "measure", "crop x=8:"});
+  press(Qt::Key_T, Qt::ControlModifier);
+  click("alone");
+  pick("colour-by", "mean_c0");
+  ASSERT_EQ(window().document().selected(), 3);
+  EXPECT_TRUE(paints(4, 6, ui::theme::colourOf(measurementColours()[85])));
+  clickVoxel(4, 6);
+  EXPECT_THAT(selected(), ElementsAre(2));
+  press(Qt::Key_Delete);
+  EXPECT_THAT(cells("label"), ElementsAre(1, 3, 4));
 }
 
 TEST_F(Objects, CroppedLabelsDoNotKeepTheCountOfAll) {

@@ -233,6 +233,11 @@ TEST_F(Projects, ComeBackAfterTheirFolderOrTheirStackHasMoved) {
   command("Save Project");
   settle();
   EXPECT_THAT(textOfFile(folder() / "new" / "work.lamina"), ::testing::HasSubstr(R"(["moved.tif"])"));
+
+  viewer().moveTo(ui::Axis::Z, 0);
+  EXPECT_FALSE(window().isWindowModified());
+  viewer().editView([](ui::ViewState& view) { view.styles[0].name = "DAPI"; });
+  EXPECT_TRUE(window().isWindowModified());
 }
 
 TEST_F(Projects, CorrectionsFollowAStackThatIsLocatedUnderAnotherName) {

@@ -256,6 +256,14 @@ void SliceView::reportClick(const QPointF& at, Qt::KeyboardModifiers modifiers) 
     }
     return emit clicked(click);
   }
+  for (const auto& [picture, half] : halves()) {
+    if (vantage_ == nullptr || picture->sightings.empty() || !half.contains(pixel)) continue;
+    const preview::Picture kept = *picture;
+    const std::optional<Spot> spot = kept.objects ? vantage_->spotAt(kept, pixel) : std::nullopt;
+    const std::optional<std::vector<std::string>> values = spot ? valuesAt(kept, *spot) : std::nullopt;
+    const Index label = values && !values->empty() ? parseInteger(values->back()).value_or(0) : 0;
+    return emit clicked({.picture = kept, .label = label, .modifiers = modifiers, .on_slice = false});
+  }
 }
 
 bool SliceView::pointerIsOnSplit() const {

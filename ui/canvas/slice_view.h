@@ -12,12 +12,14 @@ namespace lamina::ui {
 /// A click on a picture.
 struct SliceClick {
   const preview::Picture& picture;
-  /// The point of the slice, where a voxel's middle is at its whole number.
+  /// The point of an XY slice, where a voxel's middle is at its whole number.
   double y = 0;
   double x = 0;
   /// 0 where there is no object.
   Index label = 0;
   Qt::KeyboardModifiers modifiers{};
+  /// In other views, only the label is known.
+  bool on_slice = true;
 };
 
 /// The canvas that shows a viewer's slice, with the mouse's part in that: pan, zoom, step, split and readout.
@@ -47,6 +49,8 @@ class SliceView : public Canvas {
   void setSketcher(std::function<std::vector<Sketch>()> sketcher) { sketcher_ = std::move(sketcher); }
   void refreshAnnotations() { refresh(); }
   bool pointerIsOnSplit() const;
+  /// Emits clicked() for a point of the first panel, in device pixels.
+  void reportClick(const QPointF& at, Qt::KeyboardModifiers modifiers);
 
  signals:
   void viewportChanged();
@@ -81,7 +85,6 @@ class SliceView : public Canvas {
   /// As for readout(). Nothing while they are on their way.
   std::optional<std::vector<std::string>> valuesAt(const preview::Picture& picture, const Spot& spot);
   void updateCursor();
-  void reportClick(const QPointF& at, Qt::KeyboardModifiers modifiers);
   Viewport viewportFor(const StackInfo& stack) const;
   /// The split, if both of its sides are there to be shown.
   std::optional<double> split() const;

@@ -100,7 +100,8 @@ bool ObjectActions::eventFilter(QObject* /*watched*/, QEvent* event) {
   if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress) return false;
   const int key = static_cast<QKeyEvent*>(event)->key();
   const bool deselects = key == Qt::Key_Escape && !table_.selection().empty() && !viewer_.inMotion();
-  const bool deletes = (key == Qt::Key_Delete || key == Qt::Key_Backspace) && table_.hasObjects();
+  const bool deletes = (key == Qt::Key_Delete || key == Qt::Key_Backspace) &&
+                       (table_.hasObjects() || viewer_.info().kind == StackKind::Labels);
   if (!deselects && !deletes) return false;
   event->accept();
   if (event->type() == QEvent::ShortcutOverride) return true;
@@ -108,6 +109,8 @@ bool ObjectActions::eventFilter(QObject* /*watched*/, QEvent* event) {
     table_.select({});
   } else if (delete_->isEnabled()) {
     delete_->trigger();
+  } else if (!table_.hasObjects()) {
+    emit message(tr("To delete objects, add Measure objects first. To delete the step, click its card."));
   } else {
     emit message(tr("Click the objects to delete first. To delete the step, click its card."));
   }
@@ -140,10 +143,9 @@ void ObjectActions::exportTable() {
                        .filter = table_.filter()},
                       *chosen);
   };
-  askForNewFile(window_,
-                {table_.filter().empty() ? tr("Export Table") : tr("Export the Rows That Pass the Filter"),
-                 QDir(recentFolder()).filePath(name), tr("Tables (*.csv)")},
-                save_as);
+  QString title = table_.filter().empty() ? tr("Export Table") : tr("Export the Rows That Pass the Filter");
+  if (viewer_.info().shape.t * viewer_.info().shape.c > 1) title += tr(", of All Time Points and Channels");
+  askForNewFile(window_, {title, QDir(recentFolder()).filePath(name), tr("Tables (*.csv)")}, save_as);
 }
 
 void ObjectActions::makeFilterStep() {

@@ -149,6 +149,18 @@ bool TableLink::showsObjects(const preview::Picture& picture) const {
          (picture.node->key == node_->key || (same_labels_ && picture.node->key == same_labels_->key));
 }
 
+bool TableLink::showsLabels(const preview::Picture& picture) const {
+  if (showsObjects(picture)) return true;
+  if (!node_ || !picture.objects || !table_.hasObjects()) return false;
+  Place place{static_cast<double>(picture.objects->box.t), static_cast<double>(picture.objects->box.c)};
+  for (const Node* node = picture.node.get(); node->key != node_->key; node = node->inputs.front().get()) {
+    if (!node->plan || node->info.kind != StackKind::Labels || operationOf({node->title}).group != "Geometry")
+      return false;
+    place = node->plan->mapToInput()(place);
+  }
+  return voxelAt(place[GridMap::T]) == volume_.t && voxelAt(place[GridMap::C]) == volume_.c;
+}
+
 // They also lie on the steps before, so that those can be tuned by the spots that they give.
 bool TableLink::showsSpots(const preview::Picture& picture) const {
   const std::optional<preview::Picture>& before = viewer_.frame().before;
@@ -158,7 +170,7 @@ bool TableLink::showsSpots(const preview::Picture& picture) const {
 }
 
 std::shared_ptr<const LabelStyles> TableLink::stylesFor(const preview::Picture& picture) const {
-  return showsObjects(picture) ? table_.styles() : nullptr;
+  return showsLabels(picture) ? table_.styles() : nullptr;
 }
 
 std::optional<figure::ObjectPaint> TableLink::paintFor(const preview::Picture& picture) const {
@@ -238,8 +250,8 @@ std::optional<std::uint32_t> TableLink::spotAt(const SliceClick& click) const {
 }
 
 void TableLink::pick(const SliceClick& click) {
-  const bool on_objects = showsObjects(click.picture);
-  if (!on_objects && !showsSpots(click.picture)) {
+  const bool on_objects = showsLabels(click.picture);
+  if (!on_objects && (!click.on_slice || !showsSpots(click.picture))) {
     if (!table_.hasObjects()) return;
     // What stayed selected would be taken for what was clicked, and might be deleted for it.
     table_.select({});
@@ -252,7 +264,8 @@ void TableLink::pick(const SliceClick& click) {
   table_.select(row ? Rows{*row} : Rows(), pickFor(click.modifiers));
   if (!row) return;
   // What shows in a slab may lie in any of its slices.
-  if (viewer_.view().sight.cut.thickness == 1)
+  if (click.on_slice && (!on_objects || showsObjects(click.picture)) &&
+      viewer_.view().sight.cut.thickness == 1)
     clicked_[*row] = {click.picture.position.z, std::llround(click.y), std::llround(click.x)};
   emit picked(*row);
 }

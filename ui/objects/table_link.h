@@ -49,6 +49,8 @@ class TableLink : public QObject, public Annotator {
   void follow();
   void take(const preview::StepReport& report);
   bool showsObjects(const preview::Picture& picture) const;
+  /// Those objects, or what geometry steps have made of them, which keeps their labels.
+  bool showsLabels(const preview::Picture& picture) const;
   bool showsSpots(const preview::Picture& picture) const;
   /// The longer side of an object's bounding box within a slice, in voxels.
   double extentOf(std::uint32_t row) const;

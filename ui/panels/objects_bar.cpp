@@ -96,7 +96,10 @@ void ObjectsBar::refreshCount() {
     if (covers) told.foreground = step.foreground;
     if (counts || covers) told.outdated = step.outdated;
   }
-  count_->setText(qString(describeObjects(told.objects, told.foreground)));
+  std::string text = describeObjects(told.objects, told.foreground);
+  if (const StackInfo& info = viewer_.shadedInfo(); !text.empty() && viewer_.info().shape.c > 1)
+    text.insert(0, viewer_.view().styleOf(info, viewer_.view().position.within(info.shape).c).name + ": ");
+  count_->setText(qString(text));
   count_->setColour(told.outdated ? theme::kDimText : theme::kText);
 }
 

@@ -82,6 +82,9 @@ ProjectActions::ProjectActions(StackPage& page)
   connect(&page.viewer(), &Viewer::changed, this, [this] {
     if (hasUnsavedWork()) autosave_.touch();
   });
+  connect(&page.viewer(), &Viewer::restyled, this, [this] {
+    if (!std::exchange(restyled_, true)) noteChange();
+  });
   connect(&page.opener(), &Opener::opened, this, &ProjectActions::takeSource);
   connect(&page.opener(), &Opener::failed, this, [this](const QString& reason) {
     if (awaited_) emit failed(reason);
@@ -99,7 +102,7 @@ ProjectActions::ProjectActions(StackPage& page)
 bool ProjectActions::hasUnsavedWork() const {
   if (page_.viewer().dataset() == nullptr && !awaited_) return false;
   const bool edited = !page_.document().undoStack().isClean();
-  if (!path_.empty()) return edited || source_changed_;
+  if (!path_.empty()) return edited || source_changed_ || restyled_;
   return edited && (page_.document().stepCount() > 0 || !page_.regions().regions().empty());
 }
 
@@ -133,7 +136,7 @@ Project ProjectActions::snapshot() const {
 
 void ProjectActions::resume(Project project, const std::filesystem::path& path) {
   path_ = path;
-  source_changed_ = false;
+  source_changed_ = restyled_ = false;
   former_name_.clear();
   RecipeDocument& document = page_.document();
   document.reset(project.recipe);
@@ -252,7 +255,7 @@ void ProjectActions::write(const std::filesystem::path& path, const std::functio
     saveProject(*project, path);
     return [this, path = inFull(path), project, then] {
       path_ = path;
-      source_changed_ = false;
+      source_changed_ = restyled_ = false;
       QUndoStack& history = page_.document().undoStack();
       const bool as_saved =
           project->recipe == page_.document().recipe() && project->regions == page_.regions().regions();

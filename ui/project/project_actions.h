@@ -61,6 +61,8 @@ class ProjectActions : public QObject {
   std::vector<std::filesystem::path> source_paths_;
   /// The source is elsewhere, or is read in another way, than the file says.
   bool source_changed_ = false;
+  /// Likewise for the names, colours and limits of channels.
+  bool restyled_ = false;
   /// What the awaited source was called, once it has been located.
   std::string former_name_;
   Autosave autosave_;

@@ -58,6 +58,8 @@ struct RecipeStatus {
   std::optional<StackInfo> source{};
   /// One for each step of the recipe.
   std::vector<StepStatus> steps{};
+  /// As Viewer::showsValuesAsLabels().
+  bool values_are_labels = false;
 
   bool operator==(const RecipeStatus&) const = default;
 };

@@ -165,7 +165,7 @@ bool SightPanes::eventFilter(QObject* /*watched*/, QEvent* event) {
     // The view keeps the readout.
     return false;
   }
-  release();
+  release(mouse.modifiers());
   return true;
 }
 
@@ -208,9 +208,9 @@ void SightPanes::crossAt(QPointF pixel) {
 }
 
 void SightPanes::move(QPointF to) {
-  if (drag_ == Drag::Cross) return crossAt(to);
   const double ratio = view_.devicePixelRatioF();
   strayed_ = strayed_ || (to - drag_start_).manhattanLength() > 3 * ratio;
+  if (drag_ == Drag::Cross) return crossAt(to);
   if (!strayed_) return;
   const QPointF by = to - std::exchange(drag_last_, to);
   const bool in_3d = cutOnShow().view == views::View::Volume;
@@ -231,9 +231,11 @@ void SightPanes::move(QPointF to) {
   });
 }
 
-void SightPanes::release() {
-  const bool is_click = std::exchange(drag_, Drag::None) == Drag::Turn && !strayed_;
-  if (is_click && cutOnShow().view == views::View::Oblique) crossAt(drag_start_);
+void SightPanes::release(Qt::KeyboardModifiers modifiers) {
+  const Drag drag = std::exchange(drag_, Drag::None);
+  if (strayed_) return;
+  view_.reportClick(view_.panels().inFirst(drag_start_), modifiers);
+  if (drag == Drag::Turn && cutOnShow().view == views::View::Oblique) crossAt(drag_start_);
 }
 
 bool SightPanes::turnWheel(const QWheelEvent& event) {

@@ -35,7 +35,7 @@ class SightPanes : public QObject, public Vantage {
 
   bool press(const QMouseEvent& event);
   void move(QPointF to);
-  void release();
+  void release(Qt::KeyboardModifiers modifiers);
   bool turnWheel(const QWheelEvent& event);
   void crossAt(QPointF pixel);
 
