@@ -70,7 +70,8 @@ ObjectsBar::ObjectsBar(Viewer& viewer, const RecipeDocument& document)
 }
 
 bool ObjectsBar::isCramped() const {
-  return width() < 72 * fontMetrics().averageCharWidth();
+  // Of several channels, the count begins with the name of one.
+  return width() < (viewer_.info().shape.c > 1 ? 92 : 80) * fontMetrics().averageCharWidth();
 }
 
 void ObjectsBar::resizeEvent(QResizeEvent* /*event*/) {
