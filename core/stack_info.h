@@ -59,8 +59,12 @@ struct StackInfo {
   std::vector<Channel> channels{};
   /// Only a source has one. The pipeline applies it before the first step.
   std::optional<Rescale> rescale{};
+  /// Set once a step has dropped or added channels: the origin of each, and then those of the dropped ones.
+  std::vector<Index> channel_origins{};
 
   Channel channel(Index c) const;
+  /// A channel's number in the source. Those that steps add count on from there.
+  Index originOf(Index c) const { return c < std::ssize(channel_origins) ? channel_origins[c] : c; }
   Index planeBytes() const { return shape.y * shape.x * sampleBytes(type); }
   Index bytes() const { return shape.planes() * planeBytes(); }
   bool operator==(const StackInfo&) const = default;

@@ -174,11 +174,12 @@ Index lengthOf(Course course, const views::Cut& cut, const Shape& shape) {
   return shape.size()[depthAxisOf(cut.view)];
 }
 
-std::vector<Index> channelsOf(const Figure& figure, const Shape& shape) {
+std::vector<Index> channelsOf(const Figure& figure, const StackInfo& info) {
+  const Shape& shape = info.shape;
   if (shape.c == 1 || !figure.appearance.composite) return {figure.position.within(shape).c};
   std::vector<Index> channels;
   for (Index c = 0; c < shape.c; ++c) {
-    if (!figure.appearance.hidden_channels.contains(c)) channels.push_back(c);
+    if (!figure.appearance.hides(info, c)) channels.push_back(c);
   }
   if (channels.empty()) throw UsageError("Every channel is hidden. Show at least one.");
   return channels;
@@ -192,7 +193,7 @@ std::optional<Course> usualCourse(const views::Cut& cut, const Shape& shape) {
 }
 
 Layout layOut(const Figure& figure, const StackInfo& info) {
-  Layout layout{.channels = channelsOf(figure, info.shape),
+  Layout layout{.channels = channelsOf(figure, info),
                 .shot = {figure.position.within(info.shape), figure.sight}};
   views::Cut& cut = layout.shot.sight.cut;
   for (const std::optional<Sweep>& sweep : {figure.montage, figure.movie}) {

@@ -57,7 +57,7 @@ Index lengthOf(Course course, const views::Cut& cut, const Shape& shape);
 /// The first of time, depth and a turn along which something changes.
 std::optional<Course> usualCourse(const views::Cut& cut, const Shape& shape);
 /// Those that the figure shows. Throws UsageError if there are none.
-std::vector<Index> channelsOf(const Figure& figure, const Shape& shape);
+std::vector<Index> channelsOf(const Figure& figure, const StackInfo& info);
 
 /// `info` is that of the stack whose channels are shaded. Throws UsageError if the figure cannot be made of
 /// it.

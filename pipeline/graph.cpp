@@ -17,6 +17,25 @@ NodeKey digest(const std::string& text) {
   return {hash(text), hash("lamina " + text)};
 }
 
+/// StackInfo::channel_origins, for the result of `plan`.
+std::vector<Index> channelOriginsAfter(const Plan& plan, const StackInfo& input) {
+  const Index channels = plan.output().shape.c;
+  if (channels == input.shape.c) return input.channel_origins;
+  const GridMap map = plan.mapToInput();
+  const Index known = std::max(input.shape.c, std::ssize(input.channel_origins));
+  std::vector<bool> kept(known);
+  std::vector<Index> origins;
+  for (Index c = 0, next = known; c < channels; ++c) {
+    const Index from = voxelAt(map({0, static_cast<double>(c)})[GridMap::C]);
+    if (from < input.shape.c) kept.at(from) = true;
+    origins.push_back(from < input.shape.c ? input.originOf(from) : next++);
+  }
+  for (Index c = 0; c < known; ++c) {
+    if (!kept[c]) origins.push_back(input.originOf(c));
+  }
+  return origins;
+}
+
 /// Binds the steps of a recipe one after the other, keeping the results that have names.
 class Binder {
  public:
@@ -191,6 +210,8 @@ NodePtr planNode(std::string title, std::string recipe, std::unique_ptr<Plan> pl
   for (const Index channel : channels) recipe += concat("#", channel);
   Node node{digest(recipe),  std::move(title),  plan->output(),     nullptr,
             std::move(plan), std::move(inputs), std::move(channels)};
+  if (!node.inputs.empty())
+    node.info.channel_origins = channelOriginsAfter(*node.plan, node.inputs.front()->info);
   if (!node.channels.empty()) {
     // The channels that are left alone keep their meaning and their contrast.
     const StackInfo& before = node.inputs.front()->info;

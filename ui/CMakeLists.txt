@@ -163,7 +163,6 @@ lamina_ui_folder(theme
 lamina_ui_folder(view
   axes.cpp
   camera.cpp
-  channel_keeper.cpp
   depth_keeper.cpp
   histogram_heights.cpp
   readout.cpp

@@ -53,7 +53,6 @@ void Viewer::setDataset(std::shared_ptr<const io::Dataset> dataset, Index series
   frame_ = {.backend = frame_.backend};
   outline_ = {};
   depth_keeper_ = {};
-  channel_keeper_ = {};
   windows_.clear();
   previewer_.setLoading(true);
   emit datasetChanged();
@@ -225,8 +224,6 @@ void Viewer::take(preview::Frame frame) {
   if (frame_.picture && frame_.request->series == view_.series) {
     info_ = frame_.picture->node->info;
     shaded_info_ = frame_.picture->shaded->info;
-    channel_keeper_.follow(*frame_.picture->shaded, view_);
-    submit();
   }
   followValues();
   reportToDocument();

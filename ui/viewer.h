@@ -6,7 +6,6 @@
 
 #include "pipeline/preview/previewer.h"
 #include "ui/view/axes.h"
-#include "ui/view/channel_keeper.h"
 #include "ui/view/depth_keeper.h"
 
 namespace lamina::ui {
@@ -115,7 +114,6 @@ class Viewer : public QObject {
   StackInfo shaded_info_;
   ViewState view_;
   DepthKeeper depth_keeper_;
-  ChannelKeeper channel_keeper_;
   std::vector<views::Window> windows_;
   std::shared_ptr<const preview::Request> request_;
   Index reruns_ = 0;

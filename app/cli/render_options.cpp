@@ -76,14 +76,14 @@ void chooseChannels(Text text, Figure& figure, const StackInfo& info) {
   figure.position.c = chosen.front();
   figure.appearance.composite = true;
   for (Index c = 0; c < info.shape.c; ++c) {
-    if (!std::ranges::binary_search(chosen, c)) figure.appearance.hidden_channels.insert(c);
+    if (!std::ranges::binary_search(chosen, c)) figure.appearance.hidden_channels.insert(info.originOf(c));
   }
 }
 
 /// Pairs each channel that is shown with its entry of a list, or with the only one. Empty entries are left
 /// out.
 std::vector<std::pair<Index, Text>> entriesByChannel(Text list, const Figure& figure, const StackInfo& info) {
-  const std::vector<Index> channels = figure::channelsOf(figure, info.shape);
+  const std::vector<Index> channels = figure::channelsOf(figure, info);
   const std::vector<Text> entries = split(list, ',');
   if (entries.size() != 1 && entries.size() != channels.size()) {
     throw UsageError(concat("There are ", entries.size(), " entries, and the channels that are shown number ",
@@ -99,7 +99,7 @@ std::vector<std::pair<Index, Text>> entriesByChannel(Text list, const Figure& fi
 
 void chooseColours(Text list, Figure& figure, const StackInfo& info) {
   for (const auto& [c, name] : entriesByChannel(list, figure, info)) {
-    ChannelStyle& style = figure.appearance.styles[c];
+    ChannelStyle& style = figure.appearance.styles[info.originOf(c)];
     style.colour_map = lowerCase(name);
     if (style.colour_map.ends_with(".lut")) {
       style.lut = loadLut(io::pathFromUtf8(name));
@@ -206,12 +206,12 @@ std::vector<FigureOption> makeFigureOptions() {
       {"--gamma", "LIST", "Channels", "Below 1 it brings out what is faint",
        [](Text list, Figure& figure, Info info) {
          for (const auto& [c, entry] : entriesByChannel(list, figure, info))
-           figure.appearance.styles[c].gamma = numberIn(entry, 0.05, 20);
+           figure.appearance.styles[info.originOf(c)].gamma = numberIn(entry, 0.05, 20);
        }},
       {"--names", "LIST", "Channels", "Their names in the figure",
        [](Text list, Figure& figure, Info info) {
          for (const auto& [c, entry] : entriesByChannel(list, figure, info))
-           figure.appearance.styles[c].name = entry;
+           figure.appearance.styles[info.originOf(c)].name = entry;
        }},
       {"--side-by-side", "", "Channels", "A panel for each channel, and one for their blend",
        [](Text, Figure& figure, Info) { figure.appearance.setApart(true); }},

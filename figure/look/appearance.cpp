@@ -23,7 +23,7 @@ bool isNamedAsLabels(std::string_view file_name) {
 }  // namespace
 
 ChannelStyle Appearance::styleOf(const StackInfo& info, Index c) const {
-  const auto chosen = styles.find(c);
+  const auto chosen = styles.find(info.originOf(c));
   ChannelStyle style = chosen == styles.end() ? ChannelStyle{} : chosen->second;
   if (style.colour_map.empty()) style.colour_map = defaultColourMap(info, c);
   if (style.name.empty()) style.name = info.channel(c).name;
@@ -46,7 +46,7 @@ Shading Appearance::shadingOf(const StackInfo& info, Index c) const {
 
 bool Appearance::shows(const preview::Picture& picture, Index c) const {
   if (picture.shaded->info.shape.c == 1) return true;
-  return composite ? !hidden_channels.contains(c) : c == picture.position.c;
+  return composite ? !hides(picture.shaded->info, c) : c == picture.position.c;
 }
 
 void Appearance::addToScene(const preview::Picture& picture, int outline_width, Scene& scene) const {

@@ -30,7 +30,7 @@ enum class ObjectLook : std::uint8_t { Filled, Outlines, Alone };
 using LimitsKey = std::tuple<Index, SampleType, StackKind>;
 
 inline LimitsKey limitsKey(const StackInfo& info, Index c) {
-  return {c, info.type, info.kind};
+  return {info.originOf(c), info.type, info.kind};
 }
 
 /// How the values of a stack become colours, in the window and in figures.
@@ -38,6 +38,7 @@ struct Appearance {
   bool composite = false;
   /// A composite has a panel for each of its channels, before that of their blend.
   bool side_by_side = false;
+  /// These three go by StackInfo::originOf, so they stay on a channel when a step renumbers it.
   std::set<Index> hidden_channels{};
   std::map<Index, ChannelStyle> styles{};
   std::map<LimitsKey, Limits> limits{};
@@ -53,6 +54,7 @@ struct Appearance {
     composite = composite || apart;
   }
 
+  bool hides(const StackInfo& info, Index c) const { return hidden_channels.contains(info.originOf(c)); }
   /// With the defaults filled in. A channel that nobody has named is "Channel 1".
   ChannelStyle styleOf(const StackInfo& info, Index c) const;
   Limits limitsOf(const StackInfo& info, Index c) const;

@@ -24,7 +24,7 @@ Chores::Chores(Subject& subject, Evaluator& evaluator, const Position& previous,
     : subject_(subject), evaluator_(evaluator), report_(std::move(report)), shown_(subject.shown()) {
   for (const Box& slice : subject.boxesToMake(*shown_)) on_show_.push_back({shown_, slice});
   if (const NodePtr grey = shadedOf(shown_); grey != shown_) {
-    for (const Box& slice : subject.request().boxesIn(grey->info.shape)) on_show_.push_back({grey, slice});
+    for (const Box& slice : subject.request().boxesIn(grey->info)) on_show_.push_back({grey, slice});
   }
   for (const std::size_t step : subject.stepsToFind()) to_find_.push_back(step);
   planPrefetch(previous);
@@ -58,7 +58,7 @@ void Chores::planSurveys() {
     if (hasGreyLevel(request.recipe.steps[step])) nodes.push_back(steps[step].input);
   }
   for (const NodePtr& node : nodes) {
-    for (const Box& slice : request.boxesIn(node->info.shape)) {
+    for (const Box& slice : request.boxesIn(node->info)) {
       const Survey* survey = subject_.findSurvey(*node, slice.c);
       if (survey == nullptr || !survey->finished()) to_count_.push_back({node, slice});
     }
@@ -187,7 +187,7 @@ Index Chores::slicesThatFit() const {
   if (subject_.isShownInParts(shown_)) return 0;
   Index bytes = 0;
   for (const NodePtr& node : subject_.lineage()) {
-    for (const Box& box : subject_.request().boxesIn(node->info.shape)) {
+    for (const Box& box : subject_.request().boxesIn(node->info)) {
       bytes += box.y.size() * evaluator_.backend().pitchFor(BlockShape{box, node->info.type}.rowBytes());
     }
   }

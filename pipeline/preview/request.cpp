@@ -15,11 +15,12 @@ Position Position::within(const Shape& shape) const {
   return {indexWithin(t, shape.t), indexWithin(c, shape.c), indexWithin(z, shape.z)};
 }
 
-std::vector<Box> Request::boxesIn(const Shape& shape) const {
+std::vector<Box> Request::boxesIn(const StackInfo& stack) const {
+  const Shape& shape = stack.shape;
   const Position at = position.within(shape);
   std::vector<Box> boxes;
   for (Index c = 0; c < shape.c; ++c) {
-    if (c != at.c && (!composite || hidden_channels.contains(c))) continue;
+    if (c != at.c && (!composite || hidden_channels.contains(stack.originOf(c)))) continue;
     boxes.push_back(shape.volume(at.t, c).slice(at.z));
   }
   return boxes;

@@ -43,7 +43,7 @@ struct Request {
   /// Also the input of that step.
   bool with_before = false;
   Position position{};
-  /// Besides position.c, every channel that is not hidden.
+  /// Besides position.c, every channel that is not hidden. Those go by StackInfo::originOf, here and below.
   bool composite = false;
   std::set<Index> hidden_channels{};
   /// For slices that are huge. Of one that no window is meant for, all is shown coarsely.
@@ -55,7 +55,7 @@ struct Request {
   Index reruns = 0;
 
   /// One slice for each wanted channel of a stack.
-  std::vector<Box> boxesIn(const Shape& shape) const;
+  std::vector<Box> boxesIn(const StackInfo& stack) const;
   /// Whether the two agree on the source and on the first `steps` steps.
   bool sharesSteps(const Request& other, std::size_t steps) const;
   bool operator==(const Request&) const = default;

@@ -27,7 +27,7 @@ std::vector<views::Seen> seenIn(const Picture& picture, const Request& request) 
   std::vector<views::Seen> seen;
   for (const Slice& slice : picture.slices) {
     const Index c = slice.block.box.c;
-    const auto chosen = request.shown_as_labels.find(c);
+    const auto chosen = request.shown_as_labels.find(picture.shaded->info.originOf(c));
     seen.push_back({picture.shaded, c,
                     chosen == request.shown_as_labels.end() ? picture.shaded->info.kind == StackKind::Labels
                                                             : chosen->second});

@@ -34,7 +34,7 @@ Referee::Serves needsTheSame(std::shared_ptr<const Request> running, NodePtr nod
     const bool any_t = scope == SummaryScope::Channel || scope == SummaryScope::Stack;
     const bool any_c = scope == SummaryScope::TimePoint || scope == SummaryScope::Stack;
     return request.step >= step && request.sharesSteps(*running, step + 1) &&
-           std::ranges::any_of(request.boxesIn(node->info.shape), [&](const Box& wanted) {
+           std::ranges::any_of(request.boxesIn(node->info), [&](const Box& wanted) {
              return (any_t || wanted.t == box.t) && (any_c || wanted.c == box.c) &&
                     (scope != SummaryScope::None ||
                      node->plan->grainOf(wanted.z.begin) == node->plan->grainOf(box.z.begin));

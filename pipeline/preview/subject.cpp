@@ -37,9 +37,9 @@ bool hasOwnResult(const StepReport& step) {
   return step.result && step.result != step.input;
 }
 
-Box activeSliceIn(Request request, const Shape& shape) {
-  request.composite = false;
-  return request.boxesIn(shape).front();
+Box activeSliceIn(const Request& request, const Shape& shape) {
+  const Position at = request.position.within(shape);
+  return shape.volume(at.t, at.c).slice(at.z);
 }
 
 std::optional<double> foregroundIn(const std::vector<std::pair<std::string, double>>& values) {
@@ -152,7 +152,7 @@ std::vector<Box> Subject::boxesToMake(const Node& node) const {
   // A step on the way may have picked any one of the channels.
   std::vector<Box> boxes = hasObjects(wanted) && node.info.shape.c == wanted->info.shape.c
                                ? std::vector{activeSliceIn(*request_, node.info.shape)}
-                               : request_->boxesIn(node.info.shape);
+                               : request_->boxesIn(node.info);
   if (views::isHuge(node.info, budget_bytes_)) {
     for (Box& box : boxes) box = spotsIn(box, 1).front();
   }
@@ -162,7 +162,7 @@ std::vector<Box> Subject::boxesToMake(const Node& node) const {
 Picture Subject::takePicture(Evaluator& evaluator, const NodePtr& node, bool may_stop_short, const Job& job) {
   const NodePtr shaded = shadedOf(node);
   Picture picture{node, request_->position.within(shaded->info.shape), shaded};
-  const std::vector<Box> boxes = request_->boxesIn(shaded->info.shape);
+  const std::vector<Box> boxes = request_->boxesIn(shaded->info);
   const bool in_parts = isShownInParts(node);
   const auto fetch = [&](const Node& of, const Box& box, const Job& its_job) {
     return in_parts ? Block{{box.t, box.c, box.z}, of.info.type} : evaluator.fetch(of, box, its_job);

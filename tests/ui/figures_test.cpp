@@ -184,7 +184,7 @@ TEST_F(Figures, NamesStayOnTheirChannelsWhileStepsRenumberThose) {
     std::string names;
     for (Index c = 0; c < viewer().info().shape.c; ++c)
       names += viewer().view().styleOf(viewer().info(), c).name +
-               (viewer().view().hidden_channels.contains(c) ? "-" : "+");
+               (viewer().view().hides(viewer().info(), c) ? "-" : "+");
     return names;
   };
   EXPECT_EQ(names_after({"crop c=1:3"}), "B-C+");

@@ -8,6 +8,7 @@
 
 #include "core/text.h"
 #include "io/atomic_file.h"
+#include "io/save.h"
 #include "pipeline/recipe_file.h"
 #include "tests/ui/shell.h"
 #include "tests/ui/window_test.h"
@@ -70,6 +71,22 @@ TEST_F(Files, OpenFromTheDialogADropTheRecentListAndAsTheNext) {
   EXPECT_TRUE(shows(greyLook(second, 1)));
   press(Qt::Key_O, Qt::ShiftModifier);
   EXPECT_TRUE(shows(greyLook(third, 0)));
+}
+
+TEST_F(Files, TheNextOneKeepsTheNamesOfAsManyChannels) {
+  for (const auto& [name, channels] : {std::pair{"a.tif", 2}, {"b.tif", 2}, {"c.tif", 3}}) {
+    const auto stack = byteStack({.c = channels, .y = 4, .x = 5});
+    io::save(folder() / name, stack->info(),
+             [&](Index t, Index c, const PlaneVisitor& visit) { visit(0, stack->volume(t, c).plane(0)); });
+  }
+  open("a.tif");
+  viewer().editView([](ui::ViewState& view) { view.styles[1].name = "DAPI"; });
+  for (const auto& [file, name] : {std::pair{"b.tif", "DAPI"}, {"c.tif", "Channel 1"}}) {
+    press(Qt::Key_O, Qt::ShiftModifier);
+    settle();
+    EXPECT_EQ(viewer().dataset()->name, file);
+    EXPECT_EQ(viewer().view().styleOf(viewer().info(), 1).name, name);
+  }
 }
 
 TEST_F(Files, OneThatCannotBeOpenedIsNamedAndTheStackOnShowStays) {

@@ -511,6 +511,16 @@ TEST_F(Objects, TheyKeepTheTablesColoursAndRowsThroughALaterCrop) {
   EXPECT_THAT(cells("label"), ElementsAre(1, 3, 4));
 }
 
+TEST_F(Objects, ThoseOfAProjectionThroughTimeAreNotTheTables) {
+  begin({"threshold value=100", "label", "measure", "project axis=t"});
+  for (const Index t : {0, 1}) {
+    viewer().editView([t](ui::ViewState& view) { view.position.t = t; });
+    clickVoxel(4, 4);
+    press(Qt::Key_Delete);
+    EXPECT_THAT(ops(), ElementsAre("threshold", "label", "measure", "project"));
+  }
+}
+
 TEST_F(Objects, CroppedLabelsDoNotKeepTheCountOfAll) {
   begin({"threshold value=100", "label", "crop y=:9"});
   EXPECT_THAT(textOf("objects-bar/count"), ::testing::Not(HasSubstr("object")));

@@ -23,7 +23,7 @@ ChannelPanels::ChannelPanels(const Viewer& viewer, QSize canvas, double ratio)
   const ViewState& view = viewer.view();
   const StackInfo& info = viewer.shadedInfo();
   for (Index c = 0; view.isApart() && c < info.shape.c; ++c) {
-    if (!view.hidden_channels.contains(c)) channels_.push_back(c);
+    if (!view.hides(info, c)) channels_.push_back(c);
   }
   if (channels_.size() < 2) channels_.clear();
   if (channels_.empty()) return;

@@ -156,8 +156,18 @@ void FileActions::adopt(const Input& input, const std::shared_ptr<const io::Data
   const bool is_same = viewer_.dataset() != nullptr && input.paths == input_.paths &&
                        layout(*viewer_.dataset(), input_.series) == layout(*dataset, input.series);
   const ViewState view = viewer_.view();
+  const auto channels = [](const io::Dataset& of, Index series) {
+    return of.series[series].source->info().shape.c;
+  };
+  const bool is_sibling = viewer_.dataset() != nullptr && !input.paths.empty() && !input_.paths.empty() &&
+                          channels(*dataset, input.series) > 1 &&
+                          channels(*dataset, input.series) == channels(*viewer_.dataset(), input_.series);
   viewer_.setDataset(dataset, input.series);
-  if (is_same) viewer_.restoreView(view);
+  if (is_same) {
+    viewer_.restoreView(view);
+  } else if (is_sibling) {
+    viewer_.editView([&](ViewState& next) { next.styles = view.styles; });
+  }
   input_ = input;
   describeInput();
   refresh();

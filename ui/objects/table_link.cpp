@@ -156,7 +156,10 @@ bool TableLink::showsLabels(const preview::Picture& picture) const {
   for (const Node* node = picture.node.get(); node->key != node_->key; node = node->inputs.front().get()) {
     if (!node->plan || node->info.kind != StackKind::Labels || operationOf({node->title}).group != "Geometry")
       return false;
-    place = node->plan->mapToInput()(place);
+    const GridMap map = node->plan->mapToInput();
+    // Each time point numbers its own objects.
+    if (map.nominal_along == GridMap::T) return false;
+    place = map(place);
   }
   return voxelAt(place[GridMap::T]) == volume_.t && voxelAt(place[GridMap::C]) == volume_.c;
 }

@@ -126,7 +126,7 @@ void AxisBar::refresh() {
     // With room for the longest, so that the slider keeps its length while it is dragged.
     row.count->setFixedWidth(fontMetrics().horizontalAdvance(tr("%1 of %1").arg(length)) + 4);
     row.count->setText(tr("%1 of %2").arg(index + 1).arg(length));
-    const auto style = viewer_.view().styles.find(index);
+    const auto style = viewer_.view().styles.find(viewer_.shadedInfo().originOf(index));
     const bool renamed =
         row.axis == Axis::Channel && style != viewer_.view().styles.end() && !style->second.name.empty();
     row.meaning->setText(qString(renamed ? style->second.name : axes.describe(row.axis, index)));

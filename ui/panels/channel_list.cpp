@@ -50,7 +50,7 @@ void ChannelList::addMenu(ColourPicker& picker) {
       view.composite = true;
       view.hidden_channels.clear();
       for (int c = 0; !all && c < count(); ++c) {
-        if (c != currentRow()) view.hidden_channels.insert(c);
+        if (c != currentRow()) view.hidden_channels.insert(viewer_.shadedInfo().originOf(c));
       }
     });
   };
@@ -62,10 +62,11 @@ void ChannelList::takeEdit(const QListWidgetItem& edited) {
   const int c = row(&edited);
   const std::string name = edited.text().trimmed().toStdString();
   viewer_.editView([&](ViewState& view) {
-    if (name != view.styleOf(viewer_.shadedInfo(), c).name) view.styles[c].name = name;
+    const Index origin = viewer_.shadedInfo().originOf(c);
+    if (name != view.styleOf(viewer_.shadedInfo(), c).name) view.styles[origin].name = name;
     if (!view.composite) return;
-    view.hidden_channels.erase(c);
-    if (edited.checkState() == Qt::Unchecked) view.hidden_channels.insert(c);
+    view.hidden_channels.erase(origin);
+    if (edited.checkState() == Qt::Unchecked) view.hidden_channels.insert(origin);
   });
   // An empty name gives the file's back.
   refresh();
@@ -86,7 +87,7 @@ void ChannelList::refresh() {
   swatches_.resize(channels);
 
   for (int c = 0; c < channels; ++c) {
-    const QVariant check = view.hidden_channels.contains(c) ? Qt::Unchecked : Qt::Checked;
+    const QVariant check = view.hides(info, c) ? Qt::Unchecked : Qt::Checked;
     item(c)->setText(qString(view.styleOf(info, c).name));
     item(c)->setData(Qt::CheckStateRole, view.composite ? QVariant(check.toInt()) : QVariant());
     const ColourMap colours = view.shadingOf(info, c).colours;

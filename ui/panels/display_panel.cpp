@@ -171,7 +171,7 @@ void DisplayPanel::setLimits(const Interval& range) {
 }
 
 void DisplayPanel::editStyle(const std::function<void(ChannelStyle&)>& edit) {
-  viewer_.editView([&](ViewState& view) { edit(view.styles[channel()]); });
+  viewer_.editView([&](ViewState& view) { edit(view.styles[viewer_.shadedInfo().originOf(channel())]); });
 }
 
 void DisplayPanel::refresh() {

@@ -88,7 +88,7 @@ RegionMeter::Question RegionMeter::plotQuestion() const {
   const ViewState& view = viewer_.view();
   const bool blends = question.chosen.size() == 1 && view.composite && node.info.kind == StackKind::Intensity;
   for (Index c = 0; c < node.info.shape.c; ++c) {
-    if (blends ? !view.hidden_channels.contains(c) : c == scene_.position().c) question.channels.push_back(c);
+    if (blends ? !view.hides(node.info, c) : c == scene_.position().c) question.channels.push_back(c);
   }
   return question;
 }

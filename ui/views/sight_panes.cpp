@@ -165,7 +165,7 @@ bool SightPanes::eventFilter(QObject* /*watched*/, QEvent* event) {
     // The view keeps the readout.
     return false;
   }
-  release(mouse.modifiers());
+  release(mouse);
   return true;
 }
 
@@ -231,10 +231,10 @@ void SightPanes::move(QPointF to) {
   });
 }
 
-void SightPanes::release(Qt::KeyboardModifiers modifiers) {
+void SightPanes::release(const QMouseEvent& event) {
   const Drag drag = std::exchange(drag_, Drag::None);
-  if (strayed_) return;
-  view_.reportClick(view_.panels().inFirst(drag_start_), modifiers);
+  if (strayed_ || event.button() != Qt::LeftButton) return;
+  view_.reportClick(view_.panels().inFirst(drag_start_), event.modifiers());
   if (drag == Drag::Turn && cutOnShow().view == views::View::Oblique) crossAt(drag_start_);
 }
 

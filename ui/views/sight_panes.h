@@ -35,7 +35,7 @@ class SightPanes : public QObject, public Vantage {
 
   bool press(const QMouseEvent& event);
   void move(QPointF to);
-  void release(Qt::KeyboardModifiers modifiers);
+  void release(const QMouseEvent& event);
   bool turnWheel(const QWheelEvent& event);
   void crossAt(QPointF pixel);
 
