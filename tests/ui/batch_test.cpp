@@ -9,6 +9,7 @@
 #include "pipeline/recipe_file.h"
 #include "tests/ui/shell.h"
 #include "tests/ui/window_test.h"
+#include "ui/objects/object_table.h"
 #include "ui/text.h"
 
 namespace lamina::testing {
@@ -85,6 +86,13 @@ TEST_F(BatchWindow, RunsTheRecipeOnTheFolderPastADamagedFileAsItsCommandDoes) {
   first.document().reset({{parseStep("median")}});
   settle();
   EXPECT_EQ(rows().front(), "a.tif: To redo");
+}
+
+TEST_F(BatchWindow, SaysThatAFilterOnTheTableIsLeftOut) {
+  openDialog();
+  EXPECT_FALSE(isShown("batch/filter-warning"));
+  window().page().table().setFilter(parseConditions("voxels > 1"));
+  EXPECT_THAT(textOf("batch/filter-warning"), ::testing::HasSubstr("+ Step"));
 }
 
 TEST_F(BatchWindow, TakesARecipeFileAndPatternsAndAsksBeforeReplacing) {

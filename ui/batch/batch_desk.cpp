@@ -5,6 +5,7 @@
 #include "ui/batch/batch_dialog.h"
 #include "ui/batch/batch_form.h"
 #include "ui/files/file_actions.h"
+#include "ui/objects/object_table.h"
 #include "ui/recipe/recipe_actions.h"
 #include "ui/text.h"
 #include "ui/workspace/reception.h"
@@ -49,6 +50,9 @@ void BatchDesk::takeIn(StackPage& page) {
   };
   connect(&page.document(), &RecipeDocument::recipeChanged, this, follow);
   connect(&page, &StackPage::titleChanged, this, follow);
+  connect(&page.table(), &ObjectTable::rowsChanged, this, [this, &page] {
+    if (source_ == &page) dialog_->form().warnOfFilter(!page.table().filter().empty());
+  });
 }
 
 void BatchDesk::showDialog() {
@@ -73,6 +77,7 @@ void BatchDesk::showDialog() {
 void BatchDesk::offerRecipeOf(StackPage& page) {
   source_ = &page;
   dialog_->form().setStack(page.title(), page.document().recipe(), page.fileActions().input().options);
+  dialog_->form().warnOfFilter(!page.table().filter().empty());
 }
 
 }  // namespace lamina::ui

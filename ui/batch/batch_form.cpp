@@ -76,6 +76,11 @@ QLayout* BatchForm::makeRecipeRows() {
   QBoxLayout* section = sectionOf(tr("Recipe"));
   section->addLayout(lineOf({recipe_, choose}, recipe_));
   section->addWidget(steps_);
+  filter_warning_ = Label::paragraph("filter-warning", theme::kWarning, this);
+  filter_warning_->setText(
+      tr("The filter above the table is no part of the recipe. To use it here, press + Step beside it."));
+  filter_warning_->hide();
+  section->addWidget(filter_warning_);
   return section;
 }
 
@@ -180,6 +185,10 @@ BatchChoices BatchForm::choices() const {
       pathOfText(recipe_->currentData().toString())};
   choices.settings.open.allow_partial = choices.settings.open.verify = partial_->isChecked();
   return choices;
+}
+
+void BatchForm::warnOfFilter(bool filtered) {
+  filter_warning_->setVisible(filtered);
 }
 
 void BatchForm::setStack(const QString& title, const Recipe& recipe, const io::OpenOptions& reading) {

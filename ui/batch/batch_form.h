@@ -23,6 +23,8 @@ class BatchForm : public QWidget {
   BatchChoices choices() const;
   /// The recipe of an open stack, and how that stack is read.
   void setStack(const QString& title, const Recipe& recipe, const io::OpenOptions& reading);
+  /// Whether the stack's table has a filter, which a batch knows nothing of.
+  void warnOfFilter(bool filtered);
   void addInputs(const QStringList& paths);
   void setRecipeFile(const QString& path);
   /// Names the steps that would run.
@@ -47,6 +49,7 @@ class BatchForm : public QWidget {
   bool folder_is_chosen_ = false;
   Picker* recipe_ = nullptr;
   Label* steps_ = nullptr;
+  Label* filter_warning_ = nullptr;
   QPlainTextEdit* inputs_ = nullptr;
   QCheckBox* recursive_ = nullptr;
   QCheckBox* sequences_ = nullptr;

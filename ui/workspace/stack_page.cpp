@@ -38,6 +38,7 @@ StackPage::StackPage(preview::Options options, bool try_interop, QWidget* parent
   auto* figure_actions = new FigureActions(viewer_, *view_, this);
   auto* recipe_panel = new RecipePanel(document_, *recipe_actions_);
   auto* table_link = new TableLink(viewer_, document_, *view_, this);
+  table_ = &table_link->table();
   auto* object_actions = new ObjectActions(viewer_, document_, *table_link, this);
   auto* table_panel = new TablePanel(document_, *table_link, *object_actions);
   object_actions->takeKeysIn(*view_);

@@ -15,6 +15,7 @@ namespace lamina::ui {
 
 class FileActions;
 class NoticeBar;
+class ObjectTable;
 class ProjectActions;
 class RecipeActions;
 class RegionDesk;
@@ -39,6 +40,7 @@ class StackPage : public QWidget {
   FileActions& fileActions() { return *file_actions_; }
   ProjectActions& project() const { return *project_; }
   RecipeActions& recipeActions() { return *recipe_actions_; }
+  ObjectTable& table() { return *table_; }
   RegionDesk& regionDesk() { return *region_desk_; }
 
   const QList<QMenu*>& menus() const { return menus_; }
@@ -72,6 +74,7 @@ class StackPage : public QWidget {
   RecipeActions* recipe_actions_;
   FileActions* file_actions_;
   ProjectActions* project_ = nullptr;
+  ObjectTable* table_ = nullptr;
   RegionDesk* region_desk_ = nullptr;
   QList<QMenu*> menus_;
   QWidget* header_ = nullptr;
