@@ -560,6 +560,12 @@ TEST_F(Objects, SpotsHaveRingsOnTheSlicesNearThem) {
   EXPECT_EQ(textOf("Z-count"), "3 of 13");
 }
 
+TEST_F(Objects, AStartingRecipeKeepsTheCropBeforeIt) {
+  begin({"crop x=8:", "median", "flip"});
+  command("Count Nuclei");
+  EXPECT_THAT(ops(), ElementsAre("crop", "segment-nuclei", "measure"));
+}
+
 TEST_F(Objects, EveryStartingRecipeRuns) {
   begin({});
   for (const char* start : {"Count Nuclei", "Count Spots", "Remove Background", "Porosity"}) {

@@ -103,6 +103,22 @@ TEST_F(Regions, TheOutlineIsDrawnOnThePixelsThatAreMeasured) {
   EXPECT_TRUE(eventually([&] { return !is_yellow(20, 9); }));
 }
 
+TEST_F(Regions, TheirKeysDoNotReachTheRecipeOrItsTable) {
+  setRecipe({"align"});
+  settle();
+  for (QWidget* focused : std::array<QWidget*, 2>{nullptr, &window().sliceView()}) {
+    press(Qt::Key_A);
+    settle();
+    (focused != nullptr ? *focused : find("region-list/rows")).setFocus();
+    press(Qt::Key_C, Qt::ControlModifier);
+    EXPECT_EQ(QGuiApplication::clipboard()->text().contains("pixels"), focused == nullptr);
+    press(Qt::Key_Delete);
+    press(Qt::Key_Delete);
+    EXPECT_TRUE(all().empty());
+    EXPECT_EQ(recipe().steps.size(), 1);
+  }
+}
+
 TEST_F(Regions, EscapeStopsPlayingBeforeItClearsTheSelection) {
   press(Qt::Key_R);
   dragOver({10, 5}, {20, 25});

@@ -86,6 +86,10 @@ bool hasDepthSwitch(const Parameter& parameter) {
 
 std::optional<Interval> sliderRange(const Parameter& parameter, const StepStatus& status) {
   std::optional<Interval> range = parameter.slider;
+  if (parameter.name == "channel" && status.input) {
+    if (status.input->shape.c == 1) return std::nullopt;
+    range = Interval{0, static_cast<double>(status.input->shape.c - 1)};
+  }
   if (parameter.grey_level) {
     const std::optional<Interval>& values = status.input_range;
     if (values && values->low < values->high && std::isfinite(values->high - values->low)) {

@@ -74,9 +74,8 @@ void RoutingForm::present(const Step& step, const FormContext& context) {
 void RoutingForm::presentChannels(const StepStatus& status) {
   const StackInfo input = status.input.value_or(StackInfo());
   const Index count = input.shape.c;
-  const bool keeps_layout =
-      !status.result || (status.result->shape == input.shape && status.result->type == input.type);
-  const bool offered = !step_.channels.empty() || (count > 1 && keeps_layout);
+  if (status.result) keeps_layout_ = status.result->shape == input.shape && status.result->type == input.type;
+  const bool offered = !step_.channels.empty() || (count > 1 && keeps_layout_);
   const bool as_chips = count > 1 && count <= kMostChannelChips &&
                         std::ranges::all_of(step_.channels, [count](Index c) { return c < count; });
   if (as_chips) createChips(input);

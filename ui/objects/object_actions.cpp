@@ -14,6 +14,7 @@
 #include "ui/dialogs/save_dialog.h"
 #include "ui/dialogs/task_progress.h"
 #include "ui/files/preferences.h"
+#include "ui/forms/argument_rules.h"
 #include "ui/recipe/step_text.h"
 #include "ui/text.h"
 #include "ui/theme/icons.h"
@@ -100,8 +101,8 @@ bool ObjectActions::eventFilter(QObject* /*watched*/, QEvent* event) {
   if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress) return false;
   const int key = static_cast<QKeyEvent*>(event)->key();
   const bool deselects = key == Qt::Key_Escape && !table_.selection().empty() && !viewer_.inMotion();
-  const bool deletes = (key == Qt::Key_Delete || key == Qt::Key_Backspace) &&
-                       (table_.hasObjects() || viewer_.info().kind == StackKind::Labels);
+  // Left to the window, the key would delete the step.
+  const bool deletes = key == Qt::Key_Delete || key == Qt::Key_Backspace;
   if (!deselects && !deletes) return false;
   event->accept();
   if (event->type() == QEvent::ShortcutOverride) return true;
@@ -109,10 +110,12 @@ bool ObjectActions::eventFilter(QObject* /*watched*/, QEvent* event) {
     table_.select({});
   } else if (delete_->isEnabled()) {
     delete_->trigger();
-  } else if (!table_.hasObjects()) {
-    emit message(tr("To delete objects, add Measure objects first. To delete the step, click its card."));
   } else {
-    emit message(tr("Click the objects to delete first. To delete the step, click its card."));
+    const QString advice = table_.hasObjects() ? tr("Click the objects to delete first.")
+                           : viewer_.info().kind == StackKind::Labels
+                               ? tr("To delete objects, add Measure objects first.")
+                               : tr("Nothing is selected.");
+    emit message(advice + tr(" To delete the step, click its card."));
   }
   return true;
 }
@@ -125,7 +128,9 @@ void ObjectActions::copy() {
   if (rows.size() > kMostRowsCopied)
     return emit message(tr("%1 are too many to copy. Export the table.").arg(count));
   QGuiApplication::clipboard()->setText(qString(tableToCsv(preview::pickRows(table_.table(), rows), '\t')));
-  emit message(tr("Copied %1").arg(count));
+  const std::optional<int> step = link_.step();
+  emit message(tr("Copied %1 of %2")
+                   .arg(count, step ? qString(operationOf(document_.step(*step)).title) : tr("the table")));
 }
 
 void ObjectActions::exportTable() {

@@ -63,8 +63,9 @@ void RecipeActions::createProcessMenu() {
     action->setStatusTip(start.help);
     action->setToolTip(plainTip(start.help));
     connect(action, &QAction::triggered, this, [this, start] {
-      const bool replaces = document_.stepCount() > 0;
-      document_.replaceRecipe(start.fittedTo(document_.status()), start.title);
+      const Recipe fitted = start.fittedTo(document_.recipe(), document_.status());
+      const bool replaces = fitted.steps.size() < document_.stepCount() + start.steps.size();
+      document_.replaceRecipe(fitted, start.title);
       if (replaces) emit message(tr("Replaced the recipe. Undo brings the old one back."));
     });
   }

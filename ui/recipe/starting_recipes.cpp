@@ -6,10 +6,18 @@
 
 namespace lamina::ui {
 
-Recipe StartingRecipe::fittedTo(const RecipeStatus& status) const {
-  Recipe recipe{steps};
-  for (Step& step : recipe.steps)
-    step.arguments.merge(startingArguments(operationOf(step), {.input = status.source}));
+Recipe StartingRecipe::fittedTo(const Recipe& present, const RecipeStatus& status) const {
+  Recipe recipe;
+  std::optional<StackInfo> input = status.source;
+  for (std::size_t i = 0; i < std::min(present.steps.size(), status.steps.size()); ++i) {
+    if (operationOf(present.steps[i]).group != "Geometry" && present.steps[i].op != "align") break;
+    recipe.steps.push_back(present.steps[i]);
+    input = status.steps[i].result;
+  }
+  for (Step step : steps) {
+    step.arguments.merge(startingArguments(operationOf(step), {.input = input}));
+    recipe.steps.push_back(std::move(step));
+  }
   return recipe;
 }
 

@@ -14,8 +14,9 @@ struct StartingRecipe {
   QString help{};
   std::vector<Step> steps{};
 
-  /// With starting values that suit the source for all that `steps` leave open.
-  Recipe fittedTo(const RecipeStatus& status) const;
+  /// After the geometry and drift correction that `present` begins with, and with starting values that suit
+  /// their result for all that `steps` leave open.
+  Recipe fittedTo(const Recipe& present, const RecipeStatus& status) const;
 };
 
 std::vector<StartingRecipe> startingRecipes();

@@ -1,6 +1,7 @@
 #include "ui/regions/region_list.h"
 
 #include <QBoxLayout>
+#include <QKeyEvent>
 #include <QScopedValueRollback>
 #include <cmath>
 
@@ -35,7 +36,8 @@ RegionList::RegionList(Viewer& viewer, RegionScene& scene, const RegionMeter& me
       meter_(meter),
       table_(*new ObjectTable),
       where_(new Label("where", theme::kDimText)),
-      list_(new RowList(table_)) {
+      list_(new RowList(table_)),
+      copy_(actions.commands().copy_statistics) {
   setObjectName("region-list");
   setMinimumWidth(220);
   where_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
@@ -74,6 +76,7 @@ RegionList::RegionList(Viewer& viewer, RegionScene& scene, const RegionMeter& me
     colours.setColor(QPalette::Text, theme::kDimText);
     list_->setPalette(colours);
   });
+  list_->installEventFilter(this);
   tool.takeKeysIn(*list_);
   connect(&scene_, &RegionScene::changed, this, &RegionList::presentStatistics);
   connect(&viewer_, &Viewer::changed, this, &RegionList::presentChannel);
@@ -93,6 +96,17 @@ RegionList::RegionList(Viewer& viewer, RegionScene& scene, const RegionMeter& me
             if (twice) edit->trigger();
           });
   presentStatistics();
+}
+
+// Left to the window, these keys would copy the table of objects, and delete the step.
+bool RegionList::eventFilter(QObject* /*watched*/, QEvent* event) {
+  if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress) return false;
+  const auto& key = *static_cast<QKeyEvent*>(event);
+  const bool copies = key.matches(QKeySequence::Copy);
+  if (!copies && key.key() != Qt::Key_Delete) return false;
+  event->accept();
+  if (copies && event->type() == QEvent::KeyPress) copy_->trigger();
+  return true;
 }
 
 void RegionList::presentStatistics() {

@@ -16,6 +16,9 @@ class RegionList : public QWidget {
   RegionList(Viewer& viewer, RegionScene& scene, const RegionMeter& meter, RegionTool& tool,
              RegionActions& actions);
 
+ protected:
+  bool eventFilter(QObject* watched, QEvent* event) override;
+
  private:
   void presentStatistics();
   /// Or else why there are no statistics.
@@ -30,6 +33,7 @@ class RegionList : public QWidget {
   ObjectTable& table_;
   Label* where_;
   RowList* list_;
+  QAction* copy_;
   /// Outdated numbers are dimmed when this runs out.
   QTimer patience_;
   /// The table is being brought into line with the scene, and not changed by the user.

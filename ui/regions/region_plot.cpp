@@ -115,6 +115,7 @@ void RegionPlot::presentCurves() {
   }
   curves.placeholder = !plot.failure.empty()        ? qString(plot.failure)
                        : scene_.selection().empty() ? tr("Select a region to plot it.")
+                       : !scene_.measured()         ? tr("The step has no result to plot.")
                        : plot.current               ? tr("The region is outside the stack.")
                                                     : tr("Measuring…");
   plot_->setCurves(std::move(curves));
