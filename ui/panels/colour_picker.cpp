@@ -3,7 +3,9 @@
 #include <QAbstractItemView>
 #include <QBoxLayout>
 #include <QColorDialog>
+#include <QIconEngine>
 #include <QMenu>
+#include <QPainter>
 
 #include "core/error.h"
 #include "figure/look/colour_maps.h"
@@ -17,6 +19,29 @@
 #include "ui/widgets/buttons.h"
 
 namespace lamina::ui {
+namespace {
+
+/// An icon of a pixmap would be tinted when selected, and its scaled copies would stay in Qt's cache.
+class Swatch : public QIconEngine {
+ public:
+  explicit Swatch(QImage image) : image_(std::move(image)) {}
+
+  QSize actualSize(const QSize& size, QIcon::Mode /*mode*/, QIcon::State /*state*/) override {
+    return image_.size().scaled(size, Qt::KeepAspectRatio);
+  }
+  QPixmap pixmap(const QSize& size, QIcon::Mode /*mode*/, QIcon::State /*state*/) override {
+    return QPixmap::fromImage(image_.scaled(size, Qt::KeepAspectRatio, Qt::SmoothTransformation));
+  }
+  void paint(QPainter* painter, const QRect& rect, QIcon::Mode /*mode*/, QIcon::State /*state*/) override {
+    painter->drawImage(rect, image_);
+  }
+  QIconEngine* clone() const override { return new Swatch(image_); }
+
+ private:
+  QImage image_;
+};
+
+}  // namespace
 
 QIcon swatchOf(const ColourMap& colours) {
   QImage image(QSize(28, 12) * 3, QImage::Format_RGB32);
@@ -27,11 +52,7 @@ QIcon swatchOf(const ColourMap& colours) {
         x, 0, packPixel(colours[std::clamp((x - kBand) * 255 / (image.width() - 1 - 2 * kBand), 0, 255)]));
   for (int y = 1; y < image.height(); ++y)
     std::copy_n(image.constBits(), image.bytesPerLine(), image.scanLine(y));
-  const QPixmap pixmap = QPixmap::fromImage(std::move(image));
-  QIcon icon(pixmap);
-  // Otherwise the selection tints it.
-  icon.addPixmap(pixmap, QIcon::Selected);
-  return icon;
+  return QIcon(new Swatch(std::move(image)));
 }
 
 ColourPicker::ColourPicker() : list_(new QComboBox) {
