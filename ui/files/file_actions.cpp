@@ -148,20 +148,16 @@ void FileActions::askForProperties() {
 void FileActions::adopt(const Input& input, const std::shared_ptr<const io::Dataset>& dataset) {
   if (viewer_.dataset() != nullptr) notices_.dismiss();
   for (const std::string& warning : dataset->warnings) notices_.warn(qString(warning));
+  const StackInfo& info = dataset->series[input.series].source->info();
+  const std::optional<StackInfo> before =
+      viewer_.dataset() != nullptr ? std::optional(viewer_.dataset()->series[input_.series].source->info())
+                                   : std::nullopt;
   // Another voxel size is no reason to lose the contrast, the names and the place.
-  const auto layout = [](const io::Dataset& of, Index series) {
-    const StackInfo& info = of.series[series].source->info();
-    return std::tuple(series, info.shape, info.type);
-  };
-  const bool is_same = viewer_.dataset() != nullptr && input.paths == input_.paths &&
-                       layout(*viewer_.dataset(), input_.series) == layout(*dataset, input.series);
+  const bool is_same = before && input.paths == input_.paths && input.series == input_.series &&
+                       info.shape == before->shape && info.type == before->type;
+  const bool is_sibling = before && !input.paths.empty() && !input_.paths.empty() && info.shape.c > 1 &&
+                          info.shape.c == before->shape.c;
   const ViewState view = viewer_.view();
-  const auto channels = [](const io::Dataset& of, Index series) {
-    return of.series[series].source->info().shape.c;
-  };
-  const bool is_sibling = viewer_.dataset() != nullptr && !input.paths.empty() && !input_.paths.empty() &&
-                          channels(*dataset, input.series) > 1 &&
-                          channels(*dataset, input.series) == channels(*viewer_.dataset(), input_.series);
   viewer_.setDataset(dataset, input.series);
   if (is_same) {
     viewer_.restoreView(view);
