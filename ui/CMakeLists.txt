@@ -41,8 +41,9 @@ lamina_ui_folder(canvas
   canvas.cpp
   display_path.cpp
   drawing.cpp
-  gl_check.cpp
+  gl_context.cpp
   gl_surface.cpp
+  gl_surface_pool.cpp
   interop_renderer.cpp
   picture_panes.cpp
   refiner.cpp

@@ -1,5 +1,6 @@
-#include <QGuiApplication>
+#include <QApplication>
 #include <QListWidget>
+#include <QPointer>
 #include <QSlider>
 
 #include "app/devices.h"
@@ -7,6 +8,7 @@
 #include "figure/look/colour_maps.h"
 #include "io/formats.h"
 #include "tests/ui/window_test.h"
+#include "ui/canvas/gl_surface.h"
 #include "ui/panels/histogram_view.h"
 #include "ui/regions/region_tool.h"
 
@@ -22,14 +24,10 @@ class Display : public WindowTest, public ::testing::WithParamInterface<std::str
  protected:
   void SetUp() override {
     const bool interop = GetParam().starts_with("interop");
-    if (GetParam().ends_with("cuda")) {
-      try {
-        gpu_ = app::startGpu();
-      } catch (const DeviceError& error) {
-        return skipWithoutGpu(error.what());
-      }
-    } else if (GetParam() != "cpu") {
-      gpu_ = std::make_shared<StandInGpu>(interop);
+    try {
+      if (GetParam() != "cpu") gpu_ = makeGpu();
+    } catch (const DeviceError& error) {
+      return skipWithoutGpu(error.what());
     }
     openWindow(GetParam() != "copy_cuda");
     if (!gpu_) return;
@@ -39,6 +37,11 @@ class Display : public WindowTest, public ::testing::WithParamInterface<std::str
     if (interop && !why_not.empty() && (other_card || QGuiApplication::platformName() == "offscreen"))
       GTEST_SKIP() << why_not;
     ASSERT_EQ(textOf("path"), interop ? "CUDA-OpenGL interop" : "CUDA through the host") << why_not;
+  }
+
+  static std::shared_ptr<Backend> makeGpu() {
+    if (GetParam().ends_with("cuda")) return app::startGpu();
+    return std::make_shared<StandInGpu>(GetParam().starts_with("interop"));
   }
 
   void useGpu() {
@@ -341,6 +344,29 @@ TEST_P(Display, DrawsRegionsAndMarksOverThePictureAndTakesThemAway) {
   EXPECT_TRUE(eventually(has_white));
   command("Colour Bar");
   EXPECT_TRUE(shows(bare));
+}
+
+TEST_P(Display, GivesAClosedTabsOpenGlWindowToTheNextWithoutItsMarks) {
+  openWindow(GetParam() != "copy_cuda");
+  ui::Workspace& workspace = window().workspace();
+  if (gpu_) workspace.startGpu(makeGpu);
+  std::vector<QPointer<QWindow>> seen;
+  for (Index tab = 0; tab < 5; ++tab) {
+    const auto source = byteStack({.y = 50 + tab, .x = 50});
+    show({source});
+    settle();
+    EXPECT_EQ(ui::keyOf(window().sliceView().path()), split(GetParam(), '_').front());
+    EXPECT_TRUE(shows(greyLook(source->volume(), 0)));
+    command("Colour Bar");
+    settle();
+    for (QWindow* native : QGuiApplication::allWindows()) {
+      const bool is_new = std::ranges::count(seen, native, &QPointer<QWindow>::data) == 0;
+      if (is_new && dynamic_cast<ui::GlSurface*>(native) != nullptr) seen.emplace_back(native);
+    }
+    workspace.closePage(window().page());
+    QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+  }
+  EXPECT_EQ(seen.size(), GetParam().starts_with("interop") ? 1 : 0);
 }
 
 TEST_P(Display, PaintsMasksAndLabelsOverTheirGreyImage) {

@@ -4,6 +4,7 @@
 #include <QPaintEvent>
 #include <QPainter>
 #include <algorithm>
+#include <utility>
 
 #include "ui/canvas/gl_surface.h"
 #include "ui/canvas/refiner.h"
@@ -37,7 +38,7 @@ void paintPane(QPainter& painter, const Pane& pane, const QImage& image) {
 
 }  // namespace
 
-Canvas::Canvas(bool try_interop, QWidget* parent) : QWidget(parent), try_interop_(try_interop) {
+Canvas::Canvas(GlSurfacePool* surfaces, QWidget* parent) : QWidget(parent), surfaces_(surfaces) {
   setAttribute(Qt::WA_OpaquePaintEvent);
   for (QTimer* timer : {&draw_soon_, &draw_again_}) {
     timer->setSingleShot(true);
@@ -75,35 +76,33 @@ void Canvas::setBackend(const std::shared_ptr<Backend>& backend) {
   }
 
   const bool on_gpu = backend_->name() != "cpu";
-  if (on_gpu && try_interop_) {
+  if (on_gpu && surfaces_ != nullptr) {
     startInterop();
   } else if (on_gpu) {
     why_no_interop_ = tr("Chosen with LAMINA_DISPLAY=copy.");
   }
-  setPath(surface_ != nullptr ? DisplayPath::Interop : on_gpu ? DisplayPath::Copy : DisplayPath::Cpu);
+  setPath(cover_.surface != nullptr ? DisplayPath::Interop : on_gpu ? DisplayPath::Copy : DisplayPath::Cpu);
 }
 
 void Canvas::startInterop() {
   try {
-    surface_ = new GlSurface(*presenter_, deviceSize(), [this] {
+    GlSurfacePool::Cover cover = surfaces_->take(*this);
+    cover.surface->attach(*presenter_, deviceSize(), [this] {
       redraw();
       // A driver may learn of a window's new size only when it swaps buffers.
       draw_again_.start();
     });
+    cover_ = std::move(cover);
   } catch (const Error& error) {
     why_no_interop_ = error.what();
     return;
   }
-  container_.reset(createWindowContainer(surface_, this));
-  container_->setAttribute(Qt::WA_TransparentForMouseEvents);
-  container_->setAcceptDrops(false);
-  container_->setGeometry(rect());
-  container_->show();
+  cover_.widget->setGeometry(rect());
+  cover_.widget->show();
 }
 
 void Canvas::stopInterop() {
-  surface_ = nullptr;
-  container_.reset();
+  if (cover_.widget) surfaces_->giveBack(std::exchange(cover_, {}));
 }
 
 void Canvas::setPath(DisplayPath path) {
@@ -115,7 +114,7 @@ void Canvas::setPath(DisplayPath path) {
 void Canvas::refresh() {
   const Drawing next = compose();
   if (samePixels(next, drawn_)) return;
-  if (surface_ != nullptr || !sameLayout(next, drawn_)) return redraw();
+  if (cover_.surface != nullptr || !sameLayout(next, drawn_)) return redraw();
   outdated_ = true;
   for (const Pane& pane : next.panes) {
     const QRectF area(QPointF(pane.corner) / devicePixelRatioF(),
@@ -126,27 +125,27 @@ void Canvas::refresh() {
 
 void Canvas::redraw() {
   outdated_ = true;
-  if (surface_ == nullptr) return update();
+  if (cover_.surface == nullptr) return update();
   if (!draw_soon_.isActive()) draw_soon_.start(0);
 }
 
 void Canvas::resizeEvent(QResizeEvent* /*event*/) {
-  if (container_) {
-    container_->setGeometry(rect());
+  if (cover_.widget) {
+    cover_.widget->setGeometry(rect());
     draw_again_.start();
   }
   redraw();
 }
 
 void Canvas::drawThroughInterop() {
-  if (surface_ == nullptr || !surface_->isExposed()) return;
+  if (cover_.surface == nullptr || !cover_.surface->isExposed()) return;
   try {
     DrawTime time{std::chrono::steady_clock::now()};
     Drawing drawing = compose();
-    surface_->draw(drawing);
-    if (timed_) surface_->finish();
+    cover_.surface->draw(drawing);
+    if (timed_) cover_.surface->finish();
     time.end = std::chrono::steady_clock::now();
-    surface_->present();
+    cover_.surface->present();
     finishDrawing(std::move(drawing), time);
   } catch (const Error& error) {
     // If the GPU itself has failed, and not just the sharing, then the copy finds that out.
@@ -159,7 +158,7 @@ void Canvas::drawThroughInterop() {
 void Canvas::paintEvent(QPaintEvent* event) {
   const auto start = std::chrono::steady_clock::now();
   QPainter painter(this);
-  if (surface_ != nullptr) return painter.fillRect(rect(), theme::kCanvas);
+  if (cover_.surface != nullptr) return painter.fillRect(rect(), theme::kCanvas);
   Drawing drawing = compose();
   if (!presenter_) drawing.panes.clear();
   QRegion background = event->region();

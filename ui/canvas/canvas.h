@@ -8,10 +8,10 @@
 #include "ops/backend.h"
 #include "ui/canvas/display_path.h"
 #include "ui/canvas/drawing.h"
+#include "ui/canvas/gl_surface_pool.h"
 
 namespace lamina::ui {
 
-class GlSurface;
 class Refiner;
 
 /// When a picture was begun, and when it was ready for the display.
@@ -26,7 +26,8 @@ class Canvas : public QWidget {
   Q_OBJECT
 
  public:
-  Canvas(bool try_interop, QWidget* parent);
+  /// Without `surfaces`, which have to outlive this, interop is not tried.
+  Canvas(GlSurfacePool* surfaces, QWidget* parent);
   ~Canvas() override;
 
   DisplayPath path() const { return path_; }
@@ -71,7 +72,7 @@ class Canvas : public QWidget {
   void finishDrawing(Drawing drawing, const DrawTime& time);
   void reportFailure(const std::exception& error);
 
-  const bool try_interop_;
+  GlSurfacePool* const surfaces_;
   std::shared_ptr<Backend> backend_;
   /// Null after the GPU has failed.
   std::unique_ptr<Presenter> presenter_;
@@ -79,9 +80,8 @@ class Canvas : public QWidget {
   std::unique_ptr<Refiner> refiner_;
   DisplayPath path_ = DisplayPath::Cpu;
   QString why_no_interop_;
-  /// Owns surface_.
-  std::unique_ptr<QWidget> container_;
-  GlSurface* surface_ = nullptr;
+  /// Empty without interop.
+  GlSurfacePool::Cover cover_;
   QTimer draw_soon_;
   QTimer draw_again_;
   std::vector<std::uint32_t> pixels_;

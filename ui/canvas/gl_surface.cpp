@@ -4,28 +4,25 @@
 #include <QPainter>
 
 #include "core/error.h"
-#include "ui/canvas/gl_check.h"
+#include "ui/canvas/gl_context.h"
 #include "ui/canvas/interop_renderer.h"
 #include "ui/theme/theme.h"
 
 namespace lamina::ui {
 
-GlSurface::GlSurface(Presenter& presenter, QSize device_size, std::function<void()> exposed)
-    : exposed_(std::move(exposed)) {
-  checkOpenGlCanBeTried();
-  QSurfaceFormat format;
-  // Waiting for the monitor would hold up the thread that takes the user's input.
-  format.setSwapInterval(0);
+GlSurface::GlSurface(GlContext& context) : context_(context) {
   setSurfaceType(OpenGLSurface);
-  setFormat(format);
+  setFormat(GlContext::wantedFormat());
   setFlag(Qt::WindowTransparentForInput);
   setFlag(Qt::WindowDoesNotAcceptFocus);
+}
 
-  context_.setFormat(format);
-  if (!context_.create()) throw Error("OpenGL does not start on this display.");
-  offscreen_.setFormat(context_.format());
-  offscreen_.create();
-  if (!context_.makeCurrent(&offscreen_)) throw Error("OpenGL cannot draw on this display.");
+GlSurface::~GlSurface() {
+  detach();
+}
+
+void GlSurface::attach(Presenter& presenter, QSize device_size, std::function<void()> exposed) {
+  if (!context_.makeCurrentOffscreen()) throw Error("OpenGL cannot draw on this display.");
   try {
     renderer_ = std::make_unique<InteropRenderer>(presenter, device_size);
   } catch (const Error& error) {
@@ -35,19 +32,31 @@ GlSurface::GlSurface(Presenter& presenter, QSize device_size, std::function<void
     context_.doneCurrent();
     throw Error(reason);
   }
+  exposed_ = std::move(exposed);
 }
 
-GlSurface::~GlSurface() {
+void GlSurface::detach() {
+  if (!renderer_) return;
+  overlay_ = {};
   // If the context is lost, the texture must still be detached. The rest must not reach another context.
-  if (!context_.makeCurrent(&offscreen_)) {
+  if (!context_.makeCurrentOffscreen()) {
     if (QOpenGLContext* other = QOpenGLContext::currentContext()) other->doneCurrent();
   }
   renderer_.reset();
   context_.doneCurrent();
 }
 
+void GlSurface::shrink() {
+  resize(1, 1);
+  if (handle() == nullptr || !context_.makeCurrent(this)) return;
+  // A driver fits the buffers to the window when they are next drawn to.
+  context_.functions()->glViewport(0, 0, 1, 1);
+  context_.functions()->glClear(GL_COLOR_BUFFER_BIT);
+  context_.doneCurrent();
+}
+
 void GlSurface::exposeEvent(QExposeEvent* /*event*/) {
-  if (isExposed()) exposed_();
+  if (renderer_ && isExposed()) exposed_();
 }
 
 void GlSurface::draw(const Drawing& drawing) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <QOffscreenSurface>
-#include <QOpenGLContext>
 #include <QWindow>
 #include <functional>
 #include <memory>
@@ -10,6 +8,7 @@
 
 namespace lamina::ui {
 
+class GlContext;
 class InteropRenderer;
 
 /// A native OpenGL window to lay over a canvas. Input passes through it to the canvas.
@@ -17,12 +16,18 @@ class InteropRenderer;
 /// A QOpenGLWidget would make Qt create the main window anew, and compose all of it for every picture.
 class GlSurface : public QWindow {
  public:
-  /// `exposed` is called when it needs to be drawn. Throws Error, with the reason, if OpenGL does not start
-  /// or cannot share a texture with `presenter`, which must outlive this.
-  GlSurface(Presenter& presenter, QSize device_size, std::function<void()> exposed);
+  /// `context` has to outlive this.
+  explicit GlSurface(GlContext& context);
   ~GlSurface() override;
 
-  /// Only while it is exposed. Throws Error if OpenGL fails, and DeviceError.
+  /// Until detach(), it draws with `presenter`, and calls `exposed` when it needs to be drawn. Throws Error,
+  /// with the reason, if OpenGL cannot share a texture with `presenter`.
+  void attach(Presenter& presenter, QSize device_size, std::function<void()> exposed);
+  void detach();
+  /// Frees the pixels of a surface that is out of use.
+  void shrink();
+
+  /// Only while it is attached and exposed. Throws Error if OpenGL fails, and DeviceError.
   void draw(const Drawing& drawing);
   /// Waits until the GPU has done the drawing.
   void finish();
@@ -35,10 +40,8 @@ class GlSurface : public QWindow {
  private:
   void updateOverlay(const Overlay& overlay, QSize device_size);
 
+  GlContext& context_;
   std::function<void()> exposed_;
-  QOpenGLContext context_;
-  /// For the work before the native window is there, and after it has gone.
-  QOffscreenSurface offscreen_;
   std::unique_ptr<InteropRenderer> renderer_;
   Overlay overlay_;
   QSize overlay_size_;

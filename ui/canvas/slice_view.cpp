@@ -38,8 +38,8 @@ QString noteOn(const preview::Frame& frame) {
 
 }  // namespace
 
-SliceView::SliceView(Viewer& viewer, bool try_interop, QWidget* parent)
-    : Canvas(try_interop, parent), viewer_(viewer), probe_(viewer, [this] { updateReadout(); }) {
+SliceView::SliceView(Viewer& viewer, GlSurfacePool* surfaces, QWidget* parent)
+    : Canvas(surfaces, parent), viewer_(viewer), probe_(viewer, [this] { updateReadout(); }) {
   setAccessibleName(tr("Image"));
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);

@@ -27,7 +27,7 @@ class SliceView : public Canvas {
   Q_OBJECT
 
  public:
-  SliceView(Viewer& viewer, bool try_interop, QWidget* parent = nullptr);
+  SliceView(Viewer& viewer, GlSurfacePool* surfaces, QWidget* parent = nullptr);
 
   /// The picture is laid out in the first of them, which is all of the canvas unless channels stand apart.
   ChannelPanels panels() const { return {viewer_, deviceSize(), devicePixelRatioF()}; }

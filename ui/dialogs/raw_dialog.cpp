@@ -47,7 +47,7 @@ RawDialog::RawDialog(std::filesystem::path path, preview::Options options, QWidg
   setObjectName("raw");
   setAttribute(Qt::WA_DeleteOnClose);
   setWindowTitle(tr("Import Raw"));
-  auto* view = new SliceView(viewer_, false);
+  auto* view = new SliceView(viewer_, nullptr);
   auto* picture = new QVBoxLayout(picture_);
   picture->setContentsMargins({});
   picture->setSpacing(0);

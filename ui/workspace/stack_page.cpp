@@ -26,11 +26,11 @@
 
 namespace lamina::ui {
 
-StackPage::StackPage(preview::Options options, bool try_interop, QWidget* parent)
+StackPage::StackPage(preview::Options options, GlSurfacePool* surfaces, QWidget* parent)
     : QWidget(parent),
       viewer_(std::move(options), document_),
       player_(viewer_),
-      view_(new SliceView(viewer_, try_interop)),
+      view_(new SliceView(viewer_, surfaces)),
       notices_(new NoticeBar),
       recipe_actions_(new RecipeActions(document_, this)),
       file_actions_(new FileActions(viewer_, opener_, *recipe_actions_, *notices_, this)) {

@@ -28,7 +28,7 @@ class StackPage : public QWidget {
   Q_OBJECT
 
  public:
-  StackPage(preview::Options options, bool try_interop, QWidget* parent);
+  StackPage(preview::Options options, GlSurfacePool* surfaces, QWidget* parent);
   ~StackPage() override;
 
   Opener& opener() { return opener_; }

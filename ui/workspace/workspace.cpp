@@ -43,7 +43,7 @@ bool Workspace::isOnShow(const StackPage& page) const {
 }
 
 StackPage& Workspace::addPage() {
-  auto* page = new StackPage(options_, try_interop_, stage_);
+  auto* page = new StackPage(options_, try_interop_ ? &surfaces_ : nullptr, stage_);
   if (make_gpu_) page->viewer().startGpu(make_gpu_);
   pages_.push_back(page);
   by_recency_.insert(by_recency_.begin(), page);

@@ -3,6 +3,7 @@
 #include <QObject>
 #include <vector>
 
+#include "ui/canvas/gl_surface_pool.h"
 #include "ui/workspace/stack_page.h"
 
 namespace lamina::ui {
@@ -61,6 +62,7 @@ class Workspace : public QObject {
   preview::Options options_;
   const bool try_interop_;
   QWidget* stage_;
+  GlSurfacePool surfaces_{*stage_};
   preview::BackendFactory make_gpu_;
   std::vector<StackPage*> pages_;
   std::vector<StackPage*> by_recency_;

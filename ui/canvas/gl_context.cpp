@@ -1,4 +1,4 @@
-#include "ui/canvas/gl_check.h"
+#include "ui/canvas/gl_context.h"
 
 #include <QGuiApplication>
 #include <QLibrary>
@@ -29,14 +29,30 @@ bool glxIsBroken() {
 #endif
 }
 
-}  // namespace
-
+/// Throws Error where Qt would end the program rather than fail to make an OpenGL context.
 void checkOpenGlCanBeTried() {
   const QString platform = QGuiApplication::platformName();
   if (platform == "offscreen" || platform == "minimal" || platform == "vnc") {
     throw Error("Qt's " + platform.toStdString() + " platform has no OpenGL.");
   }
   if (glxIsBroken()) throw Error("This display has no working OpenGL driver.");
+}
+
+}  // namespace
+
+QSurfaceFormat GlContext::wantedFormat() {
+  QSurfaceFormat wanted;
+  // Waiting for the monitor would hold up the thread that takes the user's input.
+  wanted.setSwapInterval(0);
+  return wanted;
+}
+
+GlContext::GlContext() {
+  checkOpenGlCanBeTried();
+  setFormat(wantedFormat());
+  if (!create()) throw Error("OpenGL does not start on this display.");
+  offscreen_.setFormat(format());
+  offscreen_.create();
 }
 
 }  // namespace lamina::ui

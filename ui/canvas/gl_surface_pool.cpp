@@ -1,0 +1,36 @@
+#include "ui/canvas/gl_surface_pool.h"
+
+#include "ui/canvas/gl_context.h"
+#include "ui/canvas/gl_surface.h"
+
+namespace lamina::ui {
+
+GlSurfacePool::GlSurfacePool(QWidget& home) : home_(home) {}
+
+GlSurfacePool::~GlSurfacePool() = default;
+
+GlSurfacePool::Cover GlSurfacePool::take(QWidget& canvas) {
+  Cover cover;
+  if (spare_.empty()) {
+    if (!context_) context_ = std::make_unique<GlContext>();
+    cover.surface = new GlSurface(*context_);
+    cover.widget.reset(QWidget::createWindowContainer(cover.surface, &home_));
+    cover.widget->setAttribute(Qt::WA_TransparentForMouseEvents);
+    cover.widget->setAcceptDrops(false);
+  } else {
+    cover = std::move(spare_.back());
+    spare_.pop_back();
+  }
+  cover.widget->setParent(&canvas);
+  return cover;
+}
+
+void GlSurfacePool::giveBack(Cover cover) {
+  cover.surface->detach();
+  cover.widget->hide();
+  cover.widget->setParent(&home_);
+  cover.surface->shrink();
+  spare_.push_back(std::move(cover));
+}
+
+}  // namespace lamina::ui
