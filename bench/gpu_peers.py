@@ -14,6 +14,8 @@ from ndimage_peer import THIN_SHARE, ndimage_peer
 from npp_peer import npp_peer
 from peer import Peer, median_ms
 
+# A row of the sweep that would take longer than this is scaled up from a share of the slices.
+SLOW_MS = 200
 FILTERS = {
     "maximum": "maximum_filter",
     "mean": "uniform_filter",
@@ -62,11 +64,21 @@ def cupy_step(step: str) -> Callable[[Any], Any] | None:
             )
         return partial(getattr(ndi, FILTERS[name]), footprint=footprint, mode="nearest")
     scale = 255 / int(given["range"].split(",")[1]) if "range" in given else 1
+
+    def gaussian(a: Any) -> Any:
+        return ndi.gaussian_filter(a, per_axis(given["sigma"]).tolist(), mode="nearest")
+
     steps: dict[str, Callable[[Any], Any]] = {
         "convert": lambda a: (a * np.float32(scale)).astype(given["dtype"]),
         "distance": partial(ndi.distance_transform_edt, float64_distances=False),
-        "gaussian": lambda a: ndi.gaussian_filter(a, per_axis(given["sigma"]).tolist(), mode="nearest"),
-        "label": lambda a: ndi.label(a, np.ones((3, 3, 3), bool)),
+        "fill-holes": ndi.binary_fill_holes,
+        "gaussian": gaussian,
+        "label": lambda a: ndi.label(a, np.ones((3, 3, 3), bool))[0],
+        "laplacian": lambda a: ndi.gaussian_laplace(a, int(given["sigma"]), "float32", mode="nearest"),
+        "math": lambda a: a + int(given["value"]) if given["op"] == "add" else cupy.sqrt(a),
+        "measure": lambda a: cupy.bincount(a.ravel()),
+        "project": lambda a: getattr(a, given["method"])(axis=0, dtype="float32"),
+        "rotate": lambda a: ndi.rotate(a, int(given["angle"]), axes=(1, 2), order=1),
         "threshold": lambda a: (a > int(given["value"])) != ("below" in given),
     }
     if name == "crop" and "x" in given:
@@ -79,15 +91,19 @@ def sweep_peer(folder: Path, rows: list[str]) -> Peer:
     volume = volume_on_card(folder)
     wait = importlib.import_module("cupy").cuda.Device().synchronize
 
-    def time_ms(steps: list[Callable[[Any], Any]], slow: bool) -> float:
-        voxels = volume[: max(1, len(volume) // THIN_SHARE)] if slow else volume
+    def scaled_ms(steps: list[Callable[[Any], Any]], slices: int) -> float:
+        voxels = volume[:slices]
         for step in steps[:-1]:
             voxels = step(voxels)
-        return median_ms(lambda: steps[-1](voxels), wait, warm_up=True) * len(volume) / len(voxels)
+        return median_ms(lambda: steps[-1](voxels), wait, warm_up=True) * len(volume) / slices
+
+    def time_ms(steps: list[Callable[[Any], Any]]) -> float:
+        estimate = scaled_ms(steps, max(1, len(volume) // THIN_SHARE))
+        return estimate if estimate > SLOW_MS else scaled_ms(steps, len(volume))
 
     peer = Peer("CuPy", {})
     for row in rows:
         steps = [work for step in row.split("|") if (work := cupy_step(step))]
         if len(steps) == row.count("|") + 1:
-            peer.rows[row] = partial(time_ms, steps, slow="median" in row or "shape=ball" in row)
+            peer.rows[row] = partial(time_ms, steps)
     return peer
