@@ -150,7 +150,8 @@ void Canvas::drawThroughInterop() {
   } catch (const Error& error) {
     // If the GPU itself has failed, and not just the sharing, then the copy finds that out.
     why_no_interop_ = error.what();
-    stopInterop();
+    // Its OpenGL context may be lost, so it is not kept.
+    cover_ = {};
     setPath(DisplayPath::Copy);
   }
 }

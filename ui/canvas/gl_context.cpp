@@ -2,6 +2,7 @@
 
 #include <QGuiApplication>
 #include <QLibrary>
+#include <QWindow>
 
 #include "core/error.h"
 
@@ -40,19 +41,21 @@ void checkOpenGlCanBeTried() {
 
 }  // namespace
 
-QSurfaceFormat GlContext::wantedFormat() {
+GlContext::GlContext(QWindow& window) : window_(window) {
+  checkOpenGlCanBeTried();
   QSurfaceFormat wanted;
   // Waiting for the monitor would hold up the thread that takes the user's input.
   wanted.setSwapInterval(0);
-  return wanted;
-}
-
-GlContext::GlContext() {
-  checkOpenGlCanBeTried();
-  setFormat(wantedFormat());
+  window_.setSurfaceType(QSurface::OpenGLSurface);
+  window_.setFormat(wanted);
+  setFormat(wanted);
   if (!create()) throw Error("OpenGL does not start on this display.");
   offscreen_.setFormat(format());
   offscreen_.create();
+}
+
+bool GlContext::enter() {
+  return window_.handle() != nullptr ? makeCurrent(&window_) : makeCurrent(&offscreen_);
 }
 
 }  // namespace lamina::ui

@@ -3,21 +3,22 @@
 #include <QOffscreenSurface>
 #include <QOpenGLContext>
 
+class QWindow;
+
 namespace lamina::ui {
 
-/// The one OpenGL context of a window's canvases.
+/// The OpenGL context of one window. It stays on that window, since NVIDIA's GLX leaks about 6 KiB whenever a
+/// context leaves one.
 class GlContext : public QOpenGLContext {
  public:
-  /// Of the context and of the windows that it draws in.
-  static QSurfaceFormat wantedFormat();
+  /// Sets `window` up for OpenGL. Throws Error if that does not start.
+  explicit GlContext(QWindow& window);
 
-  /// Throws Error if OpenGL does not start.
-  GlContext();
-
-  /// For the work before a native window is there, and after it has gone. Says whether it could.
-  bool makeCurrentOffscreen() { return makeCurrent(&offscreen_); }
+  /// Makes it current, also before the native window is there and after it has gone. Says whether it could.
+  bool enter();
 
  private:
+  QWindow& window_;
   QOffscreenSurface offscreen_;
 };
 

@@ -4,15 +4,12 @@
 #include <QPainter>
 
 #include "core/error.h"
-#include "ui/canvas/gl_context.h"
 #include "ui/canvas/interop_renderer.h"
 #include "ui/theme/theme.h"
 
 namespace lamina::ui {
 
-GlSurface::GlSurface(GlContext& context) : context_(context) {
-  setSurfaceType(OpenGLSurface);
-  setFormat(GlContext::wantedFormat());
+GlSurface::GlSurface() {
   setFlag(Qt::WindowTransparentForInput);
   setFlag(Qt::WindowDoesNotAcceptFocus);
 }
@@ -22,7 +19,7 @@ GlSurface::~GlSurface() {
 }
 
 void GlSurface::attach(Presenter& presenter, QSize device_size, std::function<void()> exposed) {
-  if (!context_.makeCurrentOffscreen()) throw Error("OpenGL cannot draw on this display.");
+  if (!context_.enter()) throw Error("OpenGL cannot draw on this display.");
   try {
     renderer_ = std::make_unique<InteropRenderer>(presenter, device_size);
   } catch (const Error& error) {
@@ -39,7 +36,7 @@ void GlSurface::detach() {
   if (!renderer_) return;
   overlay_ = {};
   // If the context is lost, the texture must still be detached. The rest must not reach another context.
-  if (!context_.makeCurrentOffscreen()) {
+  if (!context_.enter()) {
     if (QOpenGLContext* other = QOpenGLContext::currentContext()) other->doneCurrent();
   }
   renderer_.reset();
@@ -48,7 +45,7 @@ void GlSurface::detach() {
 
 void GlSurface::shrink() {
   resize(1, 1);
-  if (handle() == nullptr || !context_.makeCurrent(this)) return;
+  if (!context_.enter()) return;
   // A driver fits the buffers to the window when they are next drawn to.
   context_.functions()->glViewport(0, 0, 1, 1);
   context_.functions()->glClear(GL_COLOR_BUFFER_BIT);
@@ -60,7 +57,7 @@ void GlSurface::exposeEvent(QExposeEvent* /*event*/) {
 }
 
 void GlSurface::draw(const Drawing& drawing) {
-  if (!context_.makeCurrent(this)) throw Error("OpenGL cannot draw in this window.");
+  if (!context_.enter()) throw Error("OpenGL cannot draw in this window.");
   const QSize device_size = size() * devicePixelRatio();
   updateOverlay(drawing.overlay, device_size);
   renderer_->draw(drawing.panes, device_size, theme::kCanvasRgb);

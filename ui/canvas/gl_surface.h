@@ -5,10 +5,10 @@
 #include <memory>
 
 #include "ui/canvas/drawing.h"
+#include "ui/canvas/gl_context.h"
 
 namespace lamina::ui {
 
-class GlContext;
 class InteropRenderer;
 
 /// A native OpenGL window to lay over a canvas. Input passes through it to the canvas.
@@ -16,8 +16,8 @@ class InteropRenderer;
 /// A QOpenGLWidget would make Qt create the main window anew, and compose all of it for every picture.
 class GlSurface : public QWindow {
  public:
-  /// `context` has to outlive this.
-  explicit GlSurface(GlContext& context);
+  /// Throws Error, with the reason, if OpenGL does not start.
+  GlSurface();
   ~GlSurface() override;
 
   /// Until detach(), it draws with `presenter`, and calls `exposed` when it needs to be drawn. Throws Error,
@@ -40,7 +40,7 @@ class GlSurface : public QWindow {
  private:
   void updateOverlay(const Overlay& overlay, QSize device_size);
 
-  GlContext& context_;
+  GlContext context_{*this};
   std::function<void()> exposed_;
   std::unique_ptr<InteropRenderer> renderer_;
   Overlay overlay_;

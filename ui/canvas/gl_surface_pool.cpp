@@ -1,19 +1,13 @@
 #include "ui/canvas/gl_surface_pool.h"
 
-#include "ui/canvas/gl_context.h"
 #include "ui/canvas/gl_surface.h"
 
 namespace lamina::ui {
 
-GlSurfacePool::GlSurfacePool(QWidget& home) : home_(home) {}
-
-GlSurfacePool::~GlSurfacePool() = default;
-
 GlSurfacePool::Cover GlSurfacePool::take(QWidget& canvas) {
   Cover cover;
   if (spare_.empty()) {
-    if (!context_) context_ = std::make_unique<GlContext>();
-    cover.surface = new GlSurface(*context_);
+    cover.surface = new GlSurface;
     cover.widget.reset(QWidget::createWindowContainer(cover.surface, &home_));
     cover.widget->setAttribute(Qt::WA_TransparentForMouseEvents);
     cover.widget->setAcceptDrops(false);

@@ -6,11 +6,10 @@
 
 namespace lamina::ui {
 
-class GlContext;
 class GlSurface;
 
 /// Keeps the surfaces of closed tabs for the next ones. NVIDIA's GLX takes tens of milliseconds to set one
-/// up, and leaks about 6 KiB for each window or context that ends.
+/// up, and leaks about 17 KiB when it ends.
 class GlSurfacePool {
  public:
   /// A surface, and the widget that owns it and gives it a place in the window.
@@ -20,8 +19,7 @@ class GlSurfacePool {
   };
 
   /// The spare ones are hidden children of `home`, which is in the canvases' window and outlives this.
-  explicit GlSurfacePool(QWidget& home);
-  ~GlSurfacePool();
+  explicit GlSurfacePool(QWidget& home) : home_(home) {}
 
   /// A hidden child of `canvas`, with no presenter. Throws Error if OpenGL does not start.
   Cover take(QWidget& canvas);
@@ -29,8 +27,6 @@ class GlSurfacePool {
 
  private:
   QWidget& home_;
-  /// Null until a surface is wanted.
-  std::unique_ptr<GlContext> context_;
   std::vector<Cover> spare_;
 };
 
