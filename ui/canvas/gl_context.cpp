@@ -55,7 +55,9 @@ GlContext::GlContext(QWindow& window) : window_(window) {
 }
 
 bool GlContext::enter() {
-  return window_.handle() != nullptr ? makeCurrent(&window_) : makeCurrent(&offscreen_);
+  if (window_.handle() != nullptr ? makeCurrent(&window_) : makeCurrent(&offscreen_)) return true;
+  if (QOpenGLContext* other = currentContext()) other->doneCurrent();
+  return false;
 }
 
 }  // namespace lamina::ui

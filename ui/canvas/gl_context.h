@@ -14,7 +14,8 @@ class GlContext : public QOpenGLContext {
   /// Sets `window` up for OpenGL. Throws Error if that does not start.
   explicit GlContext(QWindow& window);
 
-  /// Makes it current, also before the native window is there and after it has gone. Says whether it could.
+  /// Makes it current, also before the native window is there and after it has gone. If it is lost, this is
+  /// false and no context is current, so that the calls of a clean-up reach no other.
   bool enter();
 
  private:

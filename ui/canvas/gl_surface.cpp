@@ -12,48 +12,38 @@ namespace lamina::ui {
 GlSurface::GlSurface() {
   setFlag(Qt::WindowTransparentForInput);
   setFlag(Qt::WindowDoesNotAcceptFocus);
+  if (!context_.enter()) throw Error("OpenGL cannot draw on this display.");
+  renderer_ = std::make_unique<InteropRenderer>();
 }
 
 GlSurface::~GlSurface() {
-  detach();
+  context_.enter();
+  renderer_.reset();
+  context_.doneCurrent();
 }
 
 void GlSurface::attach(Presenter& presenter, QSize device_size, std::function<void()> exposed) {
   if (!context_.enter()) throw Error("OpenGL cannot draw on this display.");
   try {
-    renderer_ = std::make_unique<InteropRenderer>(presenter, device_size);
+    renderer_->attach(presenter, device_size);
   } catch (const Error& error) {
     const auto* card = reinterpret_cast<const char*>(context_.functions()->glGetString(GL_RENDERER));
-    const std::string reason =
-        error.what() + std::string(" OpenGL runs on ") + (card != nullptr ? card : "nothing") + ".";
-    context_.doneCurrent();
-    throw Error(reason);
+    throw Error(error.what() + std::string(" OpenGL runs on ") + (card != nullptr ? card : "nothing") + ".");
   }
   exposed_ = std::move(exposed);
 }
 
 void GlSurface::detach() {
-  if (!renderer_) return;
+  exposed_ = nullptr;
   overlay_ = {};
-  // If the context is lost, the texture must still be detached. The rest must not reach another context.
-  if (!context_.enter()) {
-    if (QOpenGLContext* other = QOpenGLContext::currentContext()) other->doneCurrent();
-  }
-  renderer_.reset();
-  context_.doneCurrent();
-}
-
-void GlSurface::shrink() {
   resize(1, 1);
-  if (!context_.enter()) return;
-  // A driver fits the buffers to the window when they are next drawn to.
-  context_.functions()->glViewport(0, 0, 1, 1);
-  context_.functions()->glClear(GL_COLOR_BUFFER_BIT);
+  context_.enter();
+  renderer_->detach();
   context_.doneCurrent();
 }
 
 void GlSurface::exposeEvent(QExposeEvent* /*event*/) {
-  if (renderer_ && isExposed()) exposed_();
+  if (exposed_ && isExposed()) exposed_();
 }
 
 void GlSurface::draw(const Drawing& drawing) {

@@ -23,9 +23,8 @@ class GlSurface : public QWindow {
   /// Until detach(), it draws with `presenter`, and calls `exposed` when it needs to be drawn. Throws Error,
   /// with the reason, if OpenGL cannot share a texture with `presenter`.
   void attach(Presenter& presenter, QSize device_size, std::function<void()> exposed);
+  /// Also frees its pixels, so hide it first.
   void detach();
-  /// Frees the pixels of a surface that is out of use.
-  void shrink();
 
   /// Only while it is attached and exposed. Throws Error if OpenGL fails, and DeviceError.
   void draw(const Drawing& drawing);

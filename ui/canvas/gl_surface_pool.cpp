@@ -20,10 +20,9 @@ GlSurfacePool::Cover GlSurfacePool::take(QWidget& canvas) {
 }
 
 void GlSurfacePool::giveBack(Cover cover) {
-  cover.surface->detach();
   cover.widget->hide();
   cover.widget->setParent(&home_);
-  cover.surface->shrink();
+  cover.surface->detach();
   spare_.push_back(std::move(cover));
 }
 

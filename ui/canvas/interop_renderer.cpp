@@ -59,11 +59,14 @@ void InteropRenderer::Texture::allocate(QSize new_size, const void* pixels) {
   size = new_size;
 }
 
-InteropRenderer::InteropRenderer(Presenter& presenter, QSize size)
-    : QOpenGLFunctions(QOpenGLContext::currentContext()),
-      presenter_(presenter),
-      picture_(*this),
-      overlay_(*this) {
+void InteropRenderer::Texture::shrink() {
+  gl.glBindTexture(GL_TEXTURE_2D, name);
+  gl.glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  size = {1, 1};
+}
+
+InteropRenderer::InteropRenderer()
+    : QOpenGLFunctions(QOpenGLContext::currentContext()), picture_(*this), overlay_(*this) {
   program_.bindAttributeLocation("corner", kCornerAttribute);
   if (!program_.addShaderFromSourceCode(QOpenGLShader::Vertex, kVertexShader) ||
       !program_.addShaderFromSourceCode(QOpenGLShader::Fragment, kFragmentShader) || !program_.link() ||
@@ -74,21 +77,40 @@ InteropRenderer::InteropRenderer(Presenter& presenter, QSize size)
   corners_.bind();
   corners_.allocate(kCorners.data(), sizeof(kCorners));
   corners_.release();
-  reserve(size);
 }
 
 InteropRenderer::~InteropRenderer() {
-  if (attached_) presenter_.detachTexture();
+  unshare();
+}
+
+void InteropRenderer::attach(Presenter& presenter, QSize size) {
+  presenter_ = &presenter;
+  reserve(size);
+}
+
+void InteropRenderer::detach() {
+  unshare();
+  presenter_ = nullptr;
+  picture_.shrink();
+  overlay_.shrink();
+  has_overlay_ = false;
+  // A driver holds on to the texture and the window's buffers of its last drawing, until the next.
+  drawCorner(picture_, {0, 0, 1, 1}, {1, 1});
+  glFinish();
+}
+
+void InteropRenderer::unshare() {
+  if (std::exchange(shared_, false)) presenter_->detachTexture();
 }
 
 // Attaching is slow, so the texture only grows, and in large steps.
 void InteropRenderer::reserve(QSize size) {
-  if (attached_ && picture_.size.expandedTo(size) == picture_.size) return;
+  if (shared_ && picture_.size.expandedTo(size) == picture_.size) return;
   const auto with_room = [](int pixels) { return static_cast<int>(roundUp(std::max(pixels, 1), 256)); };
-  if (std::exchange(attached_, false)) presenter_.detachTexture();
+  unshare();
   picture_.allocate(picture_.size.expandedTo({with_room(size.width()), with_room(size.height())}), nullptr);
-  presenter_.attachTexture(picture_.name);
-  attached_ = true;
+  presenter_->attachTexture(picture_.name);
+  shared_ = true;
 }
 
 void InteropRenderer::setOverlay(const QImage& image) {
@@ -100,8 +122,8 @@ void InteropRenderer::draw(std::span<const Pane> panes, QSize framebuffer, Rgb b
   // The presenter holds the last scene's slices until it draws another or is detached.
   if (!panes.empty()) {
     reserve(framebuffer);
-  } else if (std::exchange(attached_, false)) {
-    presenter_.detachTexture();
+  } else {
+    unshare();
   }
   glDisable(GL_DITHER);
   glDisable(GL_BLEND);
@@ -109,7 +131,7 @@ void InteropRenderer::draw(std::span<const Pane> panes, QSize framebuffer, Rgb b
   glClear(GL_COLOR_BUFFER_BIT);
   for (const Pane& pane : panes) {
     reserve(pane.area().size());
-    presenter_.drawToTexture(pane.scene);
+    presenter_->drawToTexture(pane.scene);
     drawCorner(picture_, pane.area(), framebuffer);
   }
   if (has_overlay_) {

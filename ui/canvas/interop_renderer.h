@@ -16,15 +16,20 @@ namespace lamina::ui {
 /// One OpenGL context must be current for every call, the destructor too. Sizes are in device pixels.
 class InteropRenderer : private QOpenGLFunctions {
  public:
-  /// Throws Error, with the reason, if OpenGL and the presenter cannot share a texture.
-  InteropRenderer(Presenter& presenter, QSize size);
+  /// Throws Error, with the reason, if OpenGL cannot run its shader.
+  InteropRenderer();
   ~InteropRenderer();
   InteropRenderer(const InteropRenderer&) = delete;
   InteropRenderer& operator=(const InteropRenderer&) = delete;
 
+  /// Throws Error, with the reason, if OpenGL and the presenter cannot share a texture.
+  void attach(Presenter& presenter, QSize size);
+  /// Lets go of the presenter, and frees the pixels of the textures.
+  void detach();
+
   /// What draw() lays over the panes: premultiplied ARGB, or a null image for nothing.
   void setOverlay(const QImage& image);
-  /// Does not wait for the GPU. Throws as the constructor does when the texture has to grow, and DeviceError.
+  /// Does not wait for the GPU. Throws as attach() does when the texture has to grow, and DeviceError.
   void draw(std::span<const Pane> panes, QSize framebuffer, Rgb background);
 
  private:
@@ -35,6 +40,7 @@ class InteropRenderer : private QOpenGLFunctions {
     Texture(const Texture&) = delete;
     Texture& operator=(const Texture&) = delete;
     void allocate(QSize new_size, const void* pixels);
+    void shrink();
 
     QOpenGLFunctions& gl;
     GLuint name = 0;
@@ -42,14 +48,15 @@ class InteropRenderer : private QOpenGLFunctions {
   };
 
   void reserve(QSize size);
+  void unshare();
   void drawCorner(const Texture& texture, const QRect& target, QSize framebuffer);
 
-  Presenter& presenter_;
+  Presenter* presenter_ = nullptr;
   QOpenGLShaderProgram program_;
   QOpenGLBuffer corners_;
   Texture picture_;
   Texture overlay_;
-  bool attached_ = false;
+  bool shared_ = false;
   bool has_overlay_ = false;
 };
 
