@@ -19,6 +19,7 @@ add_library(lamina_gpu STATIC
   transfer.cpp
   kernels/clahe.cu
   kernels/combine.cu
+  kernels/convolve/band.cu
   kernels/convolve/convolve.cu
   kernels/convolve/short.cu
   kernels/display.cu

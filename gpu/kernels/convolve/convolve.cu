@@ -1,4 +1,4 @@
-// Filters of any length; short.cu has faster kernels for short ones.
+// Filters of any length; short.cu and band.cu have faster kernels for radii up to 32.
 //
 // Along every axis a thread slides a window of eight values through its registers and sums eight outputs, on
 // four lines at once, so one load feeds 32 multiply-adds at any radius. y and x are fused: a block filters a
@@ -233,7 +233,9 @@ void run(Queue& queue, const Convolve& kernel, const Launch& launch) {
   }
   if (radius.x <= kLargestTileRadius) {
     queue.inBursts(output, 4 * (radius.y + radius.x) + 16, launch.job, [&](const Block& part) {
-      if (!tryShortFilterYx(queue, kernel, input, finite, part)) filterTiles(queue, kernel, input, part);
+      if (!tryShortFilterYx(queue, kernel, input, finite, part) &&
+          !tryBandFilterYx(queue, kernel, input, finite, part))
+        filterTiles(queue, kernel, input, part);
     });
     return;
   }

@@ -1,10 +1,11 @@
-// A thread walks down z or y with four columns, and keeps an unfinished sum in a register for each weight. So
-// a voxel is loaded and converted once, and weights are constants of the launch. After y, the warp's threads
-// swap their sums by shuffles and filter along x: there is no shared memory and no barrier. z is bound by
-// bytes, and y and x by arithmetic, at one multiply-add per weight and about ten more instructions per voxel.
+// A thread walks down z or y with a few columns, and keeps an unfinished sum in a register for each weight.
+// So a voxel is loaded and converted once, and weights are constants of the launch. After y, the warp's
+// threads swap their sums by shuffles and filter along x: there is no shared memory and no barrier. z is
+// bound by bytes, and y and x by arithmetic, at one multiply-add per weight and about ten more instructions
+// per voxel.
 #include "gpu/kernels/convolve/short.h"
+#include "gpu/kernels/convolve/walk.cuh"
 #include "gpu/kernels/launch.cuh"
-#include "gpu/kernels/vector.cuh"
 
 namespace lamina::gpu {
 namespace {
@@ -13,59 +14,54 @@ constexpr int kColumns = 4;
 constexpr int kThreadsAlongZ = 128;
 using Sums = Vector<float, kColumns>;
 
-template <int kRadius>
-struct PaddedWeights {
-  float values[2 * kRadius + 1] = {};
-
-  explicit PaddedWeights(const std::vector<float>& weights) {
-    std::copy(weights.begin(), weights.end(), values + kRadius - weights.size() / 2);
-  }
-};
-
-/// Calls `emit(i, sums)` for i from 0 to count - 1, with the weighted sums of the voxels at `address` around
-/// i.
-template <int kRadius, class Address, class Emit>
+/// Calls `emit(i, sums)` for i from 0 to count - 1, with the weighted sums of the kWidth voxels at `address`
+/// around i.
+template <int kWidth, int kRadius, class Address, class Emit>
 __device__ __forceinline__ void walk(const PaddedWeights<kRadius>& weights, int count, const Address& address,
                                      const Emit& emit) {
   constexpr int kInFlight = 4;
   using In = std::remove_cvref_t<decltype(*address(0))>;
   // As whole words, so that nothing unpacks them, and waits for them, before their turn.
+  constexpr int kBytes = kWidth * sizeof(In);
+  using Word = std::conditional_t<kBytes == 2, std::uint16_t, unsigned>;
   const auto load = [&](int i) {
-    return loadVector<sizeof(In)>(reinterpret_cast<const unsigned*>(address(i)));
+    return loadVector<kBytes / sizeof(Word)>(reinterpret_cast<const Word*>(address(i)));
   };
   decltype(load(0)) arriving[kInFlight];
 #pragma unroll
   for (int i = 0; i < kInFlight; ++i) arriving[i] = load(i - kRadius);
-  // Entry k has had the first k + 1 weights.
-  Sums sums[2 * kRadius + 1] = {};
+  OpenSums<kRadius> open[kWidth];
 #pragma unroll 1
   for (int first = -2 * kRadius; first < count; first += kInFlight) {
 #pragma unroll
     for (int i = 0; i < kInFlight; ++i) {
+      Vector<float, kWidth> sums;
 #pragma unroll
-      for (int column = 0; column < kColumns; ++column) {
-        const float value = std::bit_cast<Vector<In, kColumns>>(arriving[i]).lanes[column];
-#pragma unroll
-        for (int k = 2 * kRadius; k >= 0; --k)
-          sums[k].lanes[column] = fmaf(weights.values[k], value, k > 0 ? sums[k - 1].lanes[column] : 0);
-      }
+      for (int column = 0; column < kWidth; ++column)
+        sums.lanes[column] =
+            open[column].take(weights, std::bit_cast<Vector<In, kWidth>>(arriving[i]).lanes[column]);
       arriving[i] = load(first + i + kRadius + kInFlight);
-      if (first >= 0 && first + i < count) emit(first + i, sums[2 * kRadius]);
+      if (first >= 0 && first + i < count) emit(first + i, sums);
     }
   }
 }
+
+/// Longer filters leave registers for fewer columns.
+template <int kRadius>
+constexpr int kColumnsAlongZ = kRadius <= 16 ? kColumns : kColumns / 2;
 
 template <int kRadius, class In>
 __global__ void __launch_bounds__(kThreadsAlongZ)
     walkZ(GridPart grid, LocalView<const In> input, LocalView<float> output, PaddedWeights<kRadius> weights,
           int depth) {
+  constexpr int kWidth = kColumnsAlongZ<kRadius>;
   const int z = grid.block().z * depth;
   const int y = grid.thread().y;
-  const int x = grid.thread().x * kColumns;
+  const int x = grid.thread().x * kWidth;
   if (!output.holds(z, y, x)) return;
-  walk(
+  walk<kWidth>(
       weights, min(depth, output.last.z + 1 - z), [&](int i) { return input.at(z + i, y, x); },
-      [&](int i, const Sums& sums) { storeVector(output.at(z + i, y, x), sums); });
+      [&](int i, const Vector<float, kWidth>& sums) { storeVector(output.at(z + i, y, x), sums); });
 }
 
 /// Gives the columns before `first` and after `last` the sums of those two. They count from the warp's first.
@@ -122,7 +118,7 @@ __global__ void __launch_bounds__(32)
   Out* row = output.at(z, y, x);
 
   const auto address = [&](int i) { return input.down(top, y + i); };
-  walk(down, min(height, output.last.y + 1 - y), address, [&](int, Sums sums) {
+  walk<kColumns>(down, min(height, output.last.y + 1 - y), address, [&](int, Sums sums) {
     if (at_edge) repeatEdges(sums, first, last);
     const auto [a, b, c, d] = filterAcrossWarp(sums, across).lanes;
     if (writes)
@@ -131,34 +127,15 @@ __global__ void __launch_bounds__(32)
   });
 }
 
-/// Calls `launch` with the least radius that there is a kernel for and that holds both, if there is one.
-template <class Function>
-bool withPaddedRadius(Index one, Index other, bool finite, const Function& launch) {
-  const auto attempt = [&]<int kRadius>(std::integral_constant<int, kRadius> radius) {
-    const bool fits = finite ? std::max(one, other) <= kRadius : one == kRadius && other == kRadius;
-    if (fits) launch(radius);
-    return fits;
-  };
-  return attempt(std::integral_constant<int, 4>()) || attempt(std::integral_constant<int, 8>()) ||
-         attempt(std::integral_constant<int, 16>());
-}
-
-/// A walk begins with two radii of work that gives no output, so it is as long as leaves the card enough
-/// warps.
-int walkLength(const Queue& queue, const Block& output) {
-  const Index warps_wanted = 32 * queue.limits().multiprocessors;
-  return std::clamp<Index>(
-      std::bit_floor<std::uint64_t>(output.box.voxels() / (32 * kColumns) / warps_wanted), 16, 256);
-}
-
 }  // namespace
 
 bool tryShortFilterZ(Queue& queue, const Convolve& kernel, const Block& input, bool finite,
                      const Block& output) {
-  const int depth = walkLength(queue, output);
-  const Grid grid = Grid::covering(output.box.size(), {kThreadsAlongZ}, {depth, 1, kColumns});
-  return withPaddedRadius(kernel.radius().z, kernel.radius().z, finite, [&](auto radius) {
+  return withPaddedRadius<4, 8, 16, 24, 32>(kernel.radius().z, kernel.radius().z, finite, [&](auto radius) {
     constexpr int kRadius = decltype(radius)::value;
+    const int depth = walkLength(queue, output, kColumnsAlongZ<kRadius>, kRadius);
+    const Grid grid =
+        Grid::covering(output.box.size(), {kThreadsAlongZ}, {depth, 1, kColumnsAlongZ<kRadius>});
     visitKernelType(input.type, [&]<class In>(In) {
       launchKernel(queue.stream(), grid, walkZ<kRadius, In>,
                    LocalView(queue.view<const In>(input), output.box), LocalView(queue.view<float>(output)),
@@ -169,9 +146,9 @@ bool tryShortFilterZ(Queue& queue, const Convolve& kernel, const Block& input, b
 
 bool tryShortFilterYx(Queue& queue, const Convolve& kernel, const Block& input, bool finite,
                       const Block& output) {
-  const int height = walkLength(queue, output);
-  return withPaddedRadius(kernel.radius().y, kernel.radius().x, finite, [&](auto radius) {
+  return withPaddedRadius<4, 8, 16>(kernel.radius().y, kernel.radius().x, finite, [&](auto radius) {
     constexpr int kRadius = decltype(radius)::value;
+    const int height = walkLength(queue, output, kColumns, kRadius);
     const WarpRow warp(kRadius, kColumns);
     visitTypePair(input, output, [&]<class In, class Out>(In, Out) {
       launchKernel(queue.stream(), warp.grid(output.box.size(), height, 1), walkY<kRadius, In, Out>,

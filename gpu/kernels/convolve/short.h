@@ -25,5 +25,8 @@ bool tryShortFilterZ(Queue& queue, const Convolve& kernel, const Block& input, b
 /// Along y and then x.
 bool tryShortFilterYx(Queue& queue, const Convolve& kernel, const Block& input, bool finite,
                       const Block& output);
+/// The same, for radii that tryShortFilterYx() leaves.
+bool tryBandFilterYx(Queue& queue, const Convolve& kernel, const Block& input, bool finite,
+                     const Block& output);
 
 }  // namespace lamina::gpu
