@@ -28,8 +28,24 @@ void foldThree(const T* first, const T* second, const T* third, Index count, T* 
   });
 }
 
+template <class T>
+void subtractRow(const T* from, const T* taken, Index count, T* to) {
+  vectorised([=] {
+    for (Index i = 0; i < count; ++i) {
+      if constexpr (std::is_floating_point_v<T>) {
+        to[i] = from[i] - taken[i];
+      } else {
+        to[i] = static_cast<T>(std::clamp<int>(from[i] - taken[i], std::numeric_limits<T>::lowest(),
+                                               std::numeric_limits<T>::max()));
+      }
+    }
+  });
+}
+
 template <Fold kFold, class T>
-void filterExtremes(const Extreme& kernel, const Block& input, const Block& output, const Box& tile) {
+void filterExtremes(const Extreme& kernel, std::span<const Block> inputs, const Block& output,
+                    const Box& tile) {
+  const Block& input = inputs[0];
   const StackView<const T> voxels = input.hostView<const T>();
   // Loops run over whole vectors. What that adds at the ends never spreads as far as the tile.
   const Index margin = roundUp(kernel.radius.x, kColumnAlignment);
@@ -53,7 +69,12 @@ void filterExtremes(const Extreme& kernel, const Block& input, const Block& outp
         foldThree<kFold>(row, row - spread, row + spread, width, spare);
         std::swap(row, spare);
       }
-      std::copy_n(row + margin, tile.x.size(), &output.hostView<T>().at(z, y, tile.x.begin));
+      T* to = &output.hostView<T>().at(z, y, tile.x.begin);
+      if (kernel.subtracted) {
+        subtractRow(&inputs[1].hostView<const T>().at(z, y, tile.x.begin), row + margin, tile.x.size(), to);
+      } else {
+        std::copy_n(row + margin, tile.x.size(), to);
+      }
     }
   }
 }
@@ -65,7 +86,7 @@ void run(const Extreme& kernel, const Launch& launch, ThreadPool& threads) {
   visitKernelType(output.type, [&]<class T>(T) {
     const auto filter = kernel.greatest ? filterExtremes<Fold::Max, T> : filterExtremes<Fold::Min, T>;
     forEachTile(threads, launch.job, output.box, {1, 64, 2048},
-                [&](const Box& tile) { filter(kernel, launch.inputs[0], output, tile); });
+                [&](const Box& tile) { filter(kernel, launch.inputs, output, tile); });
   });
 }
 

@@ -82,18 +82,33 @@ __device__ __forceinline__ Vector<unsigned, kWordsInVector<T>> lanesAfter(int la
   return masks;
 }
 
+/// A vector's values as they lie in memory.
 template <class T>
-__device__ __forceinline__ KeyVector<T> packKeys(const Vector<T, kVectorWidth>& values) {
+using RawVector = Vector<WordOf<T>, kVectorWidth * sizeof(T) / 4>;
+
+template <class T>
+__device__ __forceinline__ KeyVector<T> keysOfWords(const RawVector<T>& words) {
   if constexpr (std::is_same_v<T, float>) {
-    return values;
+    return words;
   } else if constexpr (sizeof(T) == 2) {
-    const auto [a, b, c, d] = std::bit_cast<uint4>(values);
+    const auto& [a, b, c, d] = words.lanes;
     return {a ^ kSignBits<T>, b ^ kSignBits<T>, c ^ kSignBits<T>, d ^ kSignBits<T>};
   } else {
-    const auto [left, right] = std::bit_cast<uint2>(values);
+    const auto& [left, right] = words.lanes;
     return {__byte_perm(left, 0, 0x4140), __byte_perm(left, 0, 0x4342), __byte_perm(right, 0, 0x4140),
             __byte_perm(right, 0, 0x4342)};
   }
+}
+
+template <class T>
+__device__ __forceinline__ KeyVector<T> packKeys(const Vector<T, kVectorWidth>& values) {
+  return keysOfWords<T>(std::bit_cast<RawVector<T>>(values));
+}
+
+/// By whole words, since the compiler would take a vector of bytes apart and put it together again.
+template <class T>
+__device__ __forceinline__ KeyVector<T> loadKeys(const T* first) {
+  return keysOfWords<T>(loadVector<sizeof(RawVector<T>) / 4>(reinterpret_cast<const WordOf<T>*>(first)));
 }
 
 template <class T>

@@ -72,6 +72,7 @@ struct LocalView {
 
   __device__ bool holds(int z, int y, int x) const { return z <= last.z && y <= last.y && x <= last.x; }
   __device__ int nearestX(int x) const { return min(max(x, first.x), last.x); }
+  __device__ int nearestY(int y) const { return min(max(y, first.y), last.y); }
 
   /// Column x of the top row of the nearest slice that there is.
   __device__ T* top(int z, int x) const {
@@ -81,7 +82,7 @@ struct LocalView {
   /// From a voxel of the top row down to the nearest row that there is.
   __device__ T* down(T* top, int y) const {
     using Byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
-    const unsigned row = min(max(y, first.y), last.y) - first.y;
+    const unsigned row = nearestY(y) - first.y;
     return reinterpret_cast<T*>(reinterpret_cast<Byte*>(top) +
                                 std::uint64_t{row} * static_cast<unsigned>(pitch_bytes));
   }

@@ -25,6 +25,8 @@ struct Extreme {
   bool greatest = false;
   Zyx<Index> radius{};
   std::vector<Step> steps{};
+  /// The output is then a second input less the extreme, saturated.
+  bool subtracted = false;
 
   /// For a footprint whose runs do not widen away from its centre.
   static Extreme over(const Footprint& footprint, bool greatest);

@@ -1,7 +1,6 @@
 // The minimum and the maximum of a neighbourhood, and the filters that are made of them.
 
 #include "ops/kernels/extreme.h"
-#include "ops/kernels/pointwise.h"
 #include "ops/plan.h"
 #include "ops/steps/list.h"
 #include "ops/steps/neighbourhood.h"
@@ -29,8 +28,7 @@ std::vector<Extreme> extremePasses(const Neighbourhood& neighbourhood, const Arg
 class MorphologyPlan : public Plan {
  public:
   MorphologyPlan(Morphology filter, const Arguments& arguments, const StackInfo& input)
-      : Plan(filter == Morphology::TopHat ? withNewValues(input, input.type, topHatKind(input)) : input),
-        subtracts_(filter == Morphology::TopHat) {
+      : Plan(filter == Morphology::TopHat ? withNewValues(input, input.type, topHatKind(input)) : input) {
     const bool greatest_first = filter == Morphology::Maximum || filter == Morphology::Close;
     passes_ = extremePasses(neighbourhoodFor(filter), arguments, input, greatest_first);
     if (filter == Morphology::Minimum || filter == Morphology::Maximum) return;
@@ -38,14 +36,14 @@ class MorphologyPlan : public Plan {
       pass.greatest = !pass.greatest;
       passes_.push_back(std::move(pass));
     }
+    passes_.back().subtracted = filter == Morphology::TopHat;
   }
 
   Needs needs(const Box& box) const override {
     const std::vector<Box> boxes = boxesAlong(box);
     Needs needs{.inputs = {{0, boxes.front()}}};
     // Two results are held at a time, and none is larger than those before it.
-    const std::size_t between = passes_.size() - (subtracts_ ? 0 : 1);
-    for (std::size_t pass = 1; pass <= std::min<std::size_t>(between, 2); ++pass)
+    for (std::size_t pass = 1; pass < std::min<std::size_t>(passes_.size(), 3); ++pass)
       needs.scratch.push_back({boxes[pass], output().type});
     return needs;
   }
@@ -54,12 +52,12 @@ class MorphologyPlan : public Plan {
     const std::vector<Box> boxes = boxesAlong(output.box);
     Block filtered = inputs[0];
     for (std::size_t pass = 0; pass < passes_.size(); ++pass) {
-      const bool last = pass + 1 == passes_.size() && !subtracts_;
+      const bool last = pass + 1 == passes_.size();
       const Block next = last ? output : work.scratch({boxes[pass + 1], output.type});
-      work.run(passes_[pass], {filtered}, {next});
+      work.run(passes_[pass],
+               passes_[pass].subtracted ? std::vector{filtered, inputs[0]} : std::vector{filtered}, {next});
       filtered = next;
     }
-    if (subtracts_) work.run(Arithmetic{Operator::Subtract}, {inputs[0], filtered}, {output});
   }
 
  private:
@@ -78,7 +76,6 @@ class MorphologyPlan : public Plan {
     return boxes;
   }
 
-  bool subtracts_;
   std::vector<Extreme> passes_;
 };
 

@@ -122,6 +122,25 @@ TEST_P(NeighbourhoodKernel, PassesMakeABoxOfAnyRadius) {
   }
 }
 
+TEST_P(NeighbourhoodKernel, SubtractsTheExtremeFromASecondInputAndSaturates) {
+  for (const SampleType type : kKernelTypes) {
+    const Volume input = awkwardVolume(boxOf(kCutSize), type, 9);
+    const Volume minuend = awkwardVolume(input.box(), type, 10);
+    for (const auto& [reach, greatest] : {std::pair{3, false}, {3, true}, {17, true}}) {
+      const Footprint footprint = Footprint::box({0, reach, 1});
+      Extreme kernel = Extreme::over(footprint, greatest);
+      kernel.subtracted = true;
+      const Volume extremes = extremesOf(footprint, input, greatest);
+      const Volume expected = tabulate(input.box(), type, [&](Index z, Index y, Index x) {
+        return minuend.at(z, y, x) - extremes.at(z, y, x);
+      });
+      EXPECT_TRUE(sameVoxels(resultOf(kernel, {input, minuend}, {input.box(), type}), expected))
+          << nameOf(type);
+      EXPECT_TRUE(partsMatchWhole(kernel, {input, minuend}, type, footprint.radius)) << nameOf(type);
+    }
+  }
+}
+
 TEST_P(NeighbourhoodKernel, PartsMatchTheWhole) {
   for (const SampleType type : kKernelTypes) {
     const Volume input = awkwardVolume(boxOf(kCutSize), type, 8);

@@ -43,7 +43,7 @@ __global__ void __launch_bounds__(128)
 #pragma unroll
   for (int row = 0; row < kRows3x3 + 2; ++row) {
     const T* voxels = input.down(top, first_y + row - 1);
-    const auto loaded = packKeys(loadVector<kVectorWidth>(voxels));
+    const auto loaded = loadKeys(voxels);
     Word words[kWords + 2];
     words[0] = inEveryLane(voxels[left]);
     words[kWords + 1] = inEveryLane(voxels[right]);
