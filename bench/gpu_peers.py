@@ -14,7 +14,7 @@ from ndimage_peer import THIN_SHARE, ndimage_peer
 from npp_peer import npp_peer
 from peer import Peer, median_ms
 
-# A row of the sweep that would take longer than this is scaled up from a share of the slices.
+# A filter of the sweep that would take longer than this is scaled up from a share of the slices.
 SLOW_MS = 200
 FILTERS = {
     "maximum": "maximum_filter",
@@ -97,13 +97,14 @@ def sweep_peer(folder: Path, rows: list[str]) -> Peer:
             voxels = step(voxels)
         return median_ms(lambda: steps[-1](voxels), wait, warm_up=True) * len(volume) / slices
 
-    def time_ms(steps: list[Callable[[Any], Any]]) -> float:
-        estimate = scaled_ms(steps, max(1, len(volume) // THIN_SHARE))
+    def time_ms(steps: list[Callable[[Any], Any]], is_filter: bool) -> float:
+        # Only a filter's time is in proportion to the slices. CuPy's distance transform pads them to a cube.
+        estimate = scaled_ms(steps, max(1, len(volume) // THIN_SHARE)) if is_filter else 0
         return estimate if estimate > SLOW_MS else scaled_ms(steps, len(volume))
 
     peer = Peer("CuPy", {})
     for row in rows:
         steps = [work for step in row.split("|") if (work := cupy_step(step))]
         if len(steps) == row.count("|") + 1:
-            peer.rows[row] = partial(time_ms, steps)
+            peer.rows[row] = partial(time_ms, steps, row.split("|")[-1].split()[0] in FILTERS)
     return peer
