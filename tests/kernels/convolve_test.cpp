@@ -138,11 +138,22 @@ TEST_P(ConvolveKernel, RadiiBeyondTheStack) {
 TEST_P(ConvolveKernel, ManyTilesAlongEveryAxis) {
   ASSERT_TRUE(isRight(gaussian({3, 2, 2}), SampleType::UInt16, {37, 135, 530}));
   ASSERT_TRUE(isRight(gaussian({8, 8, 8}), SampleType::UInt16, {150, 41, 70}));
+}
+
+// A GPU walks these only along axes of two radii or more.
+TEST_P(ConvolveKernel, MiddlingRadiiOnLongAxesAndInParts) {
   for (const SampleType type : kKernelTypes) {
     ASSERT_TRUE(isRight(lopsided({0, 24, 24}), type, {2, 75, 545}));
-    ASSERT_TRUE(isRight(lopsided({32, 32, 32}), type, {2, 41, 770}));
+    ASSERT_TRUE(isRight(lopsided({1, 32, 32}), type, {2, 139, 263}));
+    ASSERT_TRUE(isRight(lopsided({32, 0, 0}), type, {139, 2, 263}));
+
+    const Convolve kernel = lopsided({24, 24, 24});
+    const Volume input = Volume::random(boxOf({53, 60, 80}), type, 6);
+    const Volume whole = resultOf(kernel, {input}, {input.box(), type});
+    const Box part{.z = {3, 52}, .y = {5, 58}, .x = {32, 71}};
+    ASSERT_TRUE(sameVoxels(resultOf(kernel, {input}, {part, type}), whole.crop(part))) << nameOf(type);
   }
-  ASSERT_TRUE(isRight(lopsided({30, 17, 28}), SampleType::UInt16, {70, 19, 263}));
+  ASSERT_TRUE(isRight(lopsided({30, 17, 28}), SampleType::UInt16, {61, 57, 9}));
 }
 
 TEST_P(ConvolveKernel, VeryLongAxes) {
@@ -163,11 +174,11 @@ TEST_P(ConvolveKernel, ASingleWeightScales) {
 }
 
 TEST_P(ConvolveKernel, NanAndInfinitySpreadAsFarAsTheWeightsAndNoFurther) {
-  Volume input = Volume::random(boxOf({21, 40, 150}), SampleType::Float32, 4);
+  Volume input = Volume::random(boxOf({21, 50, 150}), SampleType::Float32, 4);
   input.sprinkle({kNan, kInfinity, -kInfinity}, 2e-4, 4);
   for (const Size& radius :
        {Size{0, 1, 1}, Size{4, 4, 4}, Size{8, 8, 8}, Size{0, 16, 16}, Size{0, 3, 5}, Size{1, 2, 3},
-        Size{5, 7, 0}, Size{3, 11, 19}, Size{0, 24, 24}, Size{24, 1, 1}, Size{0, 22, 24}}) {
+        Size{5, 7, 0}, Size{3, 11, 19}, Size{0, 24, 24}, Size{0, 22, 24}}) {
     ASSERT_TRUE(isRight(lopsided(radius), input, SampleType::Float32));
   }
 }
@@ -176,7 +187,7 @@ TEST_P(ConvolveKernel, PartsMatchTheWhole) {
   for (const SampleType type : kKernelTypes) {
     const Volume input = Volume::random(boxOf(kCutSize), type, 5);
     for (const Size& radius : {Size{0, 0, 0}, Size{0, 3, 2}, Size{2, 0, 0}, Size{0, 8, 8}, Size{2, 8, 8},
-                               Size{8, 8, 8}, Size{3, 17, 40}, Size{24, 24, 24}}) {
+                               Size{8, 8, 8}, Size{3, 17, 40}}) {
       ASSERT_TRUE(partsMatchWhole(lopsided(radius), {input}, type, radius))
           << nameOf(type) << ", radius " << describeZyx(radius);
     }

@@ -90,8 +90,10 @@ __global__ void __launch_bounds__(kBandThreads, 2)
 bool tryBandFilterYx(Queue& queue, const Convolve& kernel, const Block& input, bool finite,
                      const Block& output) {
   const auto [radius_z, radius_y, radius_x] = kernel.radius();
+  const Index longer = std::max(radius_y, radius_x);
+  if (!isWorthWalking(longer, output.box.y.size())) return false;
   // The shorter filter is padded to the longer. If it is under a third of that, the general tiles are faster.
-  if (3 * std::min(radius_y, radius_x) < std::max(radius_y, radius_x)) return false;
+  if (3 * std::min(radius_y, radius_x) < longer) return false;
   return withPaddedRadius<24, 32>(radius_y, radius_x, finite, [&](auto radius) {
     constexpr int kRadius = decltype(radius)::value;
     const int height = walkLength(queue, output, 1, kRadius);

@@ -48,7 +48,7 @@ __device__ __forceinline__ void walk(const PaddedWeights<kRadius>& weights, int 
 
 /// Longer filters leave registers for fewer columns.
 template <int kRadius>
-constexpr int kColumnsAlongZ = kRadius <= 16 ? kColumns : kColumns / 2;
+constexpr int kColumnsAlongZ = kRadius <= kShortRadius ? kColumns : kColumns / 2;
 
 template <int kRadius, class In>
 __global__ void __launch_bounds__(kThreadsAlongZ)
@@ -131,6 +131,7 @@ __global__ void __launch_bounds__(32)
 
 bool tryShortFilterZ(Queue& queue, const Convolve& kernel, const Block& input, bool finite,
                      const Block& output) {
+  if (!isWorthWalking(kernel.radius().z, output.box.z.size())) return false;
   return withPaddedRadius<4, 8, 16, 24, 32>(kernel.radius().z, kernel.radius().z, finite, [&](auto radius) {
     constexpr int kRadius = decltype(radius)::value;
     const int depth = walkLength(queue, output, kColumnsAlongZ<kRadius>, kRadius);

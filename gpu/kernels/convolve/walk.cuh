@@ -41,13 +41,21 @@ struct OpenSums {
   }
 };
 
-/// A walk begins with two radii of work that gives no output, so it is as long as leaves the card enough
-/// warps.
+/// Up to this radius, a walk is never much slower than the general kernels.
+inline constexpr int kShortRadius = 16;
+
+/// A walk begins with two radii of work that gives no output. A long filter needs as many outputs to repay
+/// that.
+inline bool isWorthWalking(Index radius, Index outputs) {
+  return radius <= kShortRadius || outputs >= 2 * radius;
+}
+
+/// For the same reason, it is as long as leaves the card enough warps.
 inline int walkLength(const Queue& queue, const Block& output, int columns_per_thread, int radius) {
   const Index warps_wanted = 32 * queue.limits().multiprocessors;
   const Index steps = output.box.voxels() / (32 * columns_per_thread);
-  return std::clamp<Index>(std::bit_floor<std::uint64_t>(steps / warps_wanted), 16,
-                           radius <= 16 ? 256 : 1024);
+  const Index length = std::bit_floor<std::uint64_t>(steps / warps_wanted);
+  return radius <= kShortRadius ? std::clamp<Index>(length, 16, 256) : std::clamp<Index>(length, 128, 1024);
 }
 
 }  // namespace lamina::gpu
