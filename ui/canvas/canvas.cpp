@@ -222,7 +222,7 @@ std::string Canvas::readValue(const Block& block, Index y, Index x) {
 }
 
 void Canvas::reportFailure(const std::exception& error) {
-  stopInterop();
+  cover_ = {};
   presenter_.reset();
   // Not at once, since whoever hears of it changes what the caller is working on.
   QTimer::singleShot(0, this, [this, reason = QString(error.what())] { emit deviceFailed(reason); });

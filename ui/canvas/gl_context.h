@@ -7,8 +7,8 @@ class QWindow;
 
 namespace lamina::ui {
 
-/// The OpenGL context of one window. It stays on that window, since NVIDIA's GLX leaks about 6 KiB whenever a
-/// context leaves one.
+/// The OpenGL context of one window. It is bound to nothing else while that window exists, since NVIDIA's GLX
+/// leaks about 6 KiB whenever a context is moved from one.
 class GlContext : public QOpenGLContext {
  public:
   /// Sets `window` up for OpenGL. Throws Error if that does not start.

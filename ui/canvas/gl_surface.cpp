@@ -33,13 +33,14 @@ void GlSurface::attach(Presenter& presenter, QSize device_size, std::function<vo
   exposed_ = std::move(exposed);
 }
 
-void GlSurface::detach() {
+bool GlSurface::detach() {
   exposed_ = nullptr;
   overlay_ = {};
   resize(1, 1);
-  context_.enter();
+  if (!context_.enter()) return false;
   renderer_->detach();
   context_.doneCurrent();
+  return true;
 }
 
 void GlSurface::exposeEvent(QExposeEvent* /*event*/) {

@@ -23,8 +23,8 @@ class GlSurface : public QWindow {
   /// Until detach(), it draws with `presenter`, and calls `exposed` when it needs to be drawn. Throws Error,
   /// with the reason, if OpenGL cannot share a texture with `presenter`.
   void attach(Presenter& presenter, QSize device_size, std::function<void()> exposed);
-  /// Also frees its pixels, so hide it first.
-  void detach();
+  /// Also frees its pixels, so hide it first. False if its context is lost: it then has to be deleted.
+  [[nodiscard]] bool detach();
 
   /// Only while it is attached and exposed. Throws Error if OpenGL fails, and DeviceError.
   void draw(const Drawing& drawing);

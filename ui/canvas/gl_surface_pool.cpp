@@ -20,9 +20,11 @@ GlSurfacePool::Cover GlSurfacePool::take(QWidget& canvas) {
 }
 
 void GlSurfacePool::giveBack(Cover cover) {
+  // Each takes some MiB that no budget counts.
+  constexpr std::size_t kMostSpares = 4;
   cover.widget->hide();
+  if (spare_.size() == kMostSpares || !cover.surface->detach()) return;
   cover.widget->setParent(&home_);
-  cover.surface->detach();
   spare_.push_back(std::move(cover));
 }
 

@@ -13,7 +13,8 @@ class QImage;
 namespace lamina::ui {
 
 /// Draws scenes into the bound framebuffer, through a texture that a presenter fills in place.
-/// One OpenGL context must be current for every call, the destructor too. Sizes are in device pixels.
+/// Its own OpenGL context must be current for every call, or for the destructor none if that is lost. Sizes
+/// are in device pixels.
 class InteropRenderer : private QOpenGLFunctions {
  public:
   /// Throws Error, with the reason, if OpenGL cannot run its shader.
