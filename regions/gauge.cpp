@@ -99,7 +99,7 @@ Point pixelSizeOf(const Calibration& calibration) {
 }
 
 std::string_view lengthUnitOf(const Calibration& calibration) {
-  return calibration.unit && isCalibrated(calibration) ? nameOf(*calibration.unit) : "px";
+  return calibration.unit && isCalibrated(calibration) ? nameOf(*calibration.unit) : "pixel";
 }
 
 Gauge::Gauge(const Region& region, const Node& node)

@@ -44,7 +44,7 @@ struct Reading {
 
 /// The size of a pixel in the stack's unit, or 1 x 1 where that is not known.
 Point pixelSizeOf(const Calibration& calibration);
-/// "um", or "px" where it is not known.
+/// "um", or "pixel" where it is not known.
 std::string_view lengthUnitOf(const Calibration& calibration);
 
 /// Reads a region in the slices of a stack. It asks for little more than the region covers, and for little at

@@ -196,6 +196,8 @@ TEST_P(RegionMeasuring, LeavesOutNanAndWhatIsOutside) {
   EXPECT_EQ(valuesOf(table, "mean")[0], 1e9 + 1);
   EXPECT_DOUBLE_EQ(valuesOf(table, "std")[0], std::sqrt(5));
   EXPECT_TRUE(std::isnan(valuesOf(table, "mean")[1]));
+  EXPECT_EQ(std::ranges::find(table.columns, "unit", &Table::Column::name)->words,
+            std::vector<std::string>{"pixel"});
 }
 
 TEST_P(RegionMeasuring, ReadsALargePlaneInPieces) {

@@ -129,8 +129,10 @@ void RegionPlot::describePlot() {
     const Table::Column* units = table_.column("unit");
     const std::string word = units != nullptr ? units->words.front() : plot.abscissa == "time_s" ? "s" : "";
     const std::optional<Unit> unit = parseUnit(word);
-    const QString symbol =
-        word == "point" ? QString() : qString(unit ? symbolOf(*unit) : std::string_view(word));
+    const QString symbol = qString(unit              ? symbolOf(*unit)
+                                   : word == "pixel" ? "px"
+                                   : word == "point" ? ""
+                                                     : std::string_view(word));
     const QString axis = word == "point"             ? tr("point")
                          : plot.abscissa == "time_s" ? tr("time")
                                                      : qString(plot.abscissa);
