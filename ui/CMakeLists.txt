@@ -24,6 +24,7 @@ function(lamina_ui_folder folder)
 endfunction()
 
 lamina_ui_folder(.
+  advice.cpp
   main_window.cpp
   player.cpp
   recipe_status.cpp

@@ -161,6 +161,18 @@ TEST_F(Large, TheBudgetIsChosenInAMenuAndKept) {
   EXPECT_EQ(ui::preferredBudgetBytes(), std::nullopt);
 }
 
+TEST_F(Large, AdviceNamesTheWindowsMenusAndNoFlags) {
+  openWindow(true, kMegabyte / 4);
+  show({byteStack({.z = 3, .y = 300, .x = 300})});
+  setRecipe({"gaussian sigma=1um"});
+  settle();
+  EXPECT_THAT(textOf("step-0/failure"), HasSubstr("set the voxel size with File > Axes and Voxel Size."));
+  setRecipe({"align"});
+  settle();
+  EXPECT_THAT(textOf("step-0/failure"),
+              ::testing::ContainsRegex("Set Window > Memory Budget to [0-9]+[KM] or more"));
+}
+
 TEST_F(Large, MemoryThatAnotherProgramTakesComesOutOfTheCacheAndALostCardIsLeft) {
   const Shape shape{.y = 40000, .x = 40000};
   const PatternPyramid stack(shape, {4, 16, 64});

@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "io/utf8_path.h"
 #include "pipeline/recipe_file.h"
+#include "ui/advice.h"
 #include "ui/recipe/shell_command.h"
 #include "ui/text.h"
 
@@ -44,14 +45,15 @@ std::string commandFor(const BatchChoices& choices) {
 }
 
 QString inDialogWords(std::string_view message) {
-  return qString(message)
-      .replace("To include subfolders, give --recursive.",
-               QObject::tr("Tick “Include subfolders” to take them in."))
-      .replace("give --sequences", QObject::tr("tick “A folder of pictures is one stack”"))
-      .replace("give --allow-partial to open what is whole",
-               QObject::tr("tick “Use what is whole of damaged files”"))
-      .replace("give --overwrite", QObject::tr("tick “Replace existing files”"))
-      .replace("give their size with --raw", QObject::tr("open one with Import Raw first"));
+  return inWindowWords(
+      qString(message)
+          .replace("To include subfolders, give --recursive.",
+                   QObject::tr("Tick “Include subfolders” to take them in."))
+          .replace("give --sequences", QObject::tr("tick “A folder of pictures is one stack”"))
+          .replace("give --allow-partial to open what is whole",
+                   QObject::tr("tick “Use what is whole of damaged files”"))
+          .replace("give --overwrite", QObject::tr("tick “Replace existing files”"))
+          .replace("give their size with --raw", QObject::tr("open one with Import Raw first")));
 }
 
 }  // namespace lamina::ui

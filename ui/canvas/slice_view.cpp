@@ -8,6 +8,7 @@
 #include "core/text.h"
 #include "ops/operation.h"
 #include "ops/shade.h"
+#include "ui/advice.h"
 #include "ui/canvas/picture_panes.h"
 #include "ui/text.h"
 #include "ui/theme/theme.h"
@@ -187,7 +188,7 @@ Overlay SliceView::overlay() const {
                                                 .arg(*frame.failed_step + 1)
                                                 .arg(titleOfStep(*frame.request, *frame.failed_step))
                                           : tr("This slice cannot be shown"),
-            .detail = qString(frame.failure),
+            .detail = inWindowWords(qString(frame.failure)),
             .is_failure = true};
   }
   if (!frame.before || !frame.request->step || (!viewer_.view().peek && !split()))

@@ -8,6 +8,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "ui/advice.h"
 #include "ui/forms/argument_rules.h"
 #include "ui/objects/plot_panel.h"
 #include "ui/objects/row_list.h"
@@ -237,7 +238,7 @@ void TablePanel::refresh() {
   }
 
   const StepStatus& status = document_.status().steps.at(*step);
-  list_->setPlaceholder(!status.failure.empty() ? qString(status.failure)
+  list_->setPlaceholder(!status.failure.empty() ? inWindowWords(qString(status.failure))
                         : !known && status.result && !status.counts
                             ? tr("The step leaves out the selected channel.")
                         : !known   ? tr("Measuring…")

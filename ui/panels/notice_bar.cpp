@@ -3,6 +3,7 @@
 #include <QHBoxLayout>
 #include <QToolButton>
 
+#include "ui/advice.h"
 #include "ui/text.h"
 #include "ui/theme/icons.h"
 #include "ui/theme/theme.h"
@@ -73,8 +74,8 @@ void NoticeBar::present() {
   const bool has_failure = !failures_.isEmpty();
   QStringList shown = lines_.mid(std::max<qsizetype>(0, lines_.size() - kMostLines));
   if (lines_.size() > kMostLines) shown.append(tr("Point here for %1 more.").arg(lines_.size() - kMostLines));
-  text_->setText(shown.join('\n'));
-  text_->setToolTip(plainTip(lines_.join('\n')));
+  text_->setText(inWindowWords(shown.join('\n')));
+  text_->setToolTip(plainTip(inWindowWords(lines_.join('\n'))));
   icon_->setPixmap(theme::icon(has_failure ? theme::Icon::Failure : theme::Icon::Warning)
                        .pixmap({16, 16}, devicePixelRatioF()));
   QPalette colours = palette();

@@ -4,6 +4,7 @@
 #include <QTimer>
 
 #include "core/text.h"
+#include "ui/advice.h"
 #include "ui/forms/argument_rules.h"
 #include "ui/forms/routing_form.h"
 #include "ui/forms/step_form.h"
@@ -97,7 +98,8 @@ void StepCard::present(int index) {
   value_->say(status.values.size() == 1 ? QString::fromStdString(describeValues(status)) : QString());
   // Above the slider that is being dragged, nothing may change its height.
   if (!document_.isDragging() || index >= document_.selected()) {
-    setMessages(QString::fromStdString(failure), QString::fromStdString(join(notes, "\n")));
+    setMessages(inWindowWords(QString::fromStdString(failure)),
+                inWindowWords(QString::fromStdString(join(notes, "\n"))));
   }
   if (!document_.isDragging()) setCounting(status.counts && failure.empty() && !settings.empty());
   setCount(count.empty() ? "…" : qString(count), status.outdated || count.empty());
