@@ -41,6 +41,8 @@ struct Operation {
   void (*check)(const Arguments& arguments) = nullptr;
   /// Starting values that suit a stack better than the defaults do. May be null.
   ArgumentTexts (*suggest)(const StackInfo& input) = nullptr;
+  /// For the user, while the required arguments are as `suggest` gave them. Empty unless those are guesses.
+  std::string guess_note{};
   /// A step, as text, whose result on the same input is the plan's last input. It is cached by itself, so
   /// an argument that it does not depend on is cheap to change. May be null.
   std::string (*groundwork)(const Arguments& arguments) = nullptr;

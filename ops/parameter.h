@@ -66,6 +66,8 @@ struct Parameter {
   std::optional<Unit> unit{};
   /// The value is a grey level, so its slider covers the values of the step's input.
   bool grey_level = false;
+  /// The value is a channel of the step's input, so its slider covers those.
+  bool picks_channel = false;
   std::vector<std::string> choices{};
   /// The parameter that this one is an alternative to. Giving this one drops the other's default, and giving
   /// both is an error.

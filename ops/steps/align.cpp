@@ -177,7 +177,8 @@ Operation align() {
             .type = ParameterType::Integer,
             .default_text = "0",
             .limits = {0, 65535},
-            .slider = Interval{0, 7}}},
+            .slider = Interval{0, 7},
+            .picks_channel = true}},
       .any_type = true,
       .plan = planAlign,
   };

@@ -54,7 +54,8 @@ std::vector<Parameter> deconvolutionParameters() {
            .only_for = microscopes},
           {.name = "wavelength",
            .label = "Wavelength (nm)",
-           .help = "That of the emitted light, in nanometres unless it has a unit.",
+           .help = "That of the emitted light, in nanometres unless it has a unit. For another in each "
+                   "channel, convert to float32 and use one step for each, limited to its channel.",
            .required = true,
            .limits = {100, 2000},
            .slider = Interval{400, 750},
@@ -143,6 +144,9 @@ Operation deconvolve() {
       .parameters = deconvolutionParameters(),
       .check = checkAperture,
       .suggest = suggestOptics,
+      .guess_note =
+          "The optics are guessed from the size of a pixel, and not read from the file. Enter your own: Show "
+          "Info (I) may list them.",
       .plan = planDeconvolve,
   };
 }

@@ -220,6 +220,29 @@ TEST_F(Steps, CanBeLimitedToAChannel) {
   EXPECT_THAT(textOf("step-0/channel-chips/refusal"), HasSubstr("needs a channel"));
 }
 
+TEST_F(Steps, EachChannelOfAnIntegerStackIsDeconvolvedWithItsOwnOpticsWhichBeginAsAGuess) {
+  window().resize(900, 980);
+  show({byteStack({.c = 2, .z = 3, .y = 12, .x = 14}, {.spacing = {1, 0.2, 0.2}, .unit = Unit::Micrometre})});
+  settle();
+  window().document().addStep("deconvolve");
+  settle();
+  EXPECT_THAT(textOf("step-0/notes"), HasSubstr("guessed"));
+  enter("step-0/wavelength/value", "460");
+  settle();
+  EXPECT_FALSE(isShown("step-0/notes"));
+
+  const Recipe of_both = recipe();
+  click("step-0/channel-chips/1");
+  settle();
+  ASSERT_EQ(recipe().steps.size(), 2);
+  EXPECT_EQ(formatStep(recipe().steps[0]), "convert dtype=float32");
+  EXPECT_THAT(recipe().steps[1].channels, ElementsAre(0));
+  EXPECT_THAT(textOf("step-1/subtitle"), ::testing::StartsWith("channel 0"));
+  EXPECT_EQ(viewer().frame().failure, "");
+  press(Qt::Key_Z, Qt::ControlModifier);
+  EXPECT_EQ(recipe(), of_both);
+}
+
 TEST_F(Steps, SizesGoInPixelsOrUnitsAndIn3DOrSliceBySlice) {
   begin({"median radius=1"});
   click("step-0/depth-switch/second");

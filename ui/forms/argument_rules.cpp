@@ -86,7 +86,7 @@ bool hasDepthSwitch(const Parameter& parameter) {
 
 std::optional<Interval> sliderRange(const Parameter& parameter, const StepStatus& status) {
   std::optional<Interval> range = parameter.slider;
-  if (parameter.name == "channel" && status.input) {
+  if (parameter.picks_channel && status.input) {
     if (status.input->shape.c == 1) return std::nullopt;
     range = Interval{0, static_cast<double>(status.input->shape.c - 1)};
   }
@@ -127,6 +127,15 @@ std::string startingText(const Operation& operation, const Parameter& parameter,
       break;
   }
   return {};
+}
+
+bool keepsGuesses(const Operation& operation, const ArgumentTexts& arguments, const StepStatus& status) {
+  if (operation.guess_note.empty() || !status.input) return false;
+  const ArgumentTexts guesses = suggestionsFor(operation, status);
+  return std::ranges::all_of(operation.parameters, [&](const Parameter& parameter) {
+    return !parameter.required || (isInUse(operation, parameter, arguments) &&
+                                   valueOf(parameter, arguments) == valueOf(parameter, guesses));
+  });
 }
 
 ArgumentTexts startingArguments(const Operation& operation, const StepStatus& status,

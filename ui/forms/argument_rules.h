@@ -40,5 +40,7 @@ std::string startingText(const Operation& operation, const Parameter& parameter,
 /// The arguments of a new step, which may have been asked for by one of its other names.
 ArgumentTexts startingArguments(const Operation& operation, const StepStatus& status,
                                 const std::string& other_name = {});
+/// Whether the operation's `guess_note` holds.
+bool keepsGuesses(const Operation& operation, const ArgumentTexts& arguments, const StepStatus& status);
 
 }  // namespace lamina::ui

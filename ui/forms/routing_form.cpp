@@ -1,5 +1,4 @@
 #include "ui/forms/routing_form.h"
-#include "ui/theme/theme.h"
 
 #include <QBoxLayout>
 #include <QGridLayout>
@@ -75,7 +74,8 @@ void RoutingForm::presentChannels(const StepStatus& status) {
   const StackInfo input = status.input.value_or(StackInfo());
   const Index count = input.shape.c;
   if (status.result) keeps_layout_ = status.result->shape == input.shape && status.result->type == input.type;
-  const bool offered = !step_.channels.empty() || (count > 1 && keeps_layout_);
+  const bool offered = !step_.channels.empty() ||
+                       (count > 1 && (keeps_layout_ || (status.widensToFloat() && step_.op != "convert")));
   const bool as_chips = count > 1 && count <= kMostChannelChips &&
                         std::ranges::all_of(step_.channels, [count](Index c) { return c < count; });
   if (as_chips) createChips(input);

@@ -40,15 +40,16 @@ std::string describeArgument(const Parameter& parameter, const Value& value) {
 
 std::string describeSettings(const Step& step) {
   std::vector<std::string> parts;
+  // First, since it tells two such steps apart, and a long line loses its end.
+  if (!step.channels.empty()) {
+    parts.push_back((step.channels.size() == 1 ? "channel " : "channels ") + formatChannels(step.channels));
+  }
   const Operation& operation = operationOf(step);
   for (const Parameter& parameter : operation.parameters) {
     const std::optional<Value> value = valueOf(parameter, step.arguments);
     if (value && isInUse(operation, parameter, step.arguments)) {
       parts.push_back(describeArgument(parameter, *value));
     }
-  }
-  if (!step.channels.empty()) {
-    parts.push_back((step.channels.size() == 1 ? "channel " : "channels ") + formatChannels(step.channels));
   }
   if (!step.from.empty()) parts.push_back("from " + step.from);
   if (!step.name.empty()) parts.push_back("as " + step.name);

@@ -8,7 +8,7 @@
 // What a step's row says.
 namespace lamina::ui {
 
-/// The settings in one line, such as "radius 2 px · box · channel 1".
+/// The settings in one line, such as "channel 1 · radius 2 px · box".
 std::string describeSettings(const Step& step);
 /// "threshold 108".
 std::string describeValues(const StepStatus& status);
