@@ -27,7 +27,7 @@ ChannelList::ChannelList(Viewer& viewer, ColourPicker& picker) : viewer_(viewer)
   colours.setColor(QPalette::Base, theme::kWindow);
   colours.setColor(QPalette::Highlight, theme::kButton);
   setPalette(colours);
-  setEditTriggers(DoubleClicked | EditKeyPressed);
+  setEditTriggers(DoubleClicked);
   setToolTip(tr("Double-click a name to change it, or right-click for more"));
   addMenu(picker);
   hide();
