@@ -77,6 +77,8 @@ void MainWindow::takeIn(StackPage& page) {
   connect(files, &FileActions::openRequested, &reception_, &Reception::openFiles);
   connect(files, &FileActions::inputChosen, this, [this](const Input& input) { reception_.open(input); });
   connect(files, &FileActions::closeRequested, this, [this, &page] { closer_.close({&page}); });
+  connect(files, &FileActions::nextRequested, this,
+          [this, &page, files] { closer_.leaveProject(page, [files] { files->openNext(); }); });
   connect(files, &FileActions::closeAllRequested, this, [this] { closer_.close(workspace_.pages()); });
 }
 

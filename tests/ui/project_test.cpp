@@ -202,6 +202,25 @@ class Projects : public WindowTest {
   const regions::Regions regions_{{regions::Kind::Rectangle, {{{1, 1}, {5, 6}}}, "Box", 1, 0, 1}};
 };
 
+TEST_F(Projects, OpenNextAsksBeforeItLeavesUnsavedChangesBehind) {
+  const Volume volume = makeFile("a.tif", {.z = 5, .y = 10, .x = 12});
+  makeFile("b.tif", {.z = 5, .y = 10, .x = 12});
+  openGuardedWindow();
+  open("a.tif");
+  command("Save Project");
+  chooseFile(folder() / "kept");
+  work();
+  command("Open Next");
+  answer(QMessageBox::Cancel);
+  expectWorkOn(volume);
+
+  command("Open Next");
+  answer(QMessageBox::Save);
+  EXPECT_TRUE(eventually([&] { return viewer().dataset()->name == "b.tif"; }));
+  open("kept.lamina");
+  expectWorkOn(volume);
+}
+
 TEST_F(Projects, ComeBackAfterTheirFolderOrTheirStackHasMoved) {
   create_directories(folder() / "old" / "raw");
   const Volume volume = makeFile("old/raw/cells.tif", {.z = 5, .y = 10, .x = 12});

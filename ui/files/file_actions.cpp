@@ -47,6 +47,10 @@ FileActions::FileActions(Viewer& viewer, Opener& opener, RecipeActions& recipe_a
   refresh();
 }
 
+void FileActions::openNext() const {
+  opener_.openNext(input_.paths.front());
+}
+
 void FileActions::offerRawImport(const std::filesystem::path& path) {
   notices_.offer(tr("Import Raw…"), [this, path] { importRaw(path); });
 }
@@ -65,9 +69,8 @@ void FileActions::createMenu() {
   open_->setIcon(theme::icon(theme::Icon::Open));
   QAction* folder = addCommand(*menu_, tr("Open &Folder…"), {"Ctrl+Shift+O"}, tr("Open a folder of slices"),
                                [this] { askForFiles(true); });
-  next_ =
-      addCommand(*menu_, tr("Open &Next"), {"Shift+O"}, tr("Take the recipe to the next file of the folder"),
-                 [this] { opener_.openNext(input_.paths.front()); });
+  next_ = addCommand(*menu_, tr("Open &Next"), {"Shift+O"},
+                     tr("Take the recipe to the next file of the folder"), [this] { emit nextRequested(); });
   QMenu* recent = menu_->addMenu(tr("Open &Recent"));
   recent->setObjectName("recent");
   connect(recent, &QMenu::aboutToShow, this, [this, recent] { fillRecentMenu(*recent); });

@@ -35,6 +35,8 @@ class FileActions : public QObject {
   const Input& input() const { return input_; }
   /// Puts a button for it beside the notice.
   void offerRawImport(const std::filesystem::path& path);
+  /// Takes the tab on to the next file of the folder.
+  void openNext() const;
 
  signals:
   /// For the status bar.
@@ -44,6 +46,8 @@ class FileActions : public QObject {
   void inputChosen(const lamina::ui::Input& input);
   void closeRequested();
   void closeAllRequested();
+  /// Whoever agrees calls openNext().
+  void nextRequested();
 
  private:
   void createMenu();

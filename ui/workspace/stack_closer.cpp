@@ -32,6 +32,10 @@ void StackCloser::close(const std::vector<StackPage*>& pages) {
   });
 }
 
+void StackCloser::leaveProject(StackPage& page, const std::function<void()>& then) {
+  confirm(page.project().path().empty() ? Pages() : Pages{&page}, then);
+}
+
 bool StackCloser::releaseWindow() {
   const std::vector<StackPage*>& pages = workspace_.pages();
   if (std::ranges::any_of(pages, [this](const StackPage* page) { return mustAskAbout(page); })) {

@@ -17,6 +17,9 @@ class StackCloser {
   /// At first it asks nothing.
   void setAsking(bool asking) { asking_ = asking; }
   void close(const std::vector<StackPage*>& pages);
+  /// For a page that is to go on to another stack. Its recipe and regions go along, so only a project's file
+  /// can lose by that.
+  void leaveProject(StackPage& page, const std::function<void()>& then);
   /// Whether the window may close now. If not, it is closed again after the last answer.
   bool releaseWindow();
 
