@@ -70,6 +70,7 @@ void Statistics::add(double value) {
     first_ = value;
     range_ = {value, value};
   }
+  foreground_ += value != 0 ? 1 : 0;
   sum_ += value;
   offsets_ += value - first_;
   squares_ += (value - first_) * (value - first_);

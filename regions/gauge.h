@@ -16,6 +16,8 @@ class Statistics {
   void add(double value);
 
   Index count() const { return count_; }
+  /// How many are not 0.
+  Index foreground() const { return foreground_; }
   double sum() const { return sum_; }
   double mean() const;
   /// With the divisor n - 1, as in ImageJ.
@@ -25,6 +27,7 @@ class Statistics {
 
  private:
   Index count_ = 0;
+  Index foreground_ = 0;
   double sum_ = 0;
   /// The squares are of the distance from this, which keeps their digits where the values are far from 0.
   double first_ = 0;

@@ -28,13 +28,15 @@ class RowWriter {
     number("z", slice.z.begin);
   }
 
-  void statistics(const Statistics& of) {
+  void statistics(const Statistics& of, StackKind kind) {
     number("mean", of.mean());
     number("std", of.deviation());
     number("min", of.least());
     number("max", of.greatest());
     number("sum", of.sum());
     number("pixels", of.count());
+    if (kind != StackKind::Intensity)
+      number(kForegroundColumn, of.count() > 0 ? 100.0 * of.foreground() / of.count() : NAN);
   }
 
  private:
@@ -79,7 +81,7 @@ Table measureRegions(Evaluator& evaluator, const Node& node, const Regions& regi
     row.word("kind", nameOf(region.kind));
     row.number("area", region.isArea() ? statistics.count() * pixel.y * pixel.x : NAN);
     row.number("length", lengthOf(region, pixel));
-    row.statistics(statistics);
+    row.statistics(statistics, node.info.kind);
     row.number("centroid_y", centroid.y - 0.5);
     row.number("centroid_x", centroid.x - 0.5);
     row.word("unit", lengthUnitOf(node.info.calibration));
@@ -124,7 +126,7 @@ void Plotting::advance(Evaluator& evaluator, const Job& job) {
     for (Index z = box.z.begin; z < box.z.end; ++z) {
       RowWriter row(curve.table);
       row.place(region, box.slice(z));
-      row.statistics(found[z - box.z.begin]);
+      row.statistics(found[z - box.z.begin], node_->info.kind);
       if (abscissa() == "time_s") row.number("time_s", box.t * calibration.frame_interval_s.value_or(0));
       if (abscissa() != "depth") continue;
       row.number("depth", z * calibration.spacing.z.value_or(0));

@@ -9,6 +9,9 @@
 // middle is at its whole number, as in those of objects. All throws as the evaluator does.
 namespace lamina::regions {
 
+/// The statistics of masks and labels have this column too.
+inline constexpr std::string_view kForegroundColumn = "foreground_percent";
+
 /// A row for each region, in `slice` or in the slice that it is pinned to. Only t, c and z of `slice` count.
 Table measureRegions(Evaluator& evaluator, const Node& node, const Regions& regions, const Box& slice,
                      const Job& job);

@@ -158,6 +158,30 @@ TEST_F(Regions, UnderLabelsTheGreyImageIsMeasuredUnlessTheyAreAlone) {
   EXPECT_EQ(textOf("where"), "in the labels");
 }
 
+TEST_F(Regions, GiveTheShareOfForegroundInASliceAndInAllWhateverTheLook) {
+  const double level = voxels().at(6, 14, 12);
+  const auto percent = [&](Range z) {
+    double count = 0;
+    const Box box{.z = z, .y = {10, 20}, .x = {5, 25}};
+    forEachVoxel(box,
+                 [&](Index slice, Index y, Index x) { count += voxels().at(slice, y, x) > level ? 1 : 0; });
+    return 100 * count / box.voxels();
+  };
+  setRecipe({concat("threshold value=", level), "label"});
+  settle();
+  press(Qt::Key_R);
+  dragOver({10, 5}, {20, 25});
+  press(Qt::Key_K, Qt::ShiftModifier);
+  pick("statistic", "% foreground");
+  for (int look = 0; look < 3; ++look) {
+    settle();
+    EXPECT_DOUBLE_EQ(copied("Copy Statistics")["foreground_percent"].at(0), percent({6, 7}));
+    EXPECT_EQ(textOf("region-plot/caption"),
+              concat(formatNumber(percent(voxels().box().z), 4), "% in all slices"));
+    press(Qt::Key_V);
+  }
+}
+
 TEST_F(Regions, TheirPanelIsPutAwayInViewsThatDoNotDrawThem) {
   press(Qt::Key_A);
   ASSERT_TRUE(isShown("regions"));

@@ -245,6 +245,8 @@ void RegionActions::crop() {
            .x = {std::min(so_far.x.begin, box.x.begin), std::max(so_far.x.end, box.x.end)}};
   }
   if (!all) return emit message(tr("The region is outside the image, so a crop would leave nothing."));
+  const bool is_rectangle =
+      scene_.selected().size() == 1 && scene_.selected()[0].kind == regions::Kind::Rectangle;
   recipe_.undoStack().beginMacro(tr("Crop to Region"));
   recipe_.addStep("crop");
   Step step = recipe_.step(recipe_.selected());
@@ -253,6 +255,9 @@ void RegionActions::crop() {
   recipe_.changeStep(recipe_.selected(), step, {});
   recipe_.undoStack().endMacro();
   viewer_.editView([](ViewState& view) { view.camera = {}; });
+  if (is_rectangle) return;
+  emit message(
+      tr("A crop keeps the whole box around a region. For the region alone, see its statistics (T)."));
 }
 
 QString RegionActions::proposal(const QString& ending) const {

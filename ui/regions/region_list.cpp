@@ -157,11 +157,15 @@ void RegionList::presentRows() {
     return std::ranges::any_of(scene_.placed(),
                                [pin](const regions::Region& region) { return (region.*pin).has_value(); });
   };
+  // The mean of the labels' numbers can look like a share of foreground.
+  const bool of_labels = scene_.measured() && scene_.measured()->info.kind == StackKind::Labels;
   const std::vector<ColumnFace> all = facesOf(table_.table(), info);
   std::vector<ColumnFace> faces;
-  for (const std::string_view name : {"name", "z", "t", "area", "length", "mean", "std", "min", "max", "sum",
-                                      "pixels", "centroid_y", "centroid_x"}) {
+  for (const std::string_view name :
+       {"name", "z", "t", regions::kForegroundColumn.data(), "area", "length", "mean", "std", "min", "max",
+        "sum", "pixels", "centroid_y", "centroid_x"}) {
     if ((name == "z" && !any(&regions::Region::z)) || (name == "t" && !any(&regions::Region::t))) continue;
+    if (of_labels && (name == "mean" || name == "std" || name == "sum")) continue;
     const auto found = std::ranges::find_if(
         all, [&](const ColumnFace& face) { return table_.table().columns[face.index].name == name; });
     if (found == all.end()) continue;

@@ -54,6 +54,15 @@ void RegionMeter::setAlong(regions::Along along) {
   emit plotChanged();
 }
 
+void RegionMeter::setPlottingObjects(bool objects) {
+  if (std::exchange(plots_objects_, objects) != objects) follow();
+}
+
+NodePtr RegionMeter::plotted() const {
+  return plots_objects_ && scene_.objects() && along() != regions::Along::Profile ? scene_.objects()
+                                                                                  : scene_.measured();
+}
+
 RegionMeter::Post RegionMeter::post() {
   return [viewer = &viewer_, self = QPointer(this)](const std::function<void(RegionMeter&)>& take) {
     const auto deliver = [self, take] {
@@ -66,7 +75,8 @@ RegionMeter::Post RegionMeter::post() {
 void RegionMeter::follow() {
   const bool measures = active_ && scene_.measured() && !scene_.placed().empty();
   const Question all =
-      measures ? Question{scene_.measured()->key, scene_.position(), scene_.shared()} : Question();
+      measures ? Question{scene_.measured()->key, scene_.position(), scene_.shared(), scene_.node()->key}
+               : Question();
   const Question some = measures && !scene_.selection().empty() ? plotQuestion() : Question();
   const bool new_statistics = std::exchange(statistics_question_, all) != all;
   const bool new_plot = std::exchange(plot_question_, some) != some;
@@ -78,7 +88,7 @@ void RegionMeter::follow() {
 }
 
 RegionMeter::Question RegionMeter::plotQuestion() const {
-  const Node& node = *scene_.measured();
+  const Node& node = *plotted();
   Question question{.node = node.key,
                     .position = {along() == regions::Along::Time ? 0 : scene_.position().t, 0,
                                  along() == regions::Along::Z ? 0 : scene_.position().z},
@@ -88,7 +98,8 @@ RegionMeter::Question RegionMeter::plotQuestion() const {
   const ViewState& view = viewer_.view();
   const bool blends = question.chosen.size() == 1 && view.composite && node.info.kind == StackKind::Intensity;
   for (Index c = 0; c < node.info.shape.c; ++c) {
-    if (blends ? !view.hides(node.info, c) : c == scene_.position().c) question.channels.push_back(c);
+    if (blends ? !view.hides(node.info, c) : c == scene_.position().within(node.info.shape).c)
+      question.channels.push_back(c);
   }
   return question;
 }
@@ -98,13 +109,19 @@ void RegionMeter::askForStatistics() {
   preview::Aside aside;
   if (statistics_question_.node) {
     statistics_.current = false;
-    aside = [node = scene_.measured(), question = statistics_question_, send = post(), asked](
-                Evaluator& evaluator, const Job& job) {
+    aside = [node = scene_.measured(), objects = scene_.objects(), question = statistics_question_,
+             send = post(), asked](Evaluator& evaluator, const Job& job) {
       Numbers found;
       found.failure = failureOfMeasuring([&] {
-        const Box slice = Box{question.position.t, question.position.c}.slice(question.position.z);
-        found.table =
-            std::make_shared<Table>(regions::measureRegions(evaluator, *node, *question.all, slice, job));
+        const auto measure = [&](const Node& measured) {
+          const preview::Position at = question.position.within(measured.info.shape);
+          return regions::measureRegions(evaluator, measured, *question.all, Box{at.t, at.c}.slice(at.z),
+                                         job);
+        };
+        Table table = measure(*node);
+        if (objects && objects != node)
+          table.columns.push_back(*preview::findColumn(measure(*objects), regions::kForegroundColumn));
+        found.table = std::make_shared<Table>(std::move(table));
       });
       send([found, asked](RegionMeter& meter) {
         if (!meter.statistics_question_.node) return;
@@ -127,8 +144,8 @@ void RegionMeter::askForPlot() {
     plot_.current = false;
     plot_.fraction = 0;
     const auto plotting =
-        std::make_shared<regions::Plotting>(scene_.measured(), question.chosen, question.channels,
-                                            question.along, question.position.t, question.position.z);
+        std::make_shared<regions::Plotting>(plotted(), question.chosen, question.channels, question.along,
+                                            question.position.t, question.position.z);
     const auto publish = [send = post(), asked](const Plot& found) {
       send([found, asked](RegionMeter& meter) {
         if (!meter.plot_question_.node) return;

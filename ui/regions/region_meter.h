@@ -41,6 +41,9 @@ class RegionMeter : public QObject {
   regions::Along along() const;
   void setAlong(regions::Along along);
 
+  /// Through z or time, the plot is then of the objects, even where the grey image is measured.
+  void setPlottingObjects(bool objects);
+
   const Numbers& statistics() const { return statistics_; }
   const Plot& plot() const { return plot_; }
   bool busy() const { return !statistics_.current || !plot_.current; }
@@ -55,6 +58,8 @@ class RegionMeter : public QObject {
     std::optional<NodeKey> node{};
     preview::Position position{};
     std::shared_ptr<const regions::Regions> all{};
+    /// The step on show, whose foreground is measured too.
+    std::optional<NodeKey> shown{};
     /// These are for a plot.
     regions::Regions chosen{};
     RegionScene::Selection places{};
@@ -66,6 +71,7 @@ class RegionMeter : public QObject {
   using Post = std::function<void(std::function<void(RegionMeter&)>)>;
 
   void follow();
+  NodePtr plotted() const;
   Question plotQuestion() const;
   void askForStatistics();
   void askForPlot();
@@ -75,6 +81,7 @@ class RegionMeter : public QObject {
   Viewer& viewer_;
   const RegionScene& scene_;
   bool active_ = false;
+  bool plots_objects_ = false;
   regions::Along along_ = regions::Along::Profile;
   Question statistics_question_;
   Question plot_question_;

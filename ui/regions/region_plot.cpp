@@ -30,10 +30,7 @@ RegionPlot::RegionPlot(Viewer& viewer, const RegionScene& scene, RegionMeter& me
   statistic_->setToolTip(tr("What to plot of the region"));
   statistic_->setAccessibleName(statistic_->toolTip());
   statistic_->setFocusPolicy(Qt::TabFocus);
-  statistic_->setFixedWidth(fontMetrics().horizontalAdvance(tr("Mean")) + 44);
-  statistic_->present(
-      {{tr("Mean"), "mean"}, {tr("Max"), "max"}, {tr("Min"), "min"}, {tr("Sum"), "sum"}, {tr("Std"), "std"}},
-      "mean");
+  statistic_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   caption_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   plot_->setToolTip({});
   plot_->setMinimumHeight(70);
@@ -67,7 +64,10 @@ RegionPlot::RegionPlot(Viewer& viewer, const RegionScene& scene, RegionMeter& me
   connect(close, &QToolButton::clicked, commands.panel, &QAction::trigger);
   connect(&meter_, &RegionMeter::plotChanged, this, &RegionPlot::present);
   connect(&viewer_, &Viewer::changed, this, &RegionPlot::present);
-  connect(statistic_, &QComboBox::activated, this, &RegionPlot::present);
+  connect(statistic_, &QComboBox::activated, this, [this] {
+    chosen_statistic_ = statistic_->value();
+    present();
+  });
   connect(&table_, &ObjectTable::selectionChanged, this, &RegionPlot::describePlot);
   connect(plot_, &PlotView::rowChosen, this, [this](std::uint32_t row) {
     if (isProfile()) return;
@@ -78,10 +78,37 @@ RegionPlot::RegionPlot(Viewer& viewer, const RegionScene& scene, RegionMeter& me
 }
 
 std::string RegionPlot::ordinate() const {
-  return isProfile() ? "value" : statistic_->value();
+  if (isProfile()) return "value";
+  // The values of the grey image stay on show until those of the objects have come.
+  return table_.column(statistic_->value()) != nullptr ? statistic_->value() : "mean";
+}
+
+void RegionPlot::presentStatistics() {
+  const std::string foreground(regions::kForegroundColumn);
+  Picker::Entries entries;
+  if (scene_.objects()) entries.append({tr("% foreground"), qString(foreground)});
+  if (!scene_.objects() || scene_.objects() != scene_.measured()) {
+    entries += {
+        {tr("Mean"), "mean"}, {tr("Max"), "max"}, {tr("Min"), "min"}, {tr("Sum"), "sum"}, {tr("Std"), "std"}};
+  }
+  statistic_->present(entries, qString(chosen_statistic_));
+  if (statistic_->currentIndex() < 0) statistic_->setCurrentIndex(0);
+  meter_.setPlottingObjects(statistic_->value() == foreground);
+}
+
+QString RegionPlot::describeAllSlices() const {
+  double foreground = 0;
+  double pixels = 0;
+  for (std::uint32_t row = 0; row < table_.table().rows(); ++row) {
+    if (table_.value("pixels", row) == 0) continue;
+    foreground += table_.value(regions::kForegroundColumn, row) * table_.value("pixels", row);
+    pixels += table_.value("pixels", row);
+  }
+  return pixels > 0 ? tr("%1% in all slices").arg(qString(formatNumber(foreground / pixels, 4))) : QString();
 }
 
 void RegionPlot::present() {
+  presentStatistics();
   for (std::size_t i = 0; i < kinds_.size(); ++i)
     kinds_[i]->setChecked(meter_.along() == static_cast<regions::Along>(i));
   kinds_[1]->setVisible(viewer_.info().shape.z > 1);
@@ -137,6 +164,9 @@ void RegionPlot::describePlot() {
                          : plot.abscissa == "time_s" ? tr("time")
                                                      : qString(plot.abscissa);
     text = symbol.isEmpty() ? tr("by %1").arg(axis) : tr("by %1 in %2").arg(axis, symbol);
+    if (meter_.along() == regions::Along::Z && plot.curves.size() == 1 &&
+        ordinate() == regions::kForegroundColumn)
+      text = describeAllSlices();
     if (!table_.selection().empty()) {
       const std::uint32_t row = table_.selection().front();
       const QString at = qString(formatNumber(table_.value(plot.abscissa, row), 4));

@@ -20,7 +20,10 @@ class RegionPlot : public QWidget {
 
  private:
   void present();
+  void presentStatistics();
   void presentCurves();
+  /// The region's share of foreground in the whole depth.
+  QString describeAllSlices() const;
   /// Says what is under the pointer, or else what the axes are.
   void describePlot();
   std::string ordinate() const;
@@ -34,6 +37,8 @@ class RegionPlot : public QWidget {
   /// In the order of regions::Along.
   std::array<Chip*, 3> kinds_;
   Picker* statistic_;
+  /// The first that is offered is plotted while this is not.
+  std::string chosen_statistic_ = "mean";
   Label* caption_;
   PlotView* plot_;
 };

@@ -35,6 +35,10 @@ RegionScene::RegionScene(const Viewer& viewer, RegionDocument& document, QObject
   connect(&document_, &RegionDocument::selectionChanged, this, &RegionScene::changed);
 }
 
+NodePtr RegionScene::objects() const {
+  return node_ && node_->info.kind != StackKind::Intensity ? node_ : nullptr;
+}
+
 void RegionScene::followViewer() {
   const std::optional<preview::Picture>& picture = viewer_.frame().picture;
   const NodePtr node = picture ? picture->node : nullptr;

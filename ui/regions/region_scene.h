@@ -24,6 +24,8 @@ class RegionScene : public QObject {
   /// Whose values are on show: the grey image under a step's objects, unless those are shown alone.
   const NodePtr& measured() const { return measured_; }
   bool inMotion() const { return viewer_.inMotion(); }
+  /// node() if it is a mask or labels, and otherwise null.
+  NodePtr objects() const;
   /// Within measured().
   const preview::Position& position() const { return position_; }
   /// In the document's order. Another pointer after every change.
