@@ -29,7 +29,10 @@ PlotAxis::PlotAxis(const std::vector<double>& values, const preview::Rows& rows,
     ++count;
   }
   if (count == 0 || !std::isfinite(greatest - least)) return;
-  logarithmic_ = !always_linear && least > 0 && greatest > 100 * least && greatest > 12 * sum / count;
+  // Of a few values, none can be many times their mean.
+  const double times_the_mean = std::min(12.0, count / 2);
+  logarithmic_ =
+      !always_linear && least > 0 && greatest > 100 * least && greatest > times_the_mean * sum / count;
   if (logarithmic_) {
     least = std::log10(least);
     greatest = std::log10(greatest);

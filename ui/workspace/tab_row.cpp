@@ -11,9 +11,21 @@
 #include "ui/workspace/workspace.h"
 
 namespace lamina::ui {
+namespace {
+
+/// When room runs out, long names give way and short ones stay whole.
+class StackTabs : public QTabBar {
+  QSize minimumTabSizeHint(int index) const override {
+    constexpr int kLeastCharacters = 22;
+    const QSize whole = tabSizeHint(index);
+    return {std::min(whole.width(), kLeastCharacters * fontMetrics().averageCharWidth()), whole.height()};
+  }
+};
+
+}  // namespace
 
 TabRow::TabRow(Workspace& workspace, const WindowActions& actions, StackCloser& closer)
-    : workspace_(workspace), closer_(closer), tabs_(new QTabBar) {
+    : workspace_(workspace), closer_(closer), tabs_(new StackTabs) {
   tabs_->setObjectName("tabs");
   tabs_->setAccessibleName(tr("Open stacks"));
   tabs_->setFocusPolicy(Qt::NoFocus);
