@@ -17,7 +17,7 @@ lamina_test(ui OWN_MAIN
     window_test.cpp
     work_test.cpp
     workspace_test.cpp
-  LIBRARIES lamina_ui lamina_test_support Qt6::Test
+  LIBRARIES lamina_ui lamina_test_graphs Qt6::Test
 )
 target_compile_definitions(test-ui PRIVATE LAMINA_PROJECTS="${CMAKE_CURRENT_SOURCE_DIR}/projects")
 add_dependencies(test-ui lamina lamina-cli)

@@ -20,6 +20,7 @@
 #include "core/text.h"
 #include "io/save.h"
 #include "ops/operation.h"
+#include "tests/pipeline/graphs.h"
 #include "tests/ui/staleness.h"
 #include "tests/ui/window_test.h"
 #include "ui/forms/slider.h"
@@ -188,6 +189,8 @@ class Stress : public WindowTest, public ::testing::WithParamInterface<std::stri
  protected:
   void SetUp() override {
     if (GetParam() == "cuda") {
+      // Otherwise each kernel takes its memory when it first runs, which looks like growth.
+      if (qEnvironmentVariableIsEmpty("CUDA_MODULE_LOADING")) qputenv("CUDA_MODULE_LOADING", "EAGER");
       try {
         card_ = app::startGpu();
       } catch (const DeviceError& error) {
@@ -202,6 +205,7 @@ class Stress : public WindowTest, public ::testing::WithParamInterface<std::stri
     saveStack("plane.tif", {.y = 90, .x = 130}, SampleType::Float32);
     saveStack("cut.tif", {.z = 9, .y = 30, .x = 40}, SampleType::UInt16);
     std::filesystem::resize_file(folder() / "cut.tif", std::filesystem::file_size(folder() / "cut.tif") / 2);
+    if (card_) loadCufft();
   }
 
   void playRound(Index seed) {
@@ -248,6 +252,13 @@ class Stress : public WindowTest, public ::testing::WithParamInterface<std::stri
         card_ ? std::make_shared<WatchedBackend>(app::startGpu()) : std::make_shared<StandInGpu>(true);
     const std::lock_guard lock(gpus_mutex_);
     return gpus_.emplace_back(std::move(gpu));
+  }
+
+  void loadCufft() {
+    Evaluator evaluator(card_);
+    const NodePtr aligned =
+        graphOf(ballStack({.t = 2, .y = 30, .x = 36}, SampleType::UInt16), "align").result();
+    evaluator.fetch(*aligned, aligned->info.shape.volume(1, 0));
   }
 
   void saveStack(const std::string& name, const Shape& shape, SampleType type) const {
