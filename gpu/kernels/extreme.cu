@@ -57,11 +57,8 @@ template <bool kGreatest, class T>
 __device__ __forceinline__ KeyVector<T> extremesOfRows(const LocalView<const T>& input, const T* top,
                                                        int first, int last) {
   const int count = input.nearestY(last) - input.nearestY(first);
-  const auto* start = reinterpret_cast<const std::byte*>(input.down(top, first));
-  const auto load = [&](unsigned row) {
-    return loadKeys(
-        reinterpret_cast<const T*>(start + std::uint64_t{row} * static_cast<unsigned>(input.pitch_bytes)));
-  };
+  const T* start = input.down(top, first);
+  const auto load = [&](unsigned row) { return loadKeys(input.below(start, row)); };
   KeyVector<T> kept = load(count);
 #pragma unroll 4
   for (int row = 0; row < count; row += 2) {

@@ -79,13 +79,14 @@ struct LocalView {
     const std::byte* const* entry = inDeviceMemory(table) + (min(max(z, first.z), last.z) - first.z);
     return inDeviceMemory(reinterpret_cast<T*>(const_cast<std::byte*>(*entry)) + (x - first.x));
   }
-  /// From a voxel of the top row down to the nearest row that there is.
-  __device__ T* down(T* top, int y) const {
+  /// From a voxel, so many rows down. The view must hold that row.
+  __device__ T* below(T* voxel, unsigned rows) const {
     using Byte = std::conditional_t<std::is_const_v<T>, const std::byte, std::byte>;
-    const unsigned row = nearestY(y) - first.y;
-    return reinterpret_cast<T*>(reinterpret_cast<Byte*>(top) +
-                                std::uint64_t{row} * static_cast<unsigned>(pitch_bytes));
+    return reinterpret_cast<T*>(reinterpret_cast<Byte*>(voxel) +
+                                std::uint64_t{rows} * static_cast<unsigned>(pitch_bytes));
   }
+  /// From a voxel of the top row down to the nearest row that there is.
+  __device__ T* down(T* top, int y) const { return below(top, nearestY(y) - first.y); }
   /// The nearest slice and row. `x` is taken as it is.
   __device__ T* at(int z, int y, int x) const { return down(top(z, x), y); }
 

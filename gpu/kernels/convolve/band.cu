@@ -58,11 +58,9 @@ __global__ void __launch_bounds__(kBandThreads, 2)
   In arriving[kBatchRows];
   const auto load = [&](int first) {
     if (first >= input.first.y && first + kBatchRows - 1 <= input.last.y) {
-      const auto* row = reinterpret_cast<const std::byte*>(input.down(top, first));
+      const In* row = input.down(top, first);
 #pragma unroll
-      for (int i = 0; i < kBatchRows; ++i)
-        arriving[i] = __ldg(
-            reinterpret_cast<const In*>(row + std::uint64_t{static_cast<unsigned>(input.pitch_bytes)} * i));
+      for (int i = 0; i < kBatchRows; ++i) arriving[i] = __ldg(input.below(row, i));
     } else {
 #pragma unroll
       for (int i = 0; i < kBatchRows; ++i) arriving[i] = __ldg(input.down(top, first + i));
