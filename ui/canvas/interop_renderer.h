@@ -41,6 +41,7 @@ class InteropRenderer : private QOpenGLFunctions {
     Texture(const Texture&) = delete;
     Texture& operator=(const Texture&) = delete;
     void allocate(QSize new_size, const void* pixels);
+    /// To one pixel. It does not throw, since a canvas that is being destroyed comes here.
     void shrink();
 
     QOpenGLFunctions& gl;

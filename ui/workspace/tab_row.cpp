@@ -13,7 +13,7 @@
 namespace lamina::ui {
 namespace {
 
-/// When room runs out, long names give way and short ones stay whole.
+/// When room runs out, each tab keeps enough of its name to be known by.
 class StackTabs : public QTabBar {
   QSize minimumTabSizeHint(int index) const override {
     constexpr int kLeastCharacters = 22;
