@@ -11,6 +11,7 @@
 #include "ops/segmentation/positions.h"
 #include "tests/ui/window_test.h"
 #include "ui/forms/level_histogram.h"
+#include "ui/objects/plot_axis.h"
 #include "ui/objects/plot_view.h"
 #include "ui/text.h"
 #include "ui/theme/theme.h"
@@ -575,6 +576,15 @@ TEST_F(Objects, EveryStartingRecipeRuns) {
     EXPECT_EQ(isShown("table"), std::string_view(start).starts_with("Count")) << start;
   }
   EXPECT_EQ(textOf("objects-bar/count"), "93.1% foreground");
+}
+
+TEST(PlotAxis, IsLogarithmicForOneLargeValueAmongAFewAndLinearForAnEvenSpread) {
+  const auto share = [](const std::vector<double>& values, double low, double middle, double high) {
+    const ui::PlotAxis axis(values, {0, 1, 2, 3, 4, 5});
+    return (axis.fractionOf(middle) - axis.fractionOf(low)) / (axis.fractionOf(high) - axis.fractionOf(low));
+  };
+  EXPECT_NEAR(share({4, 9, 20, 65, 400, 40000}, 4, 400, 40000), 0.5, 1e-9);
+  EXPECT_NEAR(share({1, 201, 401, 601, 801, 1001}, 1, 501, 1001), 0.5, 1e-9);
 }
 
 }  // namespace
