@@ -68,6 +68,11 @@ ArgumentTexts Operation::format(const Arguments& arguments) const {
   return texts;
 }
 
+bool Operation::canSpareChannels(const StackInfo& input, const StackInfo& output) const {
+  const bool widens = takes == StackKind::Intensity && output.type == SampleType::Float32;
+  return output.shape == input.shape && (output.type == input.type || widens);
+}
+
 const Operation& findOperation(std::string_view name) {
   const auto found = std::ranges::find(operations(), lowerCase(trim(name)), &Operation::name);
   if (found != operations().end()) return *found;

@@ -41,7 +41,8 @@ struct Operation {
   void (*check)(const Arguments& arguments) = nullptr;
   /// Starting values that suit a stack better than the defaults do. May be null.
   ArgumentTexts (*suggest)(const StackInfo& input) = nullptr;
-  /// For the user, while the required arguments are as `suggest` gave them. Empty unless those are guesses.
+  /// Set if what `suggest` gives the required arguments is a guess. It is shown after the labels of those
+  /// that still have that value.
   std::string guess_note{};
   /// A step, as text, whose result on the same input is the plan's last input. It is cached by itself, so
   /// an argument that it does not depend on is cheap to change. May be null.
@@ -62,6 +63,9 @@ struct Operation {
   Arguments parse(const ArgumentTexts& texts) const;
   /// Every argument in its one spelling.
   ArgumentTexts format(const Arguments& arguments) const;
+  /// Whether a step that makes `output` of `input` can leave some channels alone. Where it makes float32 of
+  /// another type, those are converted.
+  bool canSpareChannels(const StackInfo& input, const StackInfo& output) const;
 };
 
 /// Every operation, in the order of the menus.

@@ -87,6 +87,7 @@ class Binder {
 
   NodePtr apply(const Step& step, const NodePtr& own_input, std::vector<std::string>& notes) const {
     const Operation& operation = findOperation(step.op);
+    const std::size_t notes_before = notes.size();
     Arguments arguments = operation.parse(step.arguments);
     if (operation.follow != nullptr)
       arguments = operation.follow(arguments, trailOf(*own_input), own_input->info.shape, notes);
@@ -114,8 +115,14 @@ class Binder {
     std::vector<StackInfo> infos(inputs.size());
     std::ranges::transform(inputs, infos.begin(), &Node::info);
     std::unique_ptr<Plan> plan = operation.plan(arguments, infos);
+    std::vector<Index> channels = limitedChannels(step, operation, infos.front(), plan->output());
+    if (!channels.empty() && plan->output().type != infos.front().type) {
+      notes.resize(notes_before);
+      notes.push_back(concat("The other channels were converted from ", nameOf(own_input->info.type),
+                             " to float32, which this step makes."));
+      return apply(step, apply(parseStep("convert dtype=float32"), own_input, notes), notes);
+    }
     std::ranges::move(plan->notes(), std::back_inserter(notes));
-    std::vector<Index> channels = limitedChannels(step, infos.front(), plan->output());
     return withGreyImages(
         step, planNode(operation.name, recipe, std::move(plan), std::move(inputs), std::move(channels)));
   }
@@ -173,8 +180,8 @@ class Binder {
     return converted;
   }
 
-  static std::vector<Index> limitedChannels(const Step& step, const StackInfo& input,
-                                            const StackInfo& output) {
+  static std::vector<Index> limitedChannels(const Step& step, const Operation& operation,
+                                            const StackInfo& input, const StackInfo& output) {
     std::vector<Index> channels = step.channels;
     if (channels.empty()) return channels;
     std::ranges::sort(channels);
@@ -184,14 +191,10 @@ class Binder {
                               channels.front() < 0 ? channels.front() : channels.back(),
                               ": the stack has channels 0 to ", input.shape.c - 1, "."));
     }
-    if (output.shape != input.shape || output.type != input.type) {
-      throw UsageError(concat(
-          "channels= limits only a step that keeps the stack's type and shape, and this one does not. ",
-          "Pick the channels with crop c= first",
-          output.shape == input.shape && output.kind == input.kind
-              ? concat(", or keep them all with convert dtype=", nameOf(output.type))
-              : "",
-          "."));
+    if (!operation.canSpareChannels(input, output)) {
+      throw UsageError(
+          "channels= limits only a step that keeps the stack's type and shape, and this one does not. Pick "
+          "the channels with crop c= first.");
     }
     if (std::ssize(channels) == input.shape.c) channels.clear();
     return channels;

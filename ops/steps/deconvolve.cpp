@@ -55,7 +55,7 @@ std::vector<Parameter> deconvolutionParameters() {
           {.name = "wavelength",
            .label = "Wavelength (nm)",
            .help = "That of the emitted light, in nanometres unless it has a unit. For another in each "
-                   "channel, convert to float32 and use one step for each, limited to its channel.",
+                   "channel, use one step for each, limited to its channel.",
            .required = true,
            .limits = {100, 2000},
            .slider = Interval{400, 750},
@@ -145,8 +145,7 @@ Operation deconvolve() {
       .check = checkAperture,
       .suggest = suggestOptics,
       .guess_note =
-          "The optics are guessed from the size of a pixel, and not read from the file. Enter your own: Show "
-          "Info (I) may list them.",
+          "guessed from the size of a pixel, and not read from the file. Show Info (I) may list your own.",
       .plan = planDeconvolve,
   };
 }

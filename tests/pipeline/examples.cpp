@@ -34,6 +34,7 @@ std::vector<Example> exampleTable() {
       {"remove-outliers radius=1 threshold=0 which=dark"},
       {.steps = "unsharp sigma=1 amount=1.5", .exact = false},
       {.steps = "dog sigma=1", .exact = false},
+      {.steps = "dog sigma=1 channels=1", .exact = false},
       {.steps = "gradient sigma=1", .exact = false},
       {.steps = "gradient sigma=0,0,1", .exact = false},
       {.steps = "laplacian sigma=0,1,2", .exact = false},

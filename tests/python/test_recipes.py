@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
-from harness import assert_agree
+from harness import CLOSE, assert_agree
 from program import step_options
 from references import median
 from stacks import noise, read_stack, write_stack
@@ -24,6 +24,16 @@ def test_channels_limits_a_step(cli, device):
     wanted = STACK.copy()
     wanted[:, [0, 2]] += 7
     assert_agree(cli.process(STACK, "math op=add value=7 channels=0,2", device=device), wanted)
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int8", "uint32"])
+def test_a_limited_step_that_makes_floats_converts_the_other_channels(cli, device, dtype):
+    stack = (abs(STACK) % 100).astype(dtype)
+    wanted = stack.astype("float32")
+    wanted[:, 1] /= 64
+    assert_agree(cli.process(stack, "convert dtype=float32 range=0,64 channels=1", device=device), wanted)
+    wanted[:, 1] = cli.process(stack, "dog sigma=1", device=device)[:, 1]
+    assert_agree(cli.process(stack, "dog sigma=1 channels=1", device=device), wanted, CLOSE)
 
 
 def test_a_step_that_is_off_hands_its_input_on(cli, device):
@@ -47,6 +57,7 @@ def test_one_picture_of_another_type_serves_for_all_slices(cli, device):
         ("gaussian sigma=1um", 2, "--spacing"),
         ("median channels=3", 2, "channel 3"),
         ("project channels=0", 2, "channels"),
+        ("distance channels=0", 2, "channels"),
         ("math op=add with=source:3", 2, "channel 3"),
         ("math op=add with=file:small.tif", 2, "does not fit"),
         ("math op=add with=file:missing.tif", 1, "missing.tif"),

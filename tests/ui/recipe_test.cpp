@@ -226,21 +226,27 @@ TEST_F(Steps, EachChannelOfAnIntegerStackIsDeconvolvedWithItsOwnOpticsWhichBegin
   settle();
   window().document().addStep("deconvolve");
   settle();
-  EXPECT_THAT(textOf("step-0/notes"), HasSubstr("guessed"));
   enter("step-0/wavelength/value", "460");
+  settle();
+  EXPECT_THAT(textOf("step-0/notes"), ::testing::StartsWith("Numerical aperture, Refractive index: guessed"));
+  enter("step-0/na/value", "0.8");
+  enter("step-0/index/value", "1");
   settle();
   EXPECT_FALSE(isShown("step-0/notes"));
 
-  const Recipe of_both = recipe();
   click("step-0/channel-chips/1");
   settle();
-  ASSERT_EQ(recipe().steps.size(), 2);
-  EXPECT_EQ(formatStep(recipe().steps[0]), "convert dtype=float32");
-  EXPECT_THAT(recipe().steps[1].channels, ElementsAre(0));
-  EXPECT_THAT(textOf("step-1/subtitle"), ::testing::StartsWith("channel 0"));
+  ASSERT_EQ(recipe().steps.size(), 1);
+  EXPECT_THAT(recipe().steps[0].channels, ElementsAre(0));
+  EXPECT_THAT(textOf("step-0/subtitle"), ::testing::StartsWith("channel 0"));
+  EXPECT_THAT(textOf("step-0/notes"), HasSubstr("The other channels were converted from uint8 to float32"));
   EXPECT_EQ(viewer().frame().failure, "");
-  press(Qt::Key_Z, Qt::ControlModifier);
-  EXPECT_EQ(recipe(), of_both);
+}
+
+TEST_F(Steps, AFieldHoldsAllOfALongValue) {
+  const std::string positions = join(std::vector<std::string>(6000, "0,1,2"), ";");
+  begin({"edit-objects delete=" + positions});
+  EXPECT_EQ(textOf("step-0/delete/value"), positions);
 }
 
 TEST_F(Steps, SizesGoInPixelsOrUnitsAndIn3DOrSliceBySlice) {

@@ -129,13 +129,17 @@ std::string startingText(const Operation& operation, const Parameter& parameter,
   return {};
 }
 
-bool keepsGuesses(const Operation& operation, const ArgumentTexts& arguments, const StepStatus& status) {
-  if (operation.guess_note.empty() || !status.input) return false;
+std::string describeGuesses(const Operation& operation, const ArgumentTexts& arguments,
+                            const StepStatus& status) {
+  if (operation.guess_note.empty() || !status.input) return {};
   const ArgumentTexts guesses = suggestionsFor(operation, status);
-  return std::ranges::all_of(operation.parameters, [&](const Parameter& parameter) {
-    return !parameter.required || (isInUse(operation, parameter, arguments) &&
-                                   valueOf(parameter, arguments) == valueOf(parameter, guesses));
-  });
+  std::vector<std::string> labels;
+  for (const Parameter& parameter : operation.parameters) {
+    if (parameter.required && isInUse(operation, parameter, arguments) &&
+        valueOf(parameter, arguments) == valueOf(parameter, guesses))
+      labels.push_back(parameter.label);
+  }
+  return labels.empty() ? "" : concat(join(labels, ", "), ": ", operation.guess_note);
 }
 
 ArgumentTexts startingArguments(const Operation& operation, const StepStatus& status,

@@ -40,7 +40,8 @@ std::string startingText(const Operation& operation, const Parameter& parameter,
 /// The arguments of a new step, which may have been asked for by one of its other names.
 ArgumentTexts startingArguments(const Operation& operation, const StepStatus& status,
                                 const std::string& other_name = {});
-/// Whether the operation's `guess_note` holds.
-bool keepsGuesses(const Operation& operation, const ArgumentTexts& arguments, const StepStatus& status);
+/// The operation's `guess_note`, for the arguments that are still as it guessed them. Empty if none is.
+std::string describeGuesses(const Operation& operation, const ArgumentTexts& arguments,
+                            const StepStatus& status);
 
 }  // namespace lamina::ui

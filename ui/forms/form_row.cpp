@@ -64,6 +64,8 @@ ValueEdit::ValueEdit(const QString& name, FormRow& row, std::function<void(const
     : QLineEdit(&row), row_(row), commit_(std::move(commit)) {
   setObjectName(name);
   setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  // Qt would cut a long list of positions short, and the next edit would make that stand.
+  setMaxLength(std::numeric_limits<int>::max());
   connect(this, &QLineEdit::editingFinished, this, &ValueEdit::commitTyping);
 }
 

@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "pipeline/step_settings.h"
+#include "ui/forms/argument_rules.h"
 #include "ui/theme/theme.h"
 
 namespace lamina::ui {
@@ -73,9 +74,8 @@ void RoutingForm::present(const Step& step, const FormContext& context) {
 void RoutingForm::presentChannels(const StepStatus& status) {
   const StackInfo input = status.input.value_or(StackInfo());
   const Index count = input.shape.c;
-  if (status.result) keeps_layout_ = status.result->shape == input.shape && status.result->type == input.type;
-  const bool offered = !step_.channels.empty() ||
-                       (count > 1 && (keeps_layout_ || (status.widensToFloat() && step_.op != "convert")));
+  if (status.result) can_spare_channels_ = operationOf(step_).canSpareChannels(input, *status.result);
+  const bool offered = !step_.channels.empty() || (count > 1 && can_spare_channels_);
   const bool as_chips = count > 1 && count <= kMostChannelChips &&
                         std::ranges::all_of(step_.channels, [count](Index c) { return c < count; });
   if (as_chips) createChips(input);

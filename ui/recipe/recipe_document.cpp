@@ -76,10 +76,14 @@ void RecipeDocument::replaceRecipe(const Recipe& recipe, const QString& descript
 void RecipeDocument::addStep(const std::string& op, const std::string& other_name) {
   const Operation& operation = findOperation(op);
   const StepStatus status{.input = selected() == kSource ? status_.source : status_.steps[selected()].result};
-  Step added{.op = operation.name, .arguments = startingArguments(operation, status, other_name)};
-  if (status_.values_are_labels && std::ranges::count(operation.parameters, "nearest", &Parameter::name) > 0)
-    added.arguments["nearest"] = "true";
-  insertStep(selected() + 1, added, describeChange(tr("Add %1"), added));
+  addStep(Step{.op = operation.name, .arguments = startingArguments(operation, status, other_name)});
+}
+
+void RecipeDocument::addStep(Step step) {
+  const std::vector<Parameter>& parameters = findOperation(step.op).parameters;
+  if (status_.values_are_labels && std::ranges::count(parameters, "nearest", &Parameter::name) > 0)
+    step.arguments["nearest"] = "true";
+  insertStep(selected() + 1, step, describeChange(tr("Add %1"), step));
 }
 
 void RecipeDocument::interpose(int index, Step step, const QString& description) {

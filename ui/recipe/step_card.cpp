@@ -94,7 +94,8 @@ void StepCard::present(int index) {
   fold_->setVisible(!selected);
 
   std::vector<std::string> notes = status.notes;
-  if (keepsGuesses(operation, step.arguments, status)) notes.insert(notes.begin(), operation.guess_note);
+  if (const std::string guesses = describeGuesses(operation, step.arguments, status); !guesses.empty())
+    notes.insert(notes.begin(), guesses);
   if (status.values.size() > 1) notes.insert(notes.begin(), describeValues(status));
   value_->say(status.values.size() == 1 ? QString::fromStdString(describeValues(status)) : QString());
   // Above the slider that is being dragged, nothing may change its height.
@@ -193,17 +194,7 @@ void StepCard::change(const Step& step, const QString& what) {
   if (body_ == nullptr) return;
   if (step.name != document_.step(index_).name) checkStepName(document_.recipe(), index_, step.name);
   const QString title = QString::fromStdString(operationOf(step).title);
-  const QString description = tr("Change %1: %2").arg(title, what);
-  const int index = index_;
-  if (step.channels.empty() || !document_.status().steps.at(index).widensToFloat())
-    return document_.changeStep(index, step, description);
-  // The channels that it leaves alone must have the type of those that it makes.
-  Step limited = step;
-  limited.from.clear();
-  document_.undoStack().beginMacro(description);
-  document_.interpose(index, {"convert", {{"dtype", "float32"}}}, {});
-  document_.changeStep(index + 1, limited, {});
-  document_.undoStack().endMacro();
+  document_.changeStep(index_, step, tr("Change %1: %2").arg(title, what));
 }
 
 }  // namespace lamina::ui

@@ -48,12 +48,6 @@ struct StepStatus {
   /// The user stopped it, so its row offers to run it again.
   bool cancelled = false;
 
-  /// It keeps the shape, and makes grey values of another type into float32.
-  bool widensToFloat() const {
-    return input && result && result->shape == input->shape && result->kind == input->kind &&
-           result->type == SampleType::Float32 && input->type != SampleType::Float32;
-  }
-
   bool operator==(const StepStatus&) const = default;
 };
 

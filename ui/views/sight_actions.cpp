@@ -130,8 +130,7 @@ void SightActions::makeStep() {
   // In CT, 0 is water and not air.
   const double darkest = std::floor(state.limitsOf(info, state.position.within(info.shape).c).range.low);
   if (darkest < 0) step.arguments["fill"] = QString::number(darkest).toStdString();
-  if (viewer_.showsValuesAsLabels()) step.arguments["nearest"] = "true";
-  document_.insertStep(document_.selected() + 1, step, tr("Add Oblique Section"));
+  document_.addStep(step);
   viewer_.editView([](ViewState& view) {
     view.sight.cut.view = views::View::XY;
     view.sight.cut.thickness = 1;
