@@ -6,6 +6,7 @@ add_library(lamina_core STATIC
   calibration.cpp
   orientation.cpp
   sample_type.cpp
+  slice_area.cpp
   stack_info.cpp
   text.cpp
   thread_pool.cpp

@@ -64,6 +64,10 @@ std::string formatNumber(double value, int digits) {
   return shortest(parseNumber(toChars(value, std::chars_format::general, digits)).value_or(value));
 }
 
+std::string formatInFull(double value) {
+  return value == std::round(value) ? std::to_string(std::llround(value)) : formatNumber(value);
+}
+
 std::string formatBytes(std::int64_t bytes) {
   constexpr std::array kMultiples = {" bytes", " KiB", " MiB", " GiB", " TiB"};
   auto amount = static_cast<double>(bytes);

@@ -38,9 +38,11 @@ add_library(lamina_ops STATIC
   spilling/slabs.cpp
   spilling/spilled_work.cpp
   steps/align.cpp
+  steps/area_text.cpp
   steps/bin.cpp
   steps/bleach_correct.cpp
   steps/clahe.cpp
+  steps/clear.cpp
   steps/convert.cpp
   steps/crop.cpp
   steps/deconvolve.cpp

@@ -136,10 +136,11 @@ void Gauge::readRuns(Evaluator& evaluator, const Box& volume, const RunVisitor& 
   const Index rows = std::max<Index>(1, kPiecePixels / box_.x.size());
   std::vector<double> values(box_.x.size());
   for (auto first = runs_.begin(); first != runs_.end();) {
-    const std::span<const Run> band(first, std::ranges::lower_bound(runs_, first->y + rows, {}, &Run::y));
+    const std::span<const PixelRun> band(first,
+                                         std::ranges::lower_bound(runs_, first->y + rows, {}, &PixelRun::y));
     const Box box{volume.t, volume.c, volume.z, {band.front().y, band.back().y + 1}, box_.x};
     const auto read_plane = [&](Index z, const PlaneView& plane) {
-      for (const Run& run : band) {
+      for (const PixelRun& run : band) {
         loadValues(plane, run.y - box.y.begin, {run.x.begin - box.x.begin, run.x.end - box.x.begin},
                    values.data());
         visit(z, run, values.data());
@@ -186,7 +187,7 @@ std::vector<Statistics> Gauge::measure(Evaluator& evaluator, Index t, Index c, R
                                        const Job& job) const {
   std::vector<Statistics> all(slices.size());
   const Box volume{t, c, slices};
-  const auto add_run = [&](Index z, const Run& run, const double* values) {
+  const auto add_run = [&](Index z, const PixelRun& run, const double* values) {
     // A copy can stay in registers.
     Statistics statistics = all[z - slices.begin];
     for (Index i = 0; i < run.x.size(); ++i) statistics.add(values[i]);
@@ -208,7 +209,7 @@ std::vector<Reading> Gauge::profile(Evaluator& evaluator, Index t, Index c, Inde
       readings.push_back({stations_[i].distance, stations_[i].point, values[i]});
   } else if (!runs_.empty()) {
     std::vector<Statistics> columns(box_.x.size());
-    const auto add_run = [&](Index, const Run& run, const double* values) {
+    const auto add_run = [&](Index, const PixelRun& run, const double* values) {
       for (Index i = 0; i < run.x.size(); ++i) columns[run.x.begin - box_.x.begin + i].add(values[i]);
     };
     readRuns(evaluator, slice, add_run, job);

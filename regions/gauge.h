@@ -66,7 +66,7 @@ class Gauge {
   std::vector<Reading> profile(Evaluator& evaluator, Index t, Index c, Index z, const Job& job) const;
 
  private:
-  using RunVisitor = std::function<void(Index z, const Run& run, const double* values)>;
+  using RunVisitor = std::function<void(Index z, const PixelRun& run, const double* values)>;
 
   void readRuns(Evaluator& evaluator, const Box& volume, const RunVisitor& visit, const Job& job) const;
   std::vector<double> readStations(Evaluator& evaluator, const Box& slice, const Job& job) const;
@@ -76,7 +76,7 @@ class Gauge {
   bool blends_;
   int width_;
   Box box_;
-  std::vector<Run> runs_;
+  std::vector<PixelRun> runs_;
   std::vector<Station> stations_;
 };
 

@@ -4,15 +4,9 @@
 
 namespace lamina::regions {
 
-/// Neighbouring pixels of a row.
-struct Run {
-  Index y = 0;
-  Range x{};
-};
-
-/// The pixels of a slice whose middles are within an area, row by row. As in ImageJ, a middle that is exactly
-/// on a polygon's edge belongs to what is left of it, or above.
-std::vector<Run> pixelsOf(const Region& area, const Shape& shape);
+SliceArea areaOf(const Region& area);
+/// Those of a slice: see pixelsWithin.
+std::vector<PixelRun> pixelsOf(const Region& area, const Shape& shape);
 
 /// The rows and columns of a stack that a region touches. They may be none.
 Box boxAround(const Region& region, const Shape& shape);

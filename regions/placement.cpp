@@ -12,8 +12,8 @@ Region carried(Region region, const std::function<Place(const Place&)>& map) {
   for (Path& path : region.paths) {
     for (Point& point : path) {
       const Place place = map({0, 0, 0, point.y - 0.5, point.x - 0.5});
-      point = {std::clamp(place[GridMap::Y] + 0.5, -kFurthest, kFurthest),
-               std::clamp(place[GridMap::X] + 0.5, -kFurthest, kFurthest)};
+      point = {std::clamp(place[GridMap::Y] + 0.5, -kFurthestInSlice, kFurthestInSlice),
+               std::clamp(place[GridMap::X] + 0.5, -kFurthestInSlice, kFurthestInSlice)};
     }
   }
   const Place pins =

@@ -31,9 +31,9 @@ std::string flawOf(const Region& region) {
   if (region.kind == Kind::Line && region.paths[0].size() < 2) return "a line needs two points";
   for (const Path& path : region.paths) {
     for (const Point& point : path) {
-      const bool near = std::abs(point.y) <= kFurthest && std::abs(point.x) <= kFurthest;
+      const bool near = std::abs(point.y) <= kFurthestInSlice && std::abs(point.x) <= kFurthestInSlice;
       if (!near)
-        return concat("a point is not within ", static_cast<Index>(kFurthest), " pixels of the image");
+        return concat("a point is not within ", static_cast<Index>(kFurthestInSlice), " pixels of the image");
     }
   }
   if (region.width < 1 || region.width > kWidestLine)

@@ -5,22 +5,14 @@
 #include <string_view>
 #include <vector>
 
+#include "core/slice_area.h"
 #include "core/stack_info.h"
 
 namespace lamina::regions {
 
-/// A place in a slice, from its top left corner: the first pixel covers 0 to 1, and its middle is at 0.5.
-struct Point {
-  double y = 0;
-  double x = 0;
+using Point = SlicePoint;
+using Path = SlicePath;
 
-  bool operator==(const Point&) const = default;
-};
-
-using Path = std::vector<Point>;
-
-/// No coordinate is further from 0. Up to here, a float holds every whole number.
-inline constexpr double kFurthest = 1 << 24;
 inline constexpr int kWidestLine = 1000;
 
 enum class Kind : std::uint8_t { Rectangle, Ellipse, Polygon, Freehand, Line, Points };

@@ -47,4 +47,19 @@ void run(const JoinTerms& kernel, const Launch& launch, ThreadPool& threads) {
   });
 }
 
+void run(const FillMarked& kernel, const Launch& launch, ThreadPool& threads) {
+  const Block& output = launch.outputs[0];
+  visitSize(output.type, [&]<class T>(T) {
+    const FillMarked::On<T> fill = kernel.on<T>(output.type);
+    forEachStrip(threads, launch.job, output.box, [&](const Strip& strip) {
+      std::array<T, Strip::kMostVoxels> values;
+      vectorised([fill, count = strip.voxels, in = strip.in<T>(launch.inputs[0]),
+                  marks = strip.in<std::uint8_t>(launch.inputs[1]), out = values.data()] {
+        for (Index i = 0; i < count; ++i) out[i] = fill.apply(in[i], marks[i]);
+      });
+      std::copy_n(values.data(), strip.voxels, strip.in<T>(output));
+    });
+  });
+}
+
 }  // namespace lamina::cpu

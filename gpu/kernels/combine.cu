@@ -46,4 +46,12 @@ void run(Queue& queue, const JoinTerms& kernel, const Launch& launch) {
   map<float, float, float, float>(queue, join, output, terms[0], terms[1], terms[2]);
 }
 
+void run(Queue& queue, const FillMarked& kernel, const Launch& launch) {
+  const Block& output = launch.outputs[0];
+  visitSize(output.type, [&]<class T>(T) {
+    map<T, T, std::uint8_t>(queue, Apply<FillMarked::On<T>>{kernel.on<T>(output.type)}, output,
+                            launch.inputs[0], launch.inputs[1]);
+  });
+}
+
 }  // namespace lamina::gpu

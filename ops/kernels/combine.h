@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "core/saturate.h"
+#include "ops/kernels/any_type.h"
 
-// Pointwise kernels that finish a filter, from the results of the neighbourhood kernels before them.
+// Pointwise kernels that combine voxels with what was made for them before, such as a filter's result.
 namespace lamina {
 
 /// From a voxel and its blurred value, which is float32.
@@ -45,6 +45,27 @@ struct JoinTerms {
     const float scale = size > 0x1p50F ? 0x1p-80F : size < 0x1p-50F ? 0x1p80F : 1;
     const auto square = [scale](float term) { return term * scale * (term * scale); };
     return std::sqrt(square(first) + square(second) + square(third)) / scale;
+  }
+};
+
+/// From a voxel of any type and a uint8 mark: `fill` where that is not 0. The first input may be the output.
+struct FillMarked {
+  double fill = 0;
+
+  /// Only bits are moved, so `Bits` is the unsigned integer of the sample's size.
+  template <class Bits>
+  struct On {
+    Bits fill = 0;
+
+    LAMINA_HD Bits apply(Bits value, std::uint8_t mark) const { return mark != 0 ? fill : value; }
+  };
+
+  template <class Bits>
+  On<Bits> on(SampleType type) const {
+    return {visitType(type, [this]<class T>(T) -> Bits {
+      if constexpr (sizeof(T) == sizeof(Bits)) return std::bit_cast<Bits>(toSample<T>(fill));
+      return 0;
+    })};
   }
 };
 

@@ -71,6 +71,7 @@ using Kernels = KernelList<
     Extrapolate,
     Extreme,
     FillHoles,
+    FillMarked,
     FindBasins,
     FindBrickRanges,
     FindPasses,

@@ -29,11 +29,8 @@ Place parsePosition(std::string_view text) {
 std::string formatPosition(const Place& place) {
   const bool in_first_volume = place[GridMap::T] == 0 && place[GridMap::C] == 0;
   std::vector<std::string> numbers;
-  for (std::size_t axis = in_first_volume ? GridMap::Z : GridMap::T; axis < place.size(); ++axis) {
-    // The shortest form of 100000 is 1e+05, whose + would part a group.
-    const double number = place[axis];
-    numbers.push_back(number == std::round(number) ? concat(std::llround(number)) : formatNumber(number));
-  }
+  for (std::size_t axis = in_first_volume ? GridMap::Z : GridMap::T; axis < place.size(); ++axis)
+    numbers.push_back(formatInFull(place[axis]));
   return join(numbers, ",");
 }
 

@@ -24,6 +24,7 @@ const std::vector<Operation>& operations() {
 
       steps::convert(),
       steps::math(),
+      steps::clear(),
       steps::mergeChannels(),
       steps::flatField(),
       steps::bleachCorrect(),

@@ -22,6 +22,7 @@ Operation laplacian();
 Operation nonLocalMeans();
 Operation clahe();
 
+Operation clear();
 Operation convert();
 Operation math();
 Operation mergeChannels();

@@ -49,7 +49,7 @@ TEST(RecipeFile, VersionOneAlwaysOpens) {
 
 // An unknown operation, key or choice is refused, so none of these can be renamed unnoticed.
 TEST(RecipeFile, EveryStepOfVersionOneAlwaysOpens) {
-  EXPECT_EQ(loadRecipe(LAMINA_RECIPES "/version-1-every-step.json").steps.size(), 109);
+  EXPECT_EQ(loadRecipe(LAMINA_RECIPES "/version-1-every-step.json").steps.size(), 111);
 }
 
 TEST(RecipeFile, WritesDefaultsAndPlainNumbersAndFlags) {

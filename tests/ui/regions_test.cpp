@@ -306,6 +306,22 @@ TEST_F(Regions, CropIsOneStepAndTheRegionStaysOnItsVoxels) {
   EXPECT_EQ(all().size(), 1U);
 }
 
+TEST_F(Regions, ClearOutsideKeepsJustThePixelsThatAreMeasured) {
+  press(Qt::Key_E);
+  dragOver({4, 5}, {21, 30});
+  auto inside = copied("Copy Statistics");
+  command("Clear Outside");
+  ASSERT_EQ(recipe().steps.size(), 1);
+  EXPECT_EQ(formatStep(recipe().steps[0]), "clear area=ellipse:4,5+21,30");
+  settle();
+  press(Qt::Key_A);
+  EXPECT_EQ(copied("Copy Statistics")["sum"].at(1), inside["sum"].at(0));
+  window().document().changeStep(0, parseStep("clear area=ellipse:4,5+21,30 mode=omit"), "Omit");
+  auto whole = copied("Copy Statistics");
+  EXPECT_EQ(whole["pixels"].at(1), inside["pixels"].at(0));
+  EXPECT_EQ(whole["min"].at(1), inside["min"].at(0));
+}
+
 TEST_F(Regions, DroppedFilesAreAddedOrRefusedByName) {
   const regions::Regions set{{regions::Kind::Rectangle, {regions::Path{{1, 2}, {8, 9}}}, "cell", 1, 9, 1}};
   regions::saveRois(set, stack_->info().shape, folder() / "RoiSet.zip", false);

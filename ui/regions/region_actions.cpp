@@ -9,6 +9,7 @@
 #include <numeric>
 
 #include "core/text.h"
+#include "ops/steps/area_text.h"
 #include "pipeline/table_file.h"
 #include "regions/roi_file.h"
 #include "ui/commands/command_palette.h"
@@ -108,6 +109,9 @@ void RegionActions::addEditCommands() {
   commands_.crop =
       addCommand(*menu_, tr("&Crop to Region"), {"Shift+X", "Ctrl+Shift+X"},
                  tr("Crop to the selected regions, with a step of the recipe"), [this] { crop(); });
+  clear_outside_ = addCommand(*menu_, tr("Clear &Outside"), {},
+                              tr("Clear all but the selected areas, with a step of the recipe"),
+                              [this] { clearOutside(); });
   commands_.remove = addCommand(*menu_, tr("&Delete Region"), {}, tr("Delete the selected regions (Delete)"),
                                 [this] { scene_.removeSelected(); });
   commands_.pin->setCheckable(true);
@@ -175,6 +179,7 @@ void RegionActions::refresh() {
   for (QAction* action : need_selection_) action->setEnabled(node && !selection.empty());
   for (QAction* action : {commands_.save, commands_.copy_statistics, commands_.export_statistics})
     action->setEnabled(node && !scene_.placed().empty());
+  clear_outside_->setEnabled(node && std::ranges::any_of(scene_.selected(), &regions::Region::isArea));
   along_z_->setEnabled(shape.z > 1);
   along_time_->setEnabled(shape.t > 1);
   commands_.properties->setEnabled(node && selection.size() == 1);
@@ -204,7 +209,7 @@ void RegionActions::refreshPanel() {
 void RegionActions::showMenu(const QPoint& position) {
   auto* menu = new QMenu(window_);
   menu->setAttribute(Qt::WA_DeleteOnClose);
-  menu->addActions({commands_.properties, commands_.pin, commands_.crop, commands_.remove});
+  menu->addActions({commands_.properties, commands_.pin, commands_.crop, clear_outside_, commands_.remove});
   menu->popup(position);
 }
 
@@ -232,10 +237,15 @@ void RegionActions::togglePins() {
   scene_.replace(edited, pins ? tr("Pin Region") : tr("Unpin Region"));
 }
 
-void RegionActions::crop() {
+bool RegionActions::readyForStep() {
   const preview::Request& shown = *viewer_.frame().request;
-  if (shown.step != viewer_.request().step || shown.recipe != recipe_.recipe())
-    return emit message(tr("Wait for the picture of this step, and then crop."));
+  if (shown.step == viewer_.request().step && shown.recipe == recipe_.recipe()) return true;
+  emit message(tr("Wait for the picture of this step, and then try again."));
+  return false;
+}
+
+void RegionActions::crop() {
+  if (!readyForStep()) return;
   std::optional<Box> all;
   for (const regions::Region& region : scene_.selected()) {
     const Box box = regions::boxAround(region, scene_.node()->info.shape);
@@ -256,8 +266,21 @@ void RegionActions::crop() {
   recipe_.undoStack().endMacro();
   viewer_.editView([](ViewState& view) { view.camera = {}; });
   if (is_rectangle) return;
-  emit message(
-      tr("A crop keeps the whole box around a region. For the region alone, see its statistics (T)."));
+  emit message(tr("A crop keeps the whole box around a region. For the region alone, add Clear Outside."));
+}
+
+void RegionActions::clearOutside() {
+  if (!readyForStep()) return;
+  std::vector<SliceArea> areas;
+  for (const regions::Region& region : scene_.selected()) {
+    if (region.isArea() && !regions::pixelsOf(region, scene_.node()->info.shape).empty())
+      areas.push_back(regions::areaOf(region));
+  }
+  if (areas.empty())
+    return emit message(tr("The region holds no pixel of the image, so nothing would be left."));
+  recipe_.addStep(Step{"clear", {{"area", formatAreas(areas)}}});
+  if (viewer_.info().kind == StackKind::Intensity)
+    emit message(tr("To keep the cleared part out of a threshold, set the step's Mode to Omit."));
 }
 
 QString RegionActions::proposal(const QString& ending) const {

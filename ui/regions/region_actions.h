@@ -64,7 +64,10 @@ class RegionActions : public QObject {
   void selectWholeSlice();
   void editProperties();
   void togglePins();
+  /// Whether the regions are placed on the stack that a new step would get. If not, it tells the user.
+  bool readyForStep();
   void crop();
+  void clearOutside();
   void save();
   QString proposal(const QString& ending) const;
   void copyTable(bool of_plot);
@@ -83,6 +86,7 @@ class RegionActions : public QObject {
   Commands commands_;
   QList<QAction*> need_picture_;
   QList<QAction*> need_selection_;
+  QAction* clear_outside_ = nullptr;
   QAction* along_z_ = nullptr;
   QAction* along_time_ = nullptr;
   std::size_t known_regions_ = 0;

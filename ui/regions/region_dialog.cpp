@@ -51,12 +51,12 @@ void askAboutRegion(QWidget* owner, const regions::Region& region,
   const regions::Bounds bounds = regions::boundsOf(region);
   const regions::Point size{bounds.high.y - bounds.low.y, bounds.high.x - bounds.low.x};
   const auto add = [&](const QString& label, const char* id, double value, double least) {
-    auto* field = new PixelField(id, value, {least, regions::kFurthest}, region.isBoxed());
+    auto* field = new PixelField(id, value, {least, kFurthestInSlice}, region.isBoxed());
     form->addRow(label, field);
     return field;
   };
-  const PixelField* left = add(QDialog::tr("&Left"), "left", bounds.low.x, -regions::kFurthest);
-  const PixelField* top = add(QDialog::tr("&Top"), "top", bounds.low.y, -regions::kFurthest);
+  const PixelField* left = add(QDialog::tr("&Left"), "left", bounds.low.x, -kFurthestInSlice);
+  const PixelField* top = add(QDialog::tr("&Top"), "top", bounds.low.y, -kFurthestInSlice);
   PixelField* width = add(QDialog::tr("&Width"), "width", size.x, region.isArea() ? 1 : 0);
   PixelField* height = add(QDialog::tr("&Height"), "height", size.y, region.isArea() ? 1 : 0);
   width->setEnabled(size.x > 0);
