@@ -70,4 +70,20 @@ RecipeStatus recipeStatus(const preview::Outline& outline, const preview::Reques
   return status;
 }
 
+void nameChannels(RecipeStatus& status, const Appearance& appearance) {
+  const auto name = [&](std::optional<StackInfo>& info) {
+    for (Index c = 0; info && c < info->shape.c; ++c) {
+      const auto style = appearance.styles.find(info->originOf(c));
+      if (style == appearance.styles.end() || style->second.name.empty()) continue;
+      info->channels.resize(info->shape.c);
+      info->channels[c].name = style->second.name;
+    }
+  };
+  name(status.source);
+  for (StepStatus& step : status.steps) {
+    name(step.input);
+    name(step.result);
+  }
+}
+
 }  // namespace lamina::ui

@@ -210,6 +210,7 @@ void Viewer::reportToDocument() {
   if (outline() == nullptr) return;
   RecipeStatus status = recipeStatus(outline_, *request_, waiting() ? nullptr : &frame_, activity_);
   status.values_are_labels = showsValuesAsLabels();
+  nameChannels(status, view_);
   document_.setStatus(std::move(status));
 }
 

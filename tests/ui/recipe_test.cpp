@@ -220,6 +220,13 @@ TEST_F(Steps, CanBeLimitedToAChannel) {
   EXPECT_THAT(textOf("step-0/channel-chips/refusal"), HasSubstr("needs a channel"));
 }
 
+TEST_F(Steps, OfferChannelsByTheNamesThatTheUserGave) {
+  begin({"crop c=1:", "median"}, {.c = 3, .y = 12, .x = 14});
+  viewer().editView([](ui::ViewState& view) { view.styles[2].name = "DAPI"; });
+  settle();
+  EXPECT_EQ(textOf("step-1/channel-chips/1"), "1 DAPI");
+}
+
 TEST_F(Steps, EachChannelOfAnIntegerStackIsDeconvolvedWithItsOwnOpticsWhichBeginAsAGuess) {
   window().resize(900, 980);
   show({byteStack({.c = 2, .z = 3, .y = 12, .x = 14}, {.spacing = {1, 0.2, 0.2}, .unit = Unit::Micrometre})});
