@@ -9,6 +9,7 @@
 #include "pipeline/recipe_file.h"
 #include "tests/ui/shell.h"
 #include "tests/ui/window_test.h"
+#include "ui/batch/batch_choices.h"
 #include "ui/objects/object_table.h"
 #include "ui/text.h"
 
@@ -86,6 +87,25 @@ TEST_F(BatchWindow, RunsTheRecipeOnTheFolderPastADamagedFileAsItsCommandDoes) {
   first.document().reset({{parseStep("median")}});
   settle();
   EXPECT_EQ(rows().front(), "a.tif: To redo");
+}
+
+TEST_F(BatchWindow, AdvisesItsOwnChoicesInPlaceOfFlags) {
+  create_directories(folder() / "slices");
+  makeFile("slices/s1.png", {.y = 20, .x = 24});
+  const std::string picture = contentOf("slices/s1.png");
+  std::ofstream(folder() / "slices/s2.png") << picture.substr(0, 20);
+  const std::string stack = contentOf("data/a.tif");
+  std::ofstream(folder() / "cut.tif") << stack.substr(0, stack.size() * 3 / 4);
+  std::ofstream(folder() / "notes.txt") << "No stack";
+  for (const char* name : {"slices", "cut.tif", "notes.txt"}) {
+    try {
+      io::open({folder() / name});
+      ADD_FAILURE() << name << " was opened";
+    } catch (const Error& error) {
+      EXPECT_THAT(error.what(), ::testing::HasSubstr(" --"));
+      EXPECT_THAT(ui::inDialogWords(error.what()).toStdString(), ::testing::Not(::testing::HasSubstr(" --")));
+    }
+  }
 }
 
 TEST_F(BatchWindow, SaysThatAFilterOnTheTableIsLeftOut) {

@@ -52,6 +52,7 @@ QString inDialogWords(std::string_view message) {
           .replace("give --sequences", QObject::tr("tick “A folder of pictures is one stack”"))
           .replace("give --allow-partial to open what is whole",
                    QObject::tr("tick “Use what is whole of damaged files”"))
+          .replace("With --allow-partial", QObject::tr("With “Use what is whole of damaged files”"))
           .replace("give --overwrite", QObject::tr("tick “Replace existing files”"))
           .replace("give their size with --raw", QObject::tr("open one with Import Raw first")));
 }
