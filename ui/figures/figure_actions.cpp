@@ -58,7 +58,9 @@ FigureActions::FigureActions(Viewer& viewer, const SliceView& view, QWidget* win
   addMark(tr("&Scale Bar"), tr("Show a bar of a round length"), &Marks::scale_bar);
   addMark(tr("Colour &Bar"), tr("Show each channel's colours and limits"), &Marks::colour_bar);
   addMark(tr("&Time Stamp"), tr("Show the time since the first time point"), &Marks::time_stamp);
-  addMark(tr("Captio&ns"), tr("Show the names of the channels in their colours"), &Marks::captions);
+  addMark(tr("Captio&ns"),
+          tr("Show the names of the channels in their colours. To name one, double-click it in the list"),
+          &Marks::captions);
   menu_->addSeparator();
   side_by_side_ = addCommand(
       *menu_, tr("Channels Si&de by Side"), {}, tr("A panel for each channel, and one for their blend"),

@@ -110,7 +110,7 @@ void FigureForm::addMarkRows() {
                                marks.time_stamp));
   if (info_.shape.c > 1 || info_.shape.z > 1) {
     column->addWidget(makeTick("captions", tr("C&aptions"),
-                               tr("The names of channels, and the depth in a montage or a movie"),
+                               tr("The channels that have names, and the depth in a montage or a movie"),
                                marks.captions));
   }
   form_->addRow(tr("Marks"), column);
