@@ -70,11 +70,16 @@ std::vector<PixelRun> fillPolygon(const SliceArea& area, const Box& box) {
 
 }  // namespace
 
+Range pixelsBetween(double one, double other) {
+  const Index first = roundHalfUp(std::min(one, other));
+  return {first, std::max(first + 1, roundHalfUp(std::max(one, other)))};
+}
+
 std::vector<PixelRun> pixelsWithin(const SliceArea& area, const Box& box) {
   if (area.form == SliceArea::Form::Polygon) return fillPolygon(area, box);
   const SlicePath& corners = area.paths[0];
-  const Range rows{roundHalfUp(corners[0].y), roundHalfUp(corners[1].y)};
-  const Range columns{roundHalfUp(corners[0].x), roundHalfUp(corners[1].x)};
+  const Range rows = pixelsBetween(corners[0].y, corners[1].y);
+  const Range columns = pixelsBetween(corners[0].x, corners[1].x);
   const Range wanted = rows.within(box.y);
   std::vector<PixelRun> runs;
   for (Index y = wanted.begin; y < wanted.end; ++y) {

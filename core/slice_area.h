@@ -23,10 +23,13 @@ struct SliceArea {
   enum class Form : std::uint8_t { Rectangle, Ellipse, Polygon };
 
   Form form = Form::Rectangle;
-  /// A rectangle or an ellipse has one path of its top left and bottom right corners, which are whole
-  /// numbers. Where the paths of a polygon overlap they make a hole.
+  /// A rectangle or an ellipse has one path of two opposite corners: see pixelsBetween. Where the paths of a
+  /// polygon overlap they make a hole.
   std::vector<SlicePath> paths{};
 };
+
+/// The rows or columns between two corners, which count as the nearest whole numbers. There is at least one.
+Range pixelsBetween(double one, double other);
 
 /// Neighbouring pixels of a row.
 struct PixelRun {

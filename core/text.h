@@ -13,7 +13,8 @@ namespace lamina {
 /// The fewest digits that give the value back exactly.
 std::string formatNumber(double value);
 std::string formatNumber(float value);
-/// The same, but a whole number has no exponent: the + of 1e+05 would part a list of points.
+/// For a coordinate below 2^63: the same with no exponent on a whole number, since the + of 1e+05 would part
+/// a list of points.
 std::string formatInFull(double value);
 /// At most `digits` significant digits, for people to read.
 std::string formatNumber(double value, int digits);

@@ -38,7 +38,7 @@ add_library(lamina_ops STATIC
   spilling/slabs.cpp
   spilling/spilled_work.cpp
   steps/align.cpp
-  steps/area_text.cpp
+  steps/areas.cpp
   steps/bin.cpp
   steps/bleach_correct.cpp
   steps/clahe.cpp

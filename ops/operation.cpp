@@ -68,7 +68,7 @@ ArgumentTexts Operation::format(const Arguments& arguments) const {
   return texts;
 }
 
-bool Operation::canSpareChannels(const StackInfo& input, const StackInfo& output) const {
+bool Operation::canLimitChannels(const StackInfo& input, const StackInfo& output) const {
   const bool widens = takes == StackKind::Intensity && output.type == SampleType::Float32;
   return output.shape == input.shape && (output.type == input.type || widens);
 }

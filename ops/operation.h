@@ -63,9 +63,10 @@ struct Operation {
   Arguments parse(const ArgumentTexts& texts) const;
   /// Every argument in its one spelling.
   ArgumentTexts format(const Arguments& arguments) const;
-  /// Whether a step that makes `output` of `input` can leave some channels alone. Where it makes float32 of
-  /// another type, those are converted.
-  bool canSpareChannels(const StackInfo& input, const StackInfo& output) const;
+  /// Whether a step that makes `output` of `input` can be limited to some channels. Where it makes float32 of
+  /// grey values, the others are converted. They cannot be where it takes a mask or labels, as `distance`
+  /// does.
+  bool canLimitChannels(const StackInfo& input, const StackInfo& output) const;
 };
 
 /// Every operation, in the order of the menus.

@@ -150,6 +150,9 @@ class Plan {
   /// Where each voxel of the result lies in the first input. Every step that moves voxels says so here.
   virtual GridMap mapToInput() const { return {}; }
 
+  /// Whether it makes voxels NaN so that later steps leave them out.
+  virtual bool omitsVoxels() const { return false; }
+
   /// A sentence for the user whose budget is too small, if an argument can lower the needs.
   virtual std::string_view adviceOnMemory() const { return {}; }
 

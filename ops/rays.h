@@ -357,9 +357,13 @@ struct RayCaster {
     RayPoint gradient;
     if (depth > static_cast<float>(ray.first)) {
       const RayPoint at = pointOn(ray, depth);
+      // NaN is empty space, which a surface beside it faces.
+      const auto filled = [&](const RayPoint& point) {
+        const float value = nearest->voxels.valueAt(point);
+        return std::isnan(value) ? nearest->low : value;
+      };
       const auto rise = [&](float z, float y, float x) {
-        return (nearest->voxels.valueAt({at.z + z, at.y + y, at.x + x}) -
-                nearest->voxels.valueAt({at.z - z, at.y - y, at.x - x})) *
+        return (filled({at.z + z, at.y + y, at.x + x}) - filled({at.z - z, at.y - y, at.x - x})) *
                nearest->scale;
       };
       gradient = {rise(1, 0, 0), rise(0, 1, 0), rise(0, 0, 1)};

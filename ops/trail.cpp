@@ -36,4 +36,15 @@ std::string Trail::nominalMoves() const {
   return join(names, ",");
 }
 
+// A point counts from the corner of the first pixel, and a Place from its middle.
+void carry(std::vector<SlicePath>& paths, const std::function<Place(const Place&)>& map) {
+  for (SlicePath& path : paths) {
+    for (SlicePoint& point : path) {
+      const Place place = map({0, 0, 0, point.y - 0.5, point.x - 0.5});
+      point = {std::clamp(place[GridMap::Y] + 0.5, -kFurthestInSlice, kFurthestInSlice),
+               std::clamp(place[GridMap::X] + 0.5, -kFurthestInSlice, kFurthestInSlice)};
+    }
+  }
+}
+
 }  // namespace lamina

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "core/slice_area.h"
 #include "ops/grid_map.h"
 
 namespace lamina {
@@ -35,5 +37,8 @@ struct Trail {
 
   bool operator==(const Trail&) const = default;
 };
+
+/// Moves the points of `paths` by a map that keeps the axes apart.
+void carry(std::vector<SlicePath>& paths, const std::function<Place(const Place&)>& map);
 
 }  // namespace lamina

@@ -36,6 +36,22 @@ std::vector<Index> channelOriginsAfter(const Plan& plan, const StackInfo& input)
   return origins;
 }
 
+/// Whether `plan` filters an image in which voxels were omitted. It then spreads their NaN, or fills it in.
+bool filtersOmittedVoxels(const Plan& plan, const Node& input) {
+  const StackInfo& output = plan.output();
+  if (output.kind != StackKind::Intensity || output.shape != input.info.shape || !plan.keepsPlaces())
+    return false;
+  const Node* node = &input;
+  while (node->plan && node->info.kind == StackKind::Intensity && !node->plan->omitsVoxels())
+    node = node->inputs.front().get();
+  if (!node->plan || !node->plan->omitsVoxels()) return false;
+  if (plan.grainOf(0)) return true;
+  const Box corner{.z = {0, 1}, .y = {0, 1}, .x = Range{0, kColumnAlignment}.within({0, output.shape.x})};
+  return std::ranges::any_of(plan.needs(corner).inputs, [&](const InputBox& needed) {
+    return needed.input == 0 && (needed.box.y != corner.y || needed.box.x != corner.x);
+  });
+}
+
 /// Binds the steps of a recipe one after the other, keeping the results that have names.
 class Binder {
  public:
@@ -117,12 +133,16 @@ class Binder {
     std::unique_ptr<Plan> plan = operation.plan(arguments, infos);
     std::vector<Index> channels = limitedChannels(step, operation, infos.front(), plan->output());
     if (!channels.empty() && plan->output().type != infos.front().type) {
+      // The step is fitted afresh to float32, which it keeps.
       notes.resize(notes_before);
       notes.push_back(concat("The other channels were converted from ", nameOf(own_input->info.type),
                              " to float32, which this step makes."));
       return apply(step, apply(parseStep("convert dtype=float32"), own_input, notes), notes);
     }
     std::ranges::move(plan->notes(), std::back_inserter(notes));
+    if (filtersOmittedVoxels(*plan, *own_input))
+      notes.emplace_back(
+          "A filter can move the edge of the voxels that were omitted. Put it before the clear step.");
     return withGreyImages(
         step, planNode(operation.name, recipe, std::move(plan), std::move(inputs), std::move(channels)));
   }
@@ -191,10 +211,10 @@ class Binder {
                               channels.front() < 0 ? channels.front() : channels.back(),
                               ": the stack has channels 0 to ", input.shape.c - 1, "."));
     }
-    if (!operation.canSpareChannels(input, output)) {
+    if (!operation.canLimitChannels(input, output)) {
       throw UsageError(
-          "channels= limits only a step that keeps the stack's type and shape, and this one does not. Pick "
-          "the channels with crop c= first.");
+          concat("channels= cannot limit this step, since its result and the other channels would differ in ",
+                 output.shape == input.shape ? "type" : "shape", ". Pick the channels with crop c= first."));
     }
     if (std::ssize(channels) == input.shape.c) channels.clear();
     return channels;

@@ -32,8 +32,9 @@ Bounds boundsOf(const Region& region) {
   }
   if (!region.isBoxed()) return bounds;
   for (const auto axis : {&Point::y, &Point::x}) {
-    bounds.low.*axis = std::floor(bounds.low.*axis + 0.5);
-    bounds.high.*axis = std::max(std::floor(bounds.high.*axis + 0.5), bounds.low.*axis + 1);
+    const Range pixels = pixelsBetween(bounds.low.*axis, bounds.high.*axis);
+    bounds.low.*axis = static_cast<double>(pixels.begin);
+    bounds.high.*axis = static_cast<double>(pixels.end);
   }
   return bounds;
 }

@@ -16,8 +16,7 @@ Range rangeAround(double low, double high) {
 
 SliceArea areaOf(const Region& area) {
   if (!area.isBoxed()) return {SliceArea::Form::Polygon, area.paths};
-  const auto [low, high] = boundsOf(area);
-  return {area.kind == Kind::Ellipse ? SliceArea::Form::Ellipse : SliceArea::Form::Rectangle, {{low, high}}};
+  return {area.kind == Kind::Ellipse ? SliceArea::Form::Ellipse : SliceArea::Form::Rectangle, area.paths};
 }
 
 std::vector<PixelRun> pixelsOf(const Region& area, const Shape& shape) {

@@ -4,8 +4,9 @@
 
 namespace lamina::regions {
 
+/// Of a region that is not a line or points.
 SliceArea areaOf(const Region& area);
-/// Those of a slice: see pixelsWithin.
+/// The pixels of a slice that pixelsWithin gives for such a region.
 std::vector<PixelRun> pixelsOf(const Region& area, const Shape& shape);
 
 /// The rows and columns of a stack that a region touches. They may be none.

@@ -7,15 +7,8 @@
 namespace lamina::regions {
 namespace {
 
-/// A region's points count from the corner of the first pixel, and a Place from its middle.
 Region carried(Region region, const std::function<Place(const Place&)>& map) {
-  for (Path& path : region.paths) {
-    for (Point& point : path) {
-      const Place place = map({0, 0, 0, point.y - 0.5, point.x - 0.5});
-      point = {std::clamp(place[GridMap::Y] + 0.5, -kFurthestInSlice, kFurthestInSlice),
-               std::clamp(place[GridMap::X] + 0.5, -kFurthestInSlice, kFurthestInSlice)};
-    }
-  }
+  carry(region.paths, map);
   const Place pins =
       map({static_cast<double>(region.t.value_or(0)), 0, static_cast<double>(region.z.value_or(0)), 0, 0});
   if (region.t) region.t = voxelAt(pins[GridMap::T]);

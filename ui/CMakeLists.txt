@@ -155,6 +155,7 @@ lamina_ui_folder(regions
   region_meter.cpp
   region_plot.cpp
   region_scene.cpp
+  region_steps.cpp
   region_tool.cpp
 )
 lamina_ui_folder(theme

@@ -23,7 +23,7 @@ A step is written `NAME KEY=VALUE ...`. A value with spaces goes in double quote
 |---|---|
 | `as=NAME` | Names the step's result. |
 | `from=NAME` | Works on that earlier result instead of the step before. `source` is the file. |
-| `channels=0,2` | Changes only these channels, counted from 0. For steps that keep the shape, and keep the type or make float32, which the other channels then become. |
+| `channels=0,2` | Changes only these channels, counted from 0. For steps that keep the shape and the type. One that makes float32 of grey values converts the other channels too. |
 | `enabled=false` | Switches the step off: it hands its input on, and its name stands for that. |
 
 - A step works on each channel and time point by itself.

@@ -144,8 +144,7 @@ Operation deconvolve() {
       .parameters = deconvolutionParameters(),
       .check = checkAperture,
       .suggest = suggestOptics,
-      .guess_note =
-          "guessed from the size of a pixel, and not read from the file. Show Info (I) may list your own.",
+      .guess_note = "as guessed, and not read from the file. Show Info (I) may list your own.",
       .plan = planDeconvolve,
   };
 }

@@ -2,10 +2,12 @@
 
 import numpy as np
 import pytest
+from PIL import Image
 from skimage.filters import threshold_otsu
 from skimage.measure import points_in_poly
 
 from harness import Case, assert_agree, per_voxel, reference_test
+from program import step_options
 from stacks import noise, write_stack
 
 
@@ -42,7 +44,7 @@ CASES = [
         any_type=True,
     ),
     Case(
-        f"clear area=polygon:{path(OUTER)}/{path(HOLE)} fill=-300.5",
+        f"clear area=polygon:{path(OUTER)}/{path(HOLE)} value=-300.5",
         per_voxel(lambda a: np.where(in_polygon(a, OUTER) ^ in_polygon(a, HOLE), a, -300.5)),
         any_type=True,
     ),
@@ -62,19 +64,57 @@ def test_what_is_kept_is_exact_in_every_type(cli, device, dtype):
     floats = stack.dtype.kind == "f"
     wanted = np.full_like(stack, np.nan if floats else 5)
     wanted[..., 2:7, 30:66] = stack[..., 2:7, 30:66]
-    step = f"clear area=rectangle:2,30+7,66 {'mode=omit' if floats else 'fill=5'}"
+    step = f"clear area=rectangle:2,30+7,66 {'mode=omit' if floats else 'value=5'}"
     assert_agree(cli.process(stack, step, device=device), wanted)
 
 
-def test_labels_get_background_whatever_the_mode(cli, device):
+@pytest.mark.parametrize(
+    ("steps", "mode", "filled"),
+    [([], "value=9", 255), ([], "mode=omit", 0), (["label"], "value=9", 9), (["label"], "mode=omit", 0)],
+)
+def test_masks_and_labels_stay_what_they_are(cli, device, steps, mode, filled):
     stack = noise((1, 1, 3, 9, 35), "uint8")
-    steps = ["threshold value=200", "label"]
-    wanted = cli.process(stack, *steps, device=device)
-    wanted[..., 20:] = 0
-    for mode in ("fill=9", "mode=omit"):
-        assert_agree(
-            cli.process(stack, *steps, f"clear area=rectangle:0,0+9,20 {mode}", device=device), wanted
-        )
+    before = ["threshold value=200", *steps]
+    wanted = cli.process(stack, *before, device=device)
+    wanted[..., 20:] = filled
+    assert_agree(cli.process(stack, *before, f"clear area=rectangle:0,0+9,20 {mode}", device=device), wanted)
+
+
+def test_an_area_of_the_source_follows_crops_flips_and_bins(cli, device):
+    stack = noise((1, 1, 2, 24, 48), "uint8")
+    moves = ["crop y=4: x=2:-6", "flip axis=x", "bin factor=1,2,2"]
+    clear = "clear area=rectangle:20,30+8,10 positions=source"
+    wanted = cli.process(stack * in_rectangle(stack, 8, 10, 20, 30), *moves, device=device)
+    assert_agree(cli.process(stack, *moves, clear, device=device), wanted)
+
+
+@pytest.mark.parametrize(
+    ("steps", "noted"),
+    [
+        (["gaussian"], True),
+        (["crop z=1:", "math value=1", "median radius=0,0,1"], True),
+        (
+            ["median radius=1,0,0", "bin factor=2", "flip axis=x", "rotate angle=9 enlarge=false", "project"],
+            False,
+        ),
+        (["local-threshold", "median", "distance", "gaussian"], False),
+    ],
+)
+def test_a_filter_after_omitted_voxels_says_that_it_moves_their_edge(cli, steps, noted):
+    write_stack(cli.folder / "in.tif", noise((4, 20, 40)))
+    report = cli.json("run", "in.tif", *step_options("clear area=ellipse:2,2+18,38 mode=omit", *steps))
+    assert ("can move the edge" in str(report)) == noted
+
+
+def test_a_surface_is_lit_beside_omitted_voxels_as_beside_empty_ones(cli, device):
+    write_stack(cli.folder / "in.tif", np.full((60, 64, 64), 200, "uint8"))
+    pictures = []
+    for mode in ("fill", "omit"):
+        step = f"clear area=rectangle:12,12+52,52 mode={mode}"
+        view = ("--view", "3d", "--rays", "surface", "--limits", "0:255", "--no-marks", "--width", 128)
+        cli("render", "in.tif", "--step", step, *view, "-o", f"{mode}.png", "--device", device)
+        pictures.append(np.asarray(Image.open(cli.folder / f"{mode}.png").convert("L"), float))
+    assert np.percentile(abs(pictures[0] - pictures[1]), 90) <= 2
 
 
 def test_the_pores_of_a_round_core_are_found_without_the_air_around_it(cli, device):
@@ -99,8 +139,7 @@ def test_the_pores_of_a_round_core_are_found_without_the_air_around_it(cli, devi
         ("circle:1,1+5,5", "is not an area"),
         ("ellipse:1,1", "does not have two corners"),
         ("ellipse:1,1+5,nan", "is not a point"),
-        ("ellipse:1,1+5,5.5", "not a whole number"),
-        ("rectangle:5,1+5,9", "holds no pixel"),
+        ("rectangle:5,1+5,9", "no height or no width"),
         ("polygon:1,1+5,5", "fewer than three corners"),
         ("polygon:1,1+5,5+1e9,2", "too far"),
     ],

@@ -562,9 +562,9 @@ TEST_F(Objects, SpotsHaveRingsOnTheSlicesNearThem) {
 }
 
 TEST_F(Objects, AStartingRecipeKeepsTheCropBeforeIt) {
-  begin({"crop x=8:", "median", "flip"});
+  begin({"crop x=8:", "clear area=ellipse:0,0+30,30", "median", "flip"});
   command("Count Nuclei");
-  EXPECT_THAT(ops(), ElementsAre("crop", "segment-nuclei", "measure"));
+  EXPECT_THAT(ops(), ElementsAre("crop", "clear", "segment-nuclei", "measure"));
 }
 
 TEST_F(Objects, EveryStartingRecipeRuns) {

@@ -235,7 +235,8 @@ TEST_F(Steps, EachChannelOfAnIntegerStackIsDeconvolvedWithItsOwnOpticsWhichBegin
   settle();
   enter("step-0/wavelength/value", "460");
   settle();
-  EXPECT_THAT(textOf("step-0/notes"), ::testing::StartsWith("Numerical aperture, Refractive index: guessed"));
+  EXPECT_THAT(textOf("step-0/notes"),
+              ::testing::StartsWith("Numerical aperture, Refractive index: as guessed"));
   enter("step-0/na/value", "0.8");
   enter("step-0/index/value", "1");
   settle();

@@ -312,7 +312,7 @@ TEST_F(Regions, ClearOutsideKeepsJustThePixelsThatAreMeasured) {
   auto inside = copied("Copy Statistics");
   command("Clear Outside");
   ASSERT_EQ(recipe().steps.size(), 1);
-  EXPECT_EQ(formatStep(recipe().steps[0]), "clear area=ellipse:4,5+21,30");
+  EXPECT_EQ(formatStep(recipe().steps[0]), "clear area=ellipse:4,5+21,30 positions=source");
   settle();
   press(Qt::Key_A);
   EXPECT_EQ(copied("Copy Statistics")["sum"].at(1), inside["sum"].at(0));
@@ -320,6 +320,48 @@ TEST_F(Regions, ClearOutsideKeepsJustThePixelsThatAreMeasured) {
   auto whole = copied("Copy Statistics");
   EXPECT_EQ(whole["pixels"].at(1), inside["pixels"].at(0));
   EXPECT_EQ(whole["min"].at(1), inside["min"].at(0));
+}
+
+TEST_F(Regions, ATypedAreaStaysOnItsVoxelsWhenACropComesBeforeIt) {
+  setRecipe({"clear area=rectangle:10,5+20,25 mode=omit"});
+  settle();
+  window().document().interpose(0, parseStep("crop y=4: x=3:"), "Crop");
+  settle();
+  press(Qt::Key_A);
+  EXPECT_DOUBLE_EQ(copied("Copy Statistics")["mean"].at(0), meanOf({10, 20}, {5, 25}, 6));
+}
+
+TEST_F(Regions, AThresholdIsLimitedToOneAfterItsFiltersInOneUndo) {
+  const double level = voxels().at(6, 14, 12);
+  setRecipe({"crop x=2:", "median radius=0", concat("threshold value=", level), "label"});
+  settle();
+  const Recipe before = recipe();
+  press(Qt::Key_R);
+  dragOver({10, 5}, {20, 25});
+  command("Threshold Within Region");
+  settle();
+  ASSERT_EQ(recipe().steps.size(), 5);
+  EXPECT_EQ(formatStep(recipe().steps[2]), "clear area=rectangle:10,7+20,27 mode=omit positions=source");
+  double count = 0;
+  const Box box{.z = voxels().box().z, .y = {10, 20}, .x = {7, 27}};
+  forEachVoxel(box, [&](Index z, Index y, Index x) { count += voxels().at(z, y, x) > level ? 1 : 0; });
+  EXPECT_EQ(textOf("region-plot/caption"),
+            concat(formatNumber(100 * count / box.voxels(), 4), "% in all slices"));
+  press(Qt::Key_Z, Qt::ControlModifier);
+  EXPECT_EQ(recipe(), before);
+}
+
+TEST_F(Regions, LimitingAThresholdAddsOneOrReplacesItsArea) {
+  press(Qt::Key_R);
+  dragOver({10, 5}, {20, 25});
+  command("Threshold Within Region");
+  settle();
+  press(Qt::Key_E);
+  dragOver({2, 2}, {8, 30});
+  command("Threshold Within Region");
+  ASSERT_EQ(recipe().steps.size(), 2);
+  EXPECT_EQ(recipe().steps[0].arguments.at("area"), "ellipse:2,2+8,30");
+  EXPECT_EQ(recipe().steps[1].op, "threshold");
 }
 
 TEST_F(Regions, DroppedFilesAreAddedOrRefusedByName) {

@@ -74,8 +74,8 @@ void RoutingForm::present(const Step& step, const FormContext& context) {
 void RoutingForm::presentChannels(const StepStatus& status) {
   const StackInfo input = status.input.value_or(StackInfo());
   const Index count = input.shape.c;
-  if (status.result) can_spare_channels_ = operationOf(step_).canSpareChannels(input, *status.result);
-  const bool offered = !step_.channels.empty() || (count > 1 && can_spare_channels_);
+  if (status.result) can_limit_channels_ = operationOf(step_).canLimitChannels(input, *status.result);
+  const bool offered = !step_.channels.empty() || (count > 1 && can_limit_channels_);
   const bool as_chips = count > 1 && count <= kMostChannelChips &&
                         std::ranges::all_of(step_.channels, [count](Index c) { return c < count; });
   if (as_chips) createChips(input);

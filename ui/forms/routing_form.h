@@ -30,7 +30,7 @@ class RoutingForm : public QWidget {
   Edit edit_;
   Step step_;
   /// As it was when the step could last run.
-  bool can_spare_channels_ = true;
+  bool can_limit_channels_ = true;
   /// A few channels get a chip each, and many a list to type.
   FormRow* chip_row_;
   QGridLayout* chip_grid_;

@@ -47,7 +47,7 @@ class RecipeDocument : public QObject {
   void replaceRecipe(const Recipe& recipe, const QString& description);
   /// After the selected step, with starting values that suit the stack there and the name that was asked for.
   void addStep(const std::string& op, const std::string& other_name = {});
-  /// After the selected step. It is kept from mixing values that are shown as labels.
+  /// After the selected step. Where grey values are shown as labels, it gets nearest=true if it has that.
   void addStep(Step step);
   /// Puts `step` before the step at `index`, whose input it takes over. The selection stays where it is.
   void interpose(int index, Step step, const QString& description);

@@ -10,7 +10,8 @@ Recipe StartingRecipe::fittedTo(const Recipe& present, const RecipeStatus& statu
   Recipe recipe;
   std::optional<StackInfo> input = status.source;
   for (std::size_t i = 0; i < std::min(present.steps.size(), status.steps.size()); ++i) {
-    if (operationOf(present.steps[i]).group != "Geometry" && present.steps[i].op != "align") break;
+    const std::string& op = present.steps[i].op;
+    if (operationOf(present.steps[i]).group != "Geometry" && op != "align" && op != "clear") break;
     recipe.steps.push_back(present.steps[i]);
     input = status.steps[i].result;
   }

@@ -14,8 +14,8 @@ struct StartingRecipe {
   QString help{};
   std::vector<Step> steps{};
 
-  /// After the geometry and drift correction that `present` begins with, and with starting values that suit
-  /// their result for all that `steps` leave open.
+  /// After the geometry, drift correction and clearing that `present` begins with, and with starting values
+  /// that suit their result for all that `steps` leave open.
   Recipe fittedTo(const Recipe& present, const RecipeStatus& status) const;
 };
 

@@ -94,7 +94,8 @@ void StepCard::present(int index) {
   fold_->setVisible(!selected);
 
   std::vector<std::string> notes = status.notes;
-  if (const std::string guesses = describeGuesses(operation, step.arguments, status); !guesses.empty())
+  if (const std::string guesses = describeGuesses(operation, step.arguments, status);
+      selected && !guesses.empty())
     notes.insert(notes.begin(), guesses);
   if (status.values.size() > 1) notes.insert(notes.begin(), describeValues(status));
   value_->say(status.values.size() == 1 ? QString::fromStdString(describeValues(status)) : QString());

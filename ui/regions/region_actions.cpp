@@ -9,7 +9,6 @@
 #include <numeric>
 
 #include "core/text.h"
-#include "ops/steps/area_text.h"
 #include "pipeline/table_file.h"
 #include "regions/roi_file.h"
 #include "ui/commands/command_palette.h"
@@ -20,6 +19,7 @@
 #include "ui/recipe/recipe_document.h"
 #include "ui/recipe/step_text.h"
 #include "ui/regions/region_dialog.h"
+#include "ui/regions/region_steps.h"
 #include "ui/text.h"
 #include "ui/theme/icons.h"
 #include "ui/views/sight_actions.h"
@@ -109,9 +109,13 @@ void RegionActions::addEditCommands() {
   commands_.crop =
       addCommand(*menu_, tr("&Crop to Region"), {"Shift+X", "Ctrl+Shift+X"},
                  tr("Crop to the selected regions, with a step of the recipe"), [this] { crop(); });
-  clear_outside_ = addCommand(*menu_, tr("Clear &Outside"), {},
-                              tr("Clear all but the selected areas, with a step of the recipe"),
-                              [this] { clearOutside(); });
+  need_area_ << addCommand(*menu_, tr("Clear &Outside"), {},
+                           tr("Clear all but the selected areas, with a step of the recipe"),
+                           [this] { clearOutside(); });
+  need_area_ << addCommand(
+      *menu_, tr("T&hreshold Within Region"), {},
+      tr("Choose the threshold from the selected areas alone, as for the porosity of a round core"),
+      [this] { thresholdWithin(); });
   commands_.remove = addCommand(*menu_, tr("&Delete Region"), {}, tr("Delete the selected regions (Delete)"),
                                 [this] { scene_.removeSelected(); });
   commands_.pin->setCheckable(true);
@@ -179,7 +183,8 @@ void RegionActions::refresh() {
   for (QAction* action : need_selection_) action->setEnabled(node && !selection.empty());
   for (QAction* action : {commands_.save, commands_.copy_statistics, commands_.export_statistics})
     action->setEnabled(node && !scene_.placed().empty());
-  clear_outside_->setEnabled(node && std::ranges::any_of(scene_.selected(), &regions::Region::isArea));
+  for (QAction* action : need_area_)
+    action->setEnabled(node && std::ranges::any_of(scene_.selected(), &regions::Region::isArea));
   along_z_->setEnabled(shape.z > 1);
   along_time_->setEnabled(shape.t > 1);
   commands_.properties->setEnabled(node && selection.size() == 1);
@@ -209,7 +214,8 @@ void RegionActions::refreshPanel() {
 void RegionActions::showMenu(const QPoint& position) {
   auto* menu = new QMenu(window_);
   menu->setAttribute(Qt::WA_DeleteOnClose);
-  menu->addActions({commands_.properties, commands_.pin, commands_.crop, clear_outside_, commands_.remove});
+  menu->addActions(QList{commands_.properties, commands_.pin, commands_.crop} + need_area_ +
+                   QList{commands_.remove});
   menu->popup(position);
 }
 
@@ -237,15 +243,10 @@ void RegionActions::togglePins() {
   scene_.replace(edited, pins ? tr("Pin Region") : tr("Unpin Region"));
 }
 
-bool RegionActions::readyForStep() {
-  const preview::Request& shown = *viewer_.frame().request;
-  if (shown.step == viewer_.request().step && shown.recipe == recipe_.recipe()) return true;
-  emit message(tr("Wait for the picture of this step, and then try again."));
-  return false;
-}
-
 void RegionActions::crop() {
-  if (!readyForStep()) return;
+  const preview::Request& shown = *viewer_.frame().request;
+  if (shown.step != viewer_.request().step || shown.recipe != recipe_.recipe())
+    return emit message(tr("Wait for the picture of this step, and then crop."));
   std::optional<Box> all;
   for (const regions::Region& region : scene_.selected()) {
     const Box box = regions::boxAround(region, scene_.node()->info.shape);
@@ -269,18 +270,32 @@ void RegionActions::crop() {
   emit message(tr("A crop keeps the whole box around a region. For the region alone, add Clear Outside."));
 }
 
-void RegionActions::clearOutside() {
-  if (!readyForStep()) return;
-  std::vector<SliceArea> areas;
-  for (const regions::Region& region : scene_.selected()) {
-    if (region.isArea() && !regions::pixelsOf(region, scene_.node()->info.shape).empty())
-      areas.push_back(regions::areaOf(region));
+regions::Regions RegionActions::chosenAreas() {
+  regions::Regions areas;
+  for (const std::uint32_t index : scene_.selection()) {
+    const regions::Region& placed = scene_.placed()[index];
+    if (placed.isArea() && !regions::pixelsOf(placed, scene_.node()->info.shape).empty())
+      areas.push_back(scene_.document().regions()[index]);
   }
-  if (areas.empty())
-    return emit message(tr("The region holds no pixel of the image, so nothing would be left."));
-  recipe_.addStep(Step{"clear", {{"area", formatAreas(areas)}}});
-  if (viewer_.info().kind == StackKind::Intensity)
-    emit message(tr("To keep the cleared part out of a threshold, set the step's Mode to Omit."));
+  if (areas.empty()) emit message(tr("The region holds no pixel of the image, so nothing would be left."));
+  return areas;
+}
+
+void RegionActions::clearOutside() {
+  const regions::Regions areas = chosenAreas();
+  if (areas.empty()) return;
+  addClearOutside(recipe_, areas);
+  emit message(tr("To have a threshold chosen from the region alone, use Threshold Within Region instead."));
+}
+
+void RegionActions::thresholdWithin() {
+  const regions::Regions areas = chosenAreas();
+  if (areas.empty()) return;
+  if (scene_.node()->info.shape.z > 1) meter_.setAlong(regions::Along::Z);
+  limitThreshold(recipe_, areas);
+  showPanel();
+  emit foregroundWanted();
+  emit message(tr("The plot gives the region's share of foreground. For pores, switch on Dark objects."));
 }
 
 QString RegionActions::proposal(const QString& ending) const {

@@ -48,6 +48,8 @@ class RegionActions : public QObject {
  signals:
   void message(const QString& text);
   void failed(const QString& text);
+  /// The plot is to show the share of foreground.
+  void foregroundWanted();
 
  private:
   using TableUse = std::function<void(const std::shared_ptr<const Table>& table)>;
@@ -64,10 +66,11 @@ class RegionActions : public QObject {
   void selectWholeSlice();
   void editProperties();
   void togglePins();
-  /// Whether the regions are placed on the stack that a new step would get. If not, it tells the user.
-  bool readyForStep();
   void crop();
+  /// The selected ones that hold pixels, as the document has them. If there are none, it tells the user.
+  regions::Regions chosenAreas();
   void clearOutside();
+  void thresholdWithin();
   void save();
   QString proposal(const QString& ending) const;
   void copyTable(bool of_plot);
@@ -86,7 +89,7 @@ class RegionActions : public QObject {
   Commands commands_;
   QList<QAction*> need_picture_;
   QList<QAction*> need_selection_;
-  QAction* clear_outside_ = nullptr;
+  QList<QAction*> need_area_;
   QAction* along_z_ = nullptr;
   QAction* along_time_ = nullptr;
   std::size_t known_regions_ = 0;

@@ -60,7 +60,9 @@ RegionDesk::RegionDesk(Viewer& viewer, RecipeDocument& recipe, RegionDocument& d
     // Most stacks never have a region, and should open without waiting for these.
     if (halves->count() == 0) {
       halves->addWidget(new RegionList(viewer, *scene, *meter_, *tool_, *actions_));
-      halves->addWidget(new RegionPlot(viewer, *scene, *meter_, *tool_, actions_->commands()));
+      auto* plot = new RegionPlot(viewer, *scene, *meter_, *tool_, actions_->commands());
+      connect(actions_, &RegionActions::foregroundWanted, plot, &RegionPlot::chooseForeground);
+      halves->addWidget(plot);
       halves->setSizes({5600, 4400});
     }
     halves->setVisible(wanted);

@@ -77,6 +77,11 @@ RegionPlot::RegionPlot(Viewer& viewer, const RegionScene& scene, RegionMeter& me
   present();
 }
 
+void RegionPlot::chooseForeground() {
+  chosen_statistic_ = regions::kForegroundColumn;
+  present();
+}
+
 std::string RegionPlot::ordinate() const {
   if (isProfile()) return "value";
   // The values of the grey image stay on show until those of the objects have come.

@@ -18,6 +18,9 @@ class RegionPlot : public QWidget {
   RegionPlot(Viewer& viewer, const RegionScene& scene, RegionMeter& meter, RegionTool& tool,
              const RegionActions::Commands& commands);
 
+  /// As soon as the step on show gives a mask or labels.
+  void chooseForeground();
+
  private:
   void present();
   void presentStatistics();

@@ -1,4 +1,4 @@
-#include "ops/steps/area_text.h"
+#include "ops/steps/areas.h"
 
 #include <array>
 #include <cmath>
@@ -15,10 +15,9 @@ constexpr std::array<std::string_view, 3> kFormNames = {"rectangle", "ellipse", 
 [[noreturn]] void refuseArea(std::string_view text, std::string_view flaw) {
   constexpr std::size_t kMostQuoted = 60;
   const std::string_view quoted = text.size() > kMostQuoted ? text.substr(0, text.find('+')) : text;
-  throw UsageError(
-      concat("'", trim(quoted), quoted == text ? "' " : "...' ", flaw,
-             ". Give rectangle:Y,X+Y,X or ellipse:Y,X+Y,X with the top left and the bottom right "
-             "corner, or polygon:Y,X+Y,X+Y,X, and ; between areas."));
+  throw UsageError(concat("'", trim(quoted), quoted == text ? "' " : "...' ", flaw,
+                          ". Give rectangle:Y,X+Y,X or ellipse:Y,X+Y,X with two opposite corners, or "
+                          "polygon:Y,X+Y,X+Y,X, and ; between areas."));
 }
 
 SlicePoint parseAreaPoint(std::string_view text) {
@@ -36,10 +35,8 @@ SlicePoint parseAreaPoint(std::string_view text) {
 void checkCorners(const SliceArea& area, std::string_view text) {
   if (area.paths.size() != 1 || area.paths[0].size() != 2) refuseArea(text, "does not have two corners");
   const SlicePath& corners = area.paths[0];
-  for (const auto& [y, x] : corners) {
-    if (y != std::round(y) || x != std::round(x)) refuseArea(text, "has a corner that is not a whole number");
-  }
-  if (corners[0].y >= corners[1].y || corners[0].x >= corners[1].x) refuseArea(text, "holds no pixel");
+  if (corners[0].y == corners[1].y || corners[0].x == corners[1].x)
+    refuseArea(text, "has no height or no width");
 }
 
 SliceArea parseArea(std::string_view text) {
@@ -54,6 +51,7 @@ SliceArea parseArea(std::string_view text) {
   if (area.form != SliceArea::Form::Polygon) {
     checkCorners(area, text);
   } else if (std::ranges::all_of(area.paths, [](const SlicePath& path) { return path.size() < 3; })) {
+    // A shorter path beside others is empty, and may have come from one of ImageJ's composites.
     refuseArea(text, "has fewer than three corners");
   }
   return area;
@@ -72,7 +70,29 @@ std::string formatAreaPath(const SlicePath& path) {
   });
 }
 
+Trail uprightMovesOf(Trail trail) {
+  std::erase_if(trail.moves, [](const Trail::Move& move) { return !move.to_input.keepsAxes(); });
+  for (Trail::Move& move : trail.moves) move.channels.clear();
+  return trail;
+}
+
+std::vector<SliceArea> carriedAreas(std::vector<SliceArea> areas, const Trail& trail,
+                                    Place (Trail::*way)(Place) const) {
+  const Trail upright = uprightMovesOf(trail);
+  if (upright.moves.empty()) return areas;
+  for (SliceArea& area : areas) carry(area.paths, [&](const Place& place) { return (upright.*way)(place); });
+  return areas;
+}
+
 }  // namespace
+
+std::vector<SliceArea> areasFromSource(std::vector<SliceArea> areas, const Trail& trail) {
+  return carriedAreas(std::move(areas), trail, &Trail::fromSource);
+}
+
+std::vector<SliceArea> areasToSource(std::vector<SliceArea> areas, const Trail& trail) {
+  return carriedAreas(std::move(areas), trail, &Trail::toSource);
+}
 
 std::vector<SliceArea> parseAreas(std::string_view text) {
   std::vector<SliceArea> areas;
