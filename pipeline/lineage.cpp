@@ -31,6 +31,10 @@ Trail trailOf(const Node& node) {
   return trail;
 }
 
+bool followsOmission(const Node& node) {
+  return node.plan && (node.plan->omitsVoxels() || followsOmission(*node.inputs.front()));
+}
+
 std::vector<std::string> warningsOf(Evaluator& evaluator, const Node& node, const Job& job) {
   std::set<NodeKey> visited;
   std::vector<std::string> warnings;

@@ -11,6 +11,9 @@ class Evaluator;
 /// Through the first input of each node.
 Trail trailOf(const Node& node);
 
+/// Whether a step on that way omits voxels: see Plan::omitsVoxels.
+bool followsOmission(const Node& node);
+
 /// The warnings of a node and of those it is made from, for all volumes. It computes their summaries, unless
 /// they are cached.
 std::vector<std::string> warningsOf(Evaluator& evaluator, const Node& node, const Job& job);

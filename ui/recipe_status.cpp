@@ -61,6 +61,7 @@ RecipeStatus recipeStatus(const preview::Outline& outline, const preview::Reques
          .objects = objects,
          .spots = spots,
          .foreground = foreground,
+         .after_omission = step.result && followsOmission(*step.result),
          .outdated = step.findings.outdated,
          .has_table = step.findings.table != nullptr,
          .seconds = step.seconds,

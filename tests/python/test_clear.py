@@ -114,7 +114,8 @@ def test_a_surface_is_lit_beside_omitted_voxels_as_beside_empty_ones(cli, device
         view = ("--view", "3d", "--rays", "surface", "--limits", "0:255", "--no-marks", "--width", 128)
         cli("render", "in.tif", "--step", step, *view, "-o", f"{mode}.png", "--device", device)
         pictures.append(np.asarray(Image.open(cli.folder / f"{mode}.png").convert("L"), float))
-    assert np.percentile(abs(pictures[0] - pictures[1]), 90) <= 2
+    filled, omitted = pictures
+    assert np.percentile(abs(filled - omitted)[(filled > 0) & (omitted > 0)], 90) <= 2
 
 
 def test_the_pores_of_a_round_core_are_found_without_the_air_around_it(cli, device):

@@ -347,6 +347,7 @@ TEST_F(Regions, AThresholdIsLimitedToOneAfterItsFiltersInOneUndo) {
   forEachVoxel(box, [&](Index z, Index y, Index x) { count += voxels().at(z, y, x) > level ? 1 : 0; });
   EXPECT_EQ(textOf("region-plot/caption"),
             concat(formatNumber(100 * count / box.voxels(), 4), "% in all slices"));
+  EXPECT_THAT(textOf("step-4/count"), ::testing::EndsWith("% of the whole volume"));
   press(Qt::Key_Z, Qt::ControlModifier);
   EXPECT_EQ(recipe(), before);
 }

@@ -95,9 +95,10 @@ void ObjectsBar::refreshCount() {
     const bool covers = (step.foreground || reshapes) && (i <= selected || on_show == StackKind::Intensity);
     if (counts) told.objects = step.objects;
     if (covers) told.foreground = step.foreground;
+    if (covers) told.after_omission = step.after_omission;
     if (counts || covers) told.outdated = step.outdated;
   }
-  std::string text = describeObjects(told.objects, told.foreground);
+  std::string text = describeObjects(told);
   if (const StackInfo& info = viewer_.shadedInfo(); !text.empty() && viewer_.info().shape.c > 1)
     text.insert(0, viewer_.view().styleOf(info, viewer_.view().position.within(info.shape).c).name + ": ");
   count_->setText(qString(text));

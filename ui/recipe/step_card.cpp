@@ -78,8 +78,8 @@ void StepCard::present(int index) {
   std::string failure = step.enabled ? describeProblem(document_.recipe(), index) : "";
   if (failure.empty()) failure = status.failure;
   const std::string settings = describeSettings(step);
-  const std::string count = status.spots ? describeCount(static_cast<std::size_t>(*status.spots), "spot")
-                                         : describeObjects(status.objects, status.foreground);
+  const std::string count =
+      status.spots ? describeCount(static_cast<std::size_t>(*status.spots), "spot") : describeObjects(status);
   setFace({.number = index + 1,
            .title = QString::fromStdString(operation.title),
            .subtitle = qString(settings.empty() ? count : settings),

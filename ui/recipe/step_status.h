@@ -38,6 +38,8 @@ struct StepStatus {
   std::optional<double> objects{};
   std::optional<double> spots{};
   std::optional<double> foreground{};
+  /// The foreground is a share of voxels of which some were omitted, so it is no porosity.
+  bool after_omission = false;
   /// What it has found is of an earlier recipe, until the new one is known.
   bool outdated = false;
   bool has_table = false;

@@ -74,10 +74,13 @@ std::string describeCount(std::size_t count, std::string_view noun) {
   return noun.empty() ? digits : concat(digits, " ", noun, count == 1 ? "" : "s");
 }
 
-std::string describeObjects(std::optional<double> objects, std::optional<double> foreground) {
+std::string describeObjects(const StepStatus& status) {
   std::vector<std::string> parts;
-  if (objects) parts.push_back(describeCount(static_cast<std::size_t>(*objects), "object"));
-  if (foreground) parts.push_back(concat(formatNumber(*foreground * 100, 3), "% foreground"));
+  if (status.objects) parts.push_back(describeCount(static_cast<std::size_t>(*status.objects), "object"));
+  if (status.foreground) {
+    parts.push_back(concat(formatNumber(*status.foreground * 100, 3),
+                           status.after_omission ? "% of the whole volume" : "% foreground"));
+  }
   return join(parts, kDot);
 }
 

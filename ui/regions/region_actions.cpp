@@ -295,7 +295,7 @@ void RegionActions::thresholdWithin() {
   limitThreshold(recipe_, areas);
   showPanel();
   emit foregroundWanted();
-  emit message(tr("The plot gives the region's share of foreground. For pores, switch on Dark objects."));
+  emit message(tr("The plot gives the region's share of foreground. For pores, Dark objects must be on."));
 }
 
 QString RegionActions::proposal(const QString& ending) const {
