@@ -183,8 +183,9 @@ void RegionActions::refresh() {
   for (QAction* action : need_selection_) action->setEnabled(node && !selection.empty());
   for (QAction* action : {commands_.save, commands_.copy_statistics, commands_.export_statistics})
     action->setEnabled(node && !scene_.placed().empty());
-  for (QAction* action : need_area_)
-    action->setEnabled(node && std::ranges::any_of(scene_.selected(), &regions::Region::isArea));
+  const bool has_area =
+      std::ranges::any_of(selection, [this](std::uint32_t index) { return scene_.placed()[index].isArea(); });
+  for (QAction* action : need_area_) action->setEnabled(node && has_area);
   along_z_->setEnabled(shape.z > 1);
   along_time_->setEnabled(shape.t > 1);
   commands_.properties->setEnabled(node && selection.size() == 1);

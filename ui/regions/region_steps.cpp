@@ -4,6 +4,7 @@
 
 #include "ops/steps/areas.h"
 #include "regions/pixels.h"
+#include "ui/forms/argument_rules.h"
 #include "ui/recipe/recipe_document.h"
 
 namespace lamina::ui {
@@ -16,11 +17,10 @@ Step clearingOutside(const regions::Regions& regions) {
 }
 
 bool onlyOmits(const Step& step) {
-  const auto is = [&](const char* name, const char* text) {
-    const auto found = step.arguments.find(name);
-    return found != step.arguments.end() && found->second == text;
+  const auto is = [&](const char* name, const std::string& choice) {
+    return valueOf(operationOf(step).parameter(name), step.arguments) == Value(choice);
   };
-  return step.op == "clear" && step.enabled && is("mode", "omit") && !is("side", "inside");
+  return step.op == "clear" && step.enabled && is("mode", "omit") && is("side", "outside");
 }
 
 }  // namespace
